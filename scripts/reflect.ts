@@ -1,0 +1,72 @@
+// Turns wgsl/ into one typed module: each file's code and, through wgsl_reflect, its bindings, struct
+// offsets, constants and workgroup size. The WGSL stays their only definition, and a renamed field
+// is a type error.
+
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { VariableInfo } from 'wgsl_reflect';
+import { ResourceType, WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
+
+const WGSL = fileURLToPath(new URL('../wgsl', import.meta.url));
+const OUTPUT = fileURLToPath(new URL('../src/common/wgsl.generated.ts', import.meta.url));
+const INCLUDE = /^#include "(.+)"$/gm;
+const CONSTANT = /^const (\w+) = (\d+|0x[\da-f]+)u;/gm;
+
+const identifier = (path: string): string =>
+  basename(path, '.wgsl').replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+
+function bindingKind({ resourceType, access }: VariableInfo): string {
+  if (resourceType === ResourceType.Uniform) return 'uniform';
+  if (resourceType === ResourceType.Texture) return 'texture';
+  if (resourceType === ResourceType.StorageTexture) return 'storage-texture';
+  return access === 'read_write' ? 'storage' : 'read-only-storage';
+}
+
+/** Each file's export, after those of the files that it includes. */
+const exported = new Map<string, string>();
+
+function reflect(path: string): void {
+  if (exported.has(path)) return;
+  const text = readFileSync(path, 'utf8').replace(/\r/g, '');
+  const includes = [...text.matchAll(INCLUDE)].map(([, name = '']) => join(dirname(path), name));
+  includes.forEach(reflect);
+
+  const source = text.replace(INCLUDE, '');
+  const reflection = new WgslReflect(source);
+  const { structs, entry } = reflection;
+  const bindings = reflection.getBindGroups()[0]?.filter(Boolean) ?? [];
+  const size = entry.compute[0]?.attributes?.find(({ name }) => name === 'workgroup_size')?.value;
+  const piece = {
+    name: basename(path),
+    code: source.replace(/\/\/.*/g, '').replace(/\s+/g, ' ').replace(/ ?([{}(),;:]) ?/g, '$1'),
+    workgroup: [...[size ?? []].flat().map(Number), 1, 1].slice(0, 2),
+    structs: Object.fromEntries(
+      structs.map(({ name, size, members }) => [
+        name,
+        {
+          words: size / 4,
+          at: Object.fromEntries(members.map((member) => [member.name, member.offset / 4])),
+        },
+      ]),
+    ),
+    constants: Object.fromEntries([...source.matchAll(CONSTANT)].map(([, k, v]) => [k, Number(v)])),
+  };
+  const fields = [
+    JSON.stringify(piece).slice(1, -1),
+    `includes: [${includes.map(identifier).join(', ')}]`,
+    `bindings: {${[
+      ...includes.map((include) => `...${identifier(include)}.bindings`),
+      ...bindings.map((it) => `${it.name}: [${it.binding}, '${bindingKind(it)}']`),
+    ].join(', ')}}`,
+  ];
+  exported.set(path, `export const ${identifier(path)} = {${fields.join(', ')}} as const;`);
+}
+
+for (const file of readdirSync(WGSL, { recursive: true, encoding: 'utf8' }).sort()) {
+  if (file.endsWith('.wgsl')) reflect(join(WGSL, file));
+}
+writeFileSync(
+  OUTPUT,
+  ['// Generated from wgsl/ by `npm run reflect`.', ...exported.values(), ''].join('\n'),
+);

@@ -1,0 +1,22 @@
+export type PatchErrorCode =
+  | 'invalid-argument'
+  | 'limit'
+  | 'format-mismatch'
+  | 'unsupported-texture'
+  | 'wrong-owner'
+  | 'wrong-state'
+  | 'destroyed'
+  | 'device-lost'
+  | 'bad-image'
+  | 'load-failed';
+
+/** Every refusal of texpatch. The call that threw it has changed nothing. */
+export class PatchError extends Error {
+  override readonly name = 'PatchError';
+  readonly code: PatchErrorCode;
+
+  constructor(code: PatchErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}

@@ -1,0 +1,48 @@
+export type Format =
+  | 'rgba8unorm'
+  | 'rgba8unorm-srgb'
+  | 'bgra8unorm'
+  | 'bgra8unorm-srgb'
+  | 'r8unorm'
+  | 'rg8unorm'
+  | 'rgba16float'
+  | 'r32float'
+  | 'rgba32float';
+
+/** The formats that kernels write. Core WebGPU allows each as a storage texture. */
+export type StorageFormat = 'rgba8unorm' | 'rgba16float' | 'r32float' | 'rgba32float';
+
+export interface FormatInfo {
+  readonly name: Format;
+  readonly channels: number;
+  /** Bytes in a texel. */
+  readonly bytes: number;
+  readonly float: boolean;
+  readonly srgb: boolean;
+  /** The format that kernels work in for this one. */
+  readonly storage: StorageFormat;
+  /** Whether the two lay out their bytes alike, so that a plain copy converts between them. */
+  readonly sameLayout: boolean;
+}
+
+function info(name: Format, channels: number, bytes: number): FormatInfo {
+  const float = name.endsWith('float');
+  const storage = float ? (name as StorageFormat) : 'rgba8unorm';
+  const srgb = name.endsWith('srgb');
+  return { name, channels, bytes, float, srgb, storage, sameLayout: name.startsWith(storage) };
+}
+
+export const FORMATS: Readonly<Record<Format, FormatInfo>> = {
+  rgba8unorm: info('rgba8unorm', 4, 4),
+  'rgba8unorm-srgb': info('rgba8unorm-srgb', 4, 4),
+  bgra8unorm: info('bgra8unorm', 4, 4),
+  'bgra8unorm-srgb': info('bgra8unorm-srgb', 4, 4),
+  r8unorm: info('r8unorm', 1, 1),
+  rg8unorm: info('rg8unorm', 2, 2),
+  rgba16float: info('rgba16float', 4, 8),
+  r32float: info('r32float', 1, 4),
+  rgba32float: info('rgba32float', 4, 16),
+};
+
+/** The value of a full channel, in the units of colours and of the kernels' texels. */
+export const fullValue = (format: FormatInfo): number => (format.float ? 1 : 255);

@@ -1,0 +1,17 @@
+// The limits that docs/limits.md states. Input past one is refused with the code `limit`.
+
+/** Texels a side of one texture, where the device allows so many. Kernels hold positions in 16 bits. */
+export const MAX_TEXTURE_SIDE = 16384;
+export const MAX_PAGED_SIDE = 65536;
+/** Patches in one `applyMany`. */
+export const MAX_PATCHES = 2 ** 24;
+/** Strips in one `paintStrips`. */
+export const MAX_STRIPS = 2 ** 20;
+/** The size of `from`, and its distance from the source's corner. */
+export const MAX_FROM = 2 ** 24;
+/** The largest scale. A patch scaled below its reciprocal is too thin to draw. */
+export const MAX_SCALE = 2 ** 14;
+/** Texels a side of a patch after scaling. */
+export const MAX_SCALED_SIDE = 2 ** 17;
+/** How many times over a wrapped patch may span the surface, on each axis. */
+export const MAX_WRAPS = 64;

@@ -1,0 +1,56 @@
+// Texel data as callers see it, and as textures hold it.
+
+import type { FormatInfo } from './formats.ts';
+import { fromHalf, toHalf } from './half.ts';
+
+/** Tightly packed rows in a format's own channel order: bytes, or floats for the float formats. */
+export type Texels = Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
+
+/** What `data` may be. A `Uint16Array` holds the bits of half floats. */
+export type TexelData = Uint8Array | Uint8ClampedArray | Uint16Array | Float32Array;
+
+export function createTexels(format: FormatInfo, count: number): Texels {
+  return new (format.float ? Float32Array : Uint8Array)(count * format.channels);
+}
+
+/** For each channel of an 8-bit format, its place in an RGBA texel. */
+const rgbaPlaces = ({ channels }: FormatInfo): number[] =>
+  channels === 4 ? [2, 1, 0, 3] : [0, 1].slice(0, channels);
+
+/** The bytes of `data` in a texture of its own format. */
+export function toTextureLayout(data: TexelData, format: FormatInfo): TexelData {
+  if (format.name !== 'rgba16float' || data.BYTES_PER_ELEMENT === 2) return data;
+  return new Uint16Array(data.length).map((_, i) => toHalf(data[i]));
+}
+
+/** The bytes of `data` in a texture of the format that kernels work in. */
+export function toStorageLayout(data: TexelData, format: FormatInfo): TexelData {
+  if (format.sameLayout) return toTextureLayout(data, format);
+  const { channels } = format;
+  const rgba = new Uint8Array((data.length / channels) * 4);
+  rgbaPlaces(format).forEach((place, channel) => {
+    for (let i = channel, j = place; i < data.length; i += channels, j += 4) rgba[j] = data[i];
+  });
+  return rgba;
+}
+
+/** Fills `row` from the bytes of a storage texture, which start at `offset` in `stored`. */
+export function fromStorageLayout(
+  stored: ArrayBuffer,
+  offset: number,
+  format: FormatInfo,
+  row: Texels,
+): void {
+  if (format.name === 'rgba16float') {
+    const halves = new Uint16Array(stored, offset, row.length);
+    for (let i = 0; i < row.length; i++) row[i] = fromHalf(halves[i]);
+  } else if (format.sameLayout) {
+    row.set(new (format.float ? Float32Array : Uint8Array)(stored, offset, row.length));
+  } else {
+    const { channels } = format;
+    const rgba = new Uint8Array(stored, offset);
+    rgbaPlaces(format).forEach((place, channel) => {
+      for (let i = channel, j = place; i < row.length; i += channels, j += 4) row[i] = rgba[j];
+    });
+  }
+}

@@ -1,0 +1,94 @@
+import type { Format } from '../common/formats.ts';
+import { MIB, roundUp } from '../common/numbers.ts';
+import type { Size } from '../common/rect.ts';
+import type { Plane } from '../plan/regions.ts';
+import type { Resources } from './resources.ts';
+
+const MIN_UPLOAD_BYTES = MIB / 4;
+/** Uploads smaller than this are gathered, and written together. */
+const STAGED_WORDS = 16 * 1024;
+
+/**
+ * The upload and scratch space of all that is encoded for one submit. Every `writeBuffer` lands before
+ * the submit, so each upload has a range of its own. Scratch is written by the GPU, in order, so the
+ * frame's dispatches share it.
+ */
+export class Frame {
+  readonly #resources: Resources;
+  readonly #alignment: number;
+  readonly #borrowed: (Plane | GPUBuffer)[] = [];
+  readonly #buffers = new Map<string, GPUBuffer>();
+  readonly #planes = new Map<string, Plane>();
+  readonly #staged = new Uint32Array(STAGED_WORDS);
+  #uploads: GPUBuffer | undefined;
+  /** Bytes of `#uploads`: the staged words belong from `#written` to `#end`. */
+  #written = 0;
+  #end = 0;
+
+  constructor(resources: Resources) {
+    const { limits } = resources.device;
+    this.#resources = resources;
+    this.#alignment = Math.max(
+      limits.minUniformBufferOffsetAlignment,
+      limits.minStorageBufferOffsetAlignment,
+    );
+  }
+
+  /** A binding that holds `words`. An empty array gets room for any one element. */
+  upload(words: Uint32Array<ArrayBuffer>): GPUBufferBinding {
+    const size = roundUp(Math.max(words.byteLength, 1), this.#alignment);
+    if (!this.#uploads || this.#end + size > this.#uploads.size) {
+      this.flush();
+      this.#uploads = this.#resources.borrowBuffer('upload', Math.max(size, MIN_UPLOAD_BYTES));
+      this.#borrowed.push(this.#uploads);
+      this.#written = this.#end = 0;
+    }
+    const [buffer, offset] = [this.#uploads, this.#end];
+    if (offset + size - this.#written > this.#staged.byteLength) this.flush();
+    this.#end += size;
+    if (size > this.#staged.byteLength) {
+      this.#resources.device.queue.writeBuffer(buffer, offset, words);
+      this.#written = this.#end;
+    } else {
+      this.#staged.set(words, (offset - this.#written) / 4);
+    }
+    return { buffer, offset, size };
+  }
+
+  /** Writes the gathered uploads. */
+  flush(): void {
+    if (!this.#uploads || this.#written === this.#end) return;
+    const count = (this.#end - this.#written) / 4;
+    this.#resources.device.queue.writeBuffer(this.#uploads, this.#written, this.#staged, 0, count);
+    this.#written = this.#end;
+  }
+
+  /** Scratch with any contents. Buffers of different roles never overlap. */
+  buffer(role: string, size: number): Required<GPUBufferBinding> {
+    let buffer = this.#buffers.get(role);
+    if (!buffer || buffer.size < size) {
+      buffer = this.#resources.borrowBuffer('scratch', size);
+      this.#borrowed.push(buffer);
+      this.#buffers.set(role, buffer);
+    }
+    return { buffer, offset: 0, size };
+  }
+
+  plane(format: Format, size: Size): Plane {
+    let plane = this.#planes.get(format);
+    if (!plane || plane.width < size.width || plane.height < size.height) {
+      plane = this.#resources.borrowPlane('scratch', format, size);
+      this.#borrowed.push(plane);
+      this.#planes.set(format, plane);
+    }
+    return plane;
+  }
+
+  /** Gives everything back, once the frame is submitted. */
+  release(): void {
+    for (const item of this.#borrowed.splice(0)) this.#resources.giveBack(item);
+    this.#buffers.clear();
+    this.#planes.clear();
+    this.#uploads = undefined;
+  }
+}

@@ -1,0 +1,142 @@
+import { FORMATS, type Format, type StorageFormat } from '../common/formats.ts';
+import { MIB, powerOfTwo } from '../common/numbers.ts';
+import type { Size } from '../common/rect.ts';
+import type { Plane } from '../plan/regions.ts';
+import { BufferUsage, TextureUsage } from './usage.ts';
+
+const BUFFER_USAGE = {
+  upload: BufferUsage.COPY_DST | BufferUsage.STORAGE | BufferUsage.UNIFORM,
+  scratch: BufferUsage.COPY_DST | BufferUsage.COPY_SRC | BufferUsage.STORAGE,
+  readback: BufferUsage.COPY_DST | BufferUsage.MAP_READ,
+} as const;
+export type BufferRole = keyof typeof BUFFER_USAGE;
+
+/** Idle resources are destroyed after this many submits, or at once past these totals. */
+const IDLE_SUBMITS = 120;
+const IDLE_BYTES = 384 * MIB;
+const IDLE_COUNT = 256;
+
+interface Idle {
+  readonly item: Plane | GPUBuffer;
+  readonly bytes: number;
+  readonly since: number;
+}
+
+const isPlane = (item: Plane | GPUBuffer): item is Plane => 'texture' in item;
+
+export function planeOf(texture: GPUTexture, level = 0): Plane {
+  return {
+    texture,
+    level,
+    view: texture.createView({
+      label: `${texture.label} level ${level}`,
+      baseMipLevel: level,
+      mipLevelCount: 1,
+    }),
+    width: Math.max(1, texture.width >> level),
+    height: Math.max(1, texture.height >> level),
+    format: texture.format as StorageFormat,
+  };
+}
+
+/**
+ * Every texture and buffer that a patcher makes. Those that frames borrow and give back are kept for
+ * a while, so that a steady frame creates none.
+ */
+export class Resources {
+  readonly device: GPUDevice;
+  readonly #live = new Set<GPUTexture | GPUBuffer>();
+  /** Oldest first. */
+  readonly #idle: Idle[] = [];
+  #idleBytes = 0;
+  #submits = 0;
+
+  constructor(device: GPUDevice) {
+    this.device = device;
+  }
+
+  createTexture(label: string, format: Format, size: Size, mipLevelCount = 1): GPUTexture {
+    const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } = TextureUsage;
+    const storage = FORMATS[format].storage === format ? STORAGE_BINDING : 0;
+    const texture = this.device.createTexture({
+      label,
+      format,
+      size: [size.width, size.height],
+      mipLevelCount,
+      usage: COPY_SRC | COPY_DST | TEXTURE_BINDING | RENDER_ATTACHMENT | storage,
+    });
+    this.#live.add(texture);
+    return texture;
+  }
+
+  createBuffer(role: BufferRole, size: number): GPUBuffer {
+    const usage = BUFFER_USAGE[role];
+    const buffer = this.device.createBuffer({ label: `texpatch ${role}`, size, usage });
+    this.#live.add(buffer);
+    return buffer;
+  }
+
+  /** Destroys a resource if this patcher made it. */
+  destroy(resource: GPUTexture | GPUBuffer): void {
+    if (this.#live.delete(resource)) resource.destroy();
+  }
+
+  destroyAll(): void {
+    for (const resource of this.#live) this.destroy(resource);
+    this.#idle.length = 0;
+  }
+
+  /** A plane of at least this size, and at most twice its area, with any contents. */
+  borrowPlane(label: string, format: Format, size: Size): Plane {
+    const { width, height } = size;
+    const fits = (item: Plane | GPUBuffer): item is Plane =>
+      isPlane(item) &&
+      item.format === format &&
+      item.width >= width &&
+      item.height >= height &&
+      item.width * item.height <= 2 * width * height;
+    return this.#take(fits) ?? planeOf(this.createTexture(`texpatch ${label}`, format, size));
+  }
+
+  /** A buffer of at least this size, with any contents. */
+  borrowBuffer(role: BufferRole, bytes: number): GPUBuffer {
+    const size = powerOfTwo(Math.max(bytes, 64 * 1024));
+    const fits = (item: Plane | GPUBuffer): item is GPUBuffer =>
+      !isPlane(item) && item.usage === BUFFER_USAGE[role] && item.size === size;
+    return this.#take(fits) ?? this.createBuffer(role, size);
+  }
+
+  /** Takes back what was borrowed. All work that uses it must have been submitted. */
+  giveBack(item: Plane | GPUBuffer): void {
+    const bytes = isPlane(item) ? item.width * item.height * FORMATS[item.format].bytes : item.size;
+    this.#idle.push({ item, bytes, since: this.#submits });
+    this.#idleBytes += bytes;
+    while (this.#idle.length > IDLE_COUNT || this.#idleBytes > Math.max(IDLE_BYTES, bytes)) {
+      this.#destroyOldest();
+    }
+  }
+
+  /** Counts a submit, and destroys what has been idle too long. */
+  age(): void {
+    this.#submits++;
+    while (this.#idle[0]?.since < this.#submits - IDLE_SUBMITS) this.#destroyOldest();
+  }
+
+  #take<Item extends Plane | GPUBuffer>(
+    fits: (item: Plane | GPUBuffer) => item is Item,
+  ): Item | undefined {
+    const index = this.#idle.findLastIndex(({ item }) => fits(item));
+    return index < 0 ? undefined : (this.#remove(index) as Item);
+  }
+
+  #destroyOldest(): void {
+    const item = this.#remove(0);
+    this.destroy(isPlane(item) ? item.texture : item);
+  }
+
+  #remove(index: number): Plane | GPUBuffer {
+    const [{ item, bytes }] = this.#idle.splice(index, 1);
+    this.#idleBytes -= bytes;
+    return item;
+  }
+}

@@ -1,0 +1,106 @@
+import { between, intersect, type Rect, type Size } from '../common/rect.ts';
+import { tiles } from '../common/wgsl.generated.ts';
+
+export const { TILE, SLOT_ROWS } = tiles.constants;
+export const TILE_SHIFT: number = Math.log2(TILE);
+
+/** The size of a texture with at least this many slots for saved tiles. */
+export function slotsSize(slots: number): Size {
+  return { width: Math.ceil(slots / SLOT_ROWS) * TILE, height: Math.min(slots, SLOT_ROWS) * TILE };
+}
+
+export function slotRect(slot: number): Rect {
+  const x = Math.floor(slot / SLOT_ROWS) * TILE;
+  return { x, y: (slot % SLOT_ROWS) * TILE, width: TILE, height: TILE };
+}
+
+/** The box around all that was added to it. */
+export class Bounds {
+  left = 0;
+  top = 0;
+  right = 0;
+  bottom = 0;
+
+  add(left: number, top: number, right: number, bottom: number): void {
+    const first = this.right === 0;
+    if (first || left < this.left) this.left = left;
+    if (first || top < this.top) this.top = top;
+    if (right > this.right) this.right = right;
+    if (bottom > this.bottom) this.bottom = bottom;
+  }
+
+  clear(): void {
+    this.left = this.top = this.right = this.bottom = 0;
+  }
+
+  rect(): Rect {
+    return between(this.left, this.top, this.right, this.bottom);
+  }
+
+  /** The tiles that the box touches, in units of tiles. */
+  tiles(): Rect {
+    const { left, top, right, bottom } = this;
+    const past = (end: number): number => Math.ceil(end / TILE);
+    return between(left >> TILE_SHIFT, top >> TILE_SHIFT, past(right), past(bottom));
+  }
+}
+
+/** A set of a surface's tiles. Marking, listing and clearing cost only the tiles concerned. */
+export class TileSet {
+  /** The marked tiles, by row-major index, in the order in which they were first marked. */
+  readonly list: number[] = [];
+  readonly bounds = new Bounds();
+  readonly #marked: Uint8Array;
+  readonly #size: Size;
+  readonly #columns: number;
+  readonly #shift: number;
+
+  constructor(size: Size, side: number = TILE) {
+    this.#size = size;
+    this.#shift = Math.log2(side);
+    this.#columns = Math.ceil(size.width / side);
+    this.#marked = new Uint8Array(this.#columns * Math.ceil(size.height / side));
+  }
+
+  /** Marks the tiles under a box that is not empty and lies on the surface. */
+  mark(left: number, top: number, right: number, bottom: number): void {
+    const shift = this.#shift;
+    this.bounds.add(left, top, right, bottom);
+    for (let row = top >> shift; row <= (bottom - 1) >> shift; row++) {
+      const start = row * this.#columns;
+      for (let tile = start + (left >> shift); tile <= start + ((right - 1) >> shift); tile++) {
+        if (this.#marked[tile]) continue;
+        this.#marked[tile] = 1;
+        this.list.push(tile);
+      }
+    }
+  }
+
+  /** A tile's texels on the surface. */
+  rectOf(tile: number): Rect {
+    const side = 1 << this.#shift;
+    const x = (tile % this.#columns) * side;
+    const y = Math.floor(tile / this.#columns) * side;
+    const { width, height } = this.#size;
+    return between(x, y, Math.min(x + side, width), Math.min(y + side, height));
+  }
+
+  /** The marked tiles within the bounds of the marks, with neighbours in a row joined. */
+  runs(): Rect[] {
+    const bounds = this.bounds.rect();
+    const joined = (tile: number): boolean => tile % this.#columns > 0 && this.#marked[tile] > 0;
+    return this.list
+      .filter((tile) => tile % this.#columns === 0 || !this.#marked[tile - 1])
+      .map((first) => {
+        let count = 1;
+        while (joined(first + count)) count++;
+        return intersect({ ...this.rectOf(first), width: count << this.#shift }, bounds);
+      });
+  }
+
+  clear(): void {
+    for (const tile of this.list) this.#marked[tile] = 0;
+    this.list.length = 0;
+    this.bounds.clear();
+  }
+}

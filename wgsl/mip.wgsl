@@ -1,0 +1,74 @@
+// Rebuilds blocks of one mip level from the level above. A workgroup covers a quarter of a block,
+// and an invocation two texels. Dispatch (4, blocks).
+//
+// The filter is a box: a texel is the mean of the area that it covers, each channel on its own. Along
+// an axis of 2n texels that is two of them; along one of 2n + 1, texel i takes three, with weights
+// n − i, n and i + 1. Rows are averaged first, then the column.
+
+#include "shared/pairs.wgsl"
+#include "shared/sources.wgsl"
+
+// Positions are within the whole level, of which a texture may hold just one page.
+struct Mip {
+  start: vec2u, // only texels in [start, end) are rebuilt
+  end: vec2u,
+  corner: vec2u,
+  parent_size: vec2u,
+  // Slot 0 is the parent page at this corner; 1, 2 and 3 lie right of it, below it, and both.
+  parent_corner: vec2u,
+  page_size: u32,
+  pages: u32, // a bit for each slot whose page exists; the others are zeros
+  linear_light: u32,
+}
+
+@group(0) @binding(0) var<uniform> mip: Mip;
+@group(0) @binding(1) var<storage> blocks: array<u32>; // pairs: top left texels
+@group(0) @binding(2) var level: texture_storage_2d<rgba8unorm, write>;
+
+const BLOCK = 32u;
+
+fn weights_along(parent_size: u32, i: u32) -> vec3u {
+  let n = parent_size / 2u;
+  if (parent_size % 2u == 0u) {
+    return vec3u(1u, 1u, 0u);
+  }
+  return select(vec3u(n - i, n, i + 1u), vec3u(1u, 0u, 0u), n == 0u);
+}
+
+fn parent(at: vec2u) -> Values {
+  let in_page = at - mip.parent_corner;
+  let beyond = vec2u(in_page >= vec2u(mip.page_size));
+  let slot = beyond.x + 2u * beyond.y;
+  if ((mip.pages & (1u << slot)) == 0u) {
+    return Values();
+  }
+  return widen(to_texel(load_source(slot, in_page - beyond * mip.page_size)), mip.linear_light != 0u);
+}
+
+fn row_mean(first: vec2u, weights: vec3u) -> Values {
+  var sum = Values();
+  for (var i = 0u; i < 3u && weights[i] != 0u; i++) {
+    sum += parent(first + vec2u(i, 0u)) * Value(weights[i]);
+  }
+  return quotient(sum, Value(dot(weights, vec3u(1u))));
+}
+
+fn box_mean(at: vec2u) -> Values {
+  let across = weights_along(mip.parent_size.x, at.x);
+  let down = weights_along(mip.parent_size.y, at.y);
+  var sum = Values();
+  for (var i = 0u; i < 3u && down[i] != 0u; i++) {
+    sum += row_mean(at * 2u + vec2u(0u, i), across) * Value(down[i]);
+  }
+  return quotient(sum, Value(dot(down, vec3u(1u))));
+}
+
+@compute @workgroup_size(32, 4)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+  for (var row = 0u; row < 2u; row++) {
+    let at = unpack_pair(blocks[group.y]) + vec2u(thread.x, group.x * 8u + thread.y * 2u + row);
+    if (all(at >= mip.start) && all(at < mip.end)) {
+      textureStore(level, at - mip.corner, to_stored(narrow(box_mean(at), mip.linear_light != 0u)));
+    }
+  }
+}

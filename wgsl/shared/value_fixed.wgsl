@@ -1,0 +1,50 @@
+// The wide arithmetic of the 8-bit formats, for brushes and mips: 16-bit fixed point, in which 65535
+// stands for 1 and any product of two values fits 32 bits. Each step rounds to nearest, halves up.
+
+alias Value = u32;
+alias Values = vec4u;
+
+// Entry b is the sRGB byte b in linear light; entry 256 + b is the least value that encodes as b.
+@group(0) @binding(10) var<storage> srgb: array<u32, 512>;
+
+const ONE = 65535u;
+
+fn quotient(n: Values, d: Value) -> Values {
+  return (n + d / 2u) / d;
+}
+
+// The floor of the square root.
+fn root(value: Value) -> Value {
+  let square = value * ONE;
+  let guess = min(u32(sqrt(f32(square)) + 0.5), ONE);
+  return guess - u32(guess * guess > square);
+}
+
+// Holds a colour to what the format can store.
+fn limit(values: Values) -> Values {
+  return min(values, Values(ONE));
+}
+
+fn encode_srgb(value: Value) -> u32 {
+  var byte = 0u;
+  for (var bit = 128u; bit != 0u; bit >>= 1u) {
+    byte += select(0u, bit, value >= srgb[256u + byte + bit]);
+  }
+  return byte;
+}
+
+fn widen(texel: vec4f, linear_light: bool) -> Values {
+  let bytes = vec4u(texel);
+  if (linear_light) {
+    return Values(srgb[bytes.r], srgb[bytes.g], srgb[bytes.b], bytes.a * 257u);
+  }
+  return bytes * 257u;
+}
+
+fn narrow(values: Values, linear_light: bool) -> vec4f {
+  let bytes = quotient(values, 257u);
+  if (linear_light) {
+    return vec4f(vec4u(encode_srgb(values.r), encode_srgb(values.g), encode_srgb(values.b), bytes.a));
+  }
+  return vec4f(bytes);
+}
