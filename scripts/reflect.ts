@@ -39,7 +39,10 @@ function reflect(path: string): void {
   const size = entry.compute[0]?.attributes?.find(({ name }) => name === 'workgroup_size')?.value;
   const piece = {
     name: basename(path),
-    code: source.replace(/\/\/.*/g, '').replace(/\s+/g, ' ').replace(/ ?([{}(),;:]) ?/g, '$1'),
+    code: source
+      .replace(/\/\/.*/g, '')
+      .replace(/\s+/g, ' ')
+      .replace(/ ?([{}(),;:]) ?/g, '$1'),
     workgroup: [...[size ?? []].flat().map(Number), 1, 1].slice(0, 2),
     structs: Object.fromEntries(
       structs.map(({ name, size, members }) => [

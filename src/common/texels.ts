@@ -2,6 +2,7 @@
 
 import type { FormatInfo } from './formats.ts';
 import { fromHalf, toHalf } from './half.ts';
+import type { Rect } from './rect.ts';
 
 /** Tightly packed rows in a format's own channel order: bytes, or floats for the float formats. */
 export type Texels = Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
@@ -53,4 +54,20 @@ export function fromStorageLayout(
       for (let i = channel, j = place; i < row.length; i += channels, j += 4) row[i] = rgba[j];
     });
   }
+}
+
+/** A rectangle of an image `width` texels wide, in an array of the same kind. */
+export function cropTexels(
+  data: TexelData,
+  width: number,
+  channels: number,
+  rect: Rect,
+): TexelData {
+  const rowLength = rect.width * channels;
+  const part = new (data.constructor as new (length: number) => TexelData)(rowLength * rect.height);
+  for (let y = 0; y < rect.height; y++) {
+    const start = ((rect.y + y) * width + rect.x) * channels;
+    part.set(data.subarray(start, start + rowLength), y * rowLength);
+  }
+  return part;
 }

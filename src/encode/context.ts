@@ -34,7 +34,9 @@ export class Context {
 
   /** For a texture binding that the dispatch never reads. */
   get blank(): Plane {
-    this.#blank ??= planeOf(this.#resources.createTexture('texpatch blank', 'rgba8unorm', ONE_TEXEL));
+    this.#blank ??= planeOf(
+      this.#resources.createTexture('texpatch blank', 'rgba8unorm', ONE_TEXEL),
+    );
     return this.#blank;
   }
 

@@ -2,7 +2,15 @@
 
 import { FORMATS } from '../common/formats.ts';
 import { clamp, powerOfTwo } from '../common/numbers.ts';
-import { apply, blend, jobs, paintBrush, paintPlain, save, tiles } from '../common/wgsl.generated.ts';
+import {
+  apply,
+  blend,
+  jobs,
+  paintBrush,
+  paintPlain,
+  save,
+  tiles,
+} from '../common/wgsl.generated.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { SaveTilesOp } from '../plan/ops.ts';
 import { SLOT_ROWS, slotsSize, TILE } from '../plan/tiles.ts';
@@ -49,7 +57,11 @@ export function encodePatches(commands: Commands, context: Context, batch: Batch
   } else {
     const { binner } = context;
     const jobCount = binner.bin(batch);
-    binned = { jobCount, jobs: frame.upload(binner.jobs.view()), list: frame.upload(binner.list.view()) };
+    binned = {
+      jobCount,
+      jobs: frame.upload(binner.jobs.view()),
+      list: frame.upload(binner.list.view()),
+    };
   }
 
   const { format } = target;
@@ -72,7 +84,13 @@ export function encodePatches(commands: Commands, context: Context, batch: Batch
       corner: [area.x * TILE, area.y * TILE],
     });
     if (!batch.readsTarget) {
-      commands.dispatch(apply, { format, flags: [several] }, { ...inputs, this_round }, BLOCKS, jobCount);
+      commands.dispatch(
+        apply,
+        { format, flags: [several] },
+        { ...inputs, this_round },
+        BLOCKS,
+        jobCount,
+      );
       continue;
     }
     const slots = Math.min(perRound, powerOfTwo(Math.max(jobCount, SLOT_ROWS)));

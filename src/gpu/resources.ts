@@ -56,7 +56,8 @@ export class Resources {
   }
 
   createTexture(label: string, format: Format, size: Size, mipLevelCount = 1): GPUTexture {
-    const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } = TextureUsage;
+    const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } =
+      TextureUsage;
     const storage = FORMATS[format].storage === format ? STORAGE_BINDING : 0;
     const texture = this.device.createTexture({
       label,

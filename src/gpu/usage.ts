@@ -1,5 +1,7 @@
 // WebGPU's flags. They are spelled out because in Node their globals exist only if the caller adds them.
 
+import type { FormatInfo } from '../common/formats.ts';
+
 export const TextureUsage = {
   COPY_SRC: 0x01,
   COPY_DST: 0x02,
@@ -23,3 +25,8 @@ export const ROW_ALIGNMENT = 256;
 
 export const allows = (texture: GPUTexture, usage: number): boolean =>
   (texture.usage & usage) === usage;
+
+/** Whether kernels can work on the texture itself. */
+export const isWorkable = (texture: GPUTexture, format: FormatInfo): boolean =>
+  format.storage === format.name &&
+  allows(texture, TextureUsage.STORAGE_BINDING | TextureUsage.TEXTURE_BINDING);

@@ -35,6 +35,16 @@ export const copyOf = (source: Region): Ink => ({
   brush: undefined,
 });
 
+/** The ink of a fill. The colour is in the kernels' texel units. */
+export const solid = (colour: readonly number[]): Ink => ({
+  source: undefined,
+  blend: BLENDS.replace,
+  threshold: 0,
+  brush: { colour, opacity: 0, flags: 0 },
+});
+
+export const ZEROS: Ink = solid([0, 0, 0, 0]);
+
 /** The most tiles that a patch of this size can touch on the target. */
 export function tilesAtMost(patch: Size, target: Size): number {
   const along = (size: number, room: number): number =>
@@ -185,7 +195,9 @@ export class Batch {
     if (source) {
       slot = this.sources.indexOf(source.plane);
       if (slot < 0) slot = this.sources.push(source.plane) - 1;
-      sourceAt = brush?.mapped ? pair(source.x, source.y) : pair(source.x + skipX, source.y + skipY);
+      sourceAt = brush?.mapped
+        ? pair(source.x, source.y)
+        : pair(source.x + skipX, source.y + skipY);
       if (brush) this.readsTarget = this.usesBrushes = true;
       else if (blend === BLENDS.replace) this.hiding += uses;
       else if (blend !== BLENDS.cutout) this.readsTarget = true;

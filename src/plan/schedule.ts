@@ -12,7 +12,7 @@ const SPARE_BATCHES = 16;
  */
 export class Schedule {
   readonly ops: Op[] = [];
-  readonly #tuning: Tuning;
+  readonly tuning: Tuning;
   /** Each plane's batch that patches may still join. */
   readonly #open = new Map<Plane, Batch>();
   /** The position of each plane's newest write. */
@@ -20,7 +20,7 @@ export class Schedule {
   readonly #spare: Batch[] = [];
 
   constructor(tuning: Tuning) {
-    this.#tuning = tuning;
+    this.tuning = tuning;
   }
 
   add(op: Op, reads: readonly (Plane | undefined)[], writes?: Plane): void {
@@ -38,8 +38,8 @@ export class Schedule {
     const open = this.#open.get(target);
     if (
       open &&
-      open.count + patches <= this.#tuning.batchPatches &&
-      open.entries + entries <= this.#tuning.batchEntries &&
+      open.count + patches <= this.tuning.batchPatches &&
+      open.entries + entries <= this.tuning.batchEntries &&
       (!source || (open.canRead(source) && (this.#written.get(source) ?? -1) < open.position))
     ) {
       return open;

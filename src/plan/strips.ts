@@ -2,18 +2,16 @@
 
 import { pair } from '../common/numbers.ts';
 import { firstTexel, type Rect } from '../common/rect.ts';
-import { sources, strips as kernel } from '../common/wgsl.generated.ts';
+import { strips as kernel, sources } from '../common/wgsl.generated.ts';
+import { type Column, valueAt } from './columns.ts';
 import type { StripPass, StripsOp } from './ops.ts';
 import type { Plane, Region } from './regions.ts';
 import { Bounds } from './tiles.ts';
-import type { Words } from './words.ts';
+import { Words } from './words.ts';
 
 const { Strip } = kernel.structs;
 const { SLOTS } = sources.constants;
 const MAX_HEIGHT = 2 ** 31 - 1;
-
-/** One value for all strips, or one for each. */
-export type Column = number | ArrayLike<number>;
 
 /** Checked strips, a column per field. */
 export interface StripColumns {
@@ -29,19 +27,22 @@ export interface StripColumns {
   readonly threshold: Column;
 }
 
-export const valueAt = (column: Column, index: number): number =>
-  typeof column === 'number' ? column : column[index];
-
 /** The surface column of a strip. */
-export const columnOf = ({ x }: StripColumns, index: number): number =>
+const columnOf = ({ x }: StripColumns, index: number): number =>
   x === undefined ? index : firstTexel(valueAt(x, index));
 
-export const heightOf = ({ height }: StripColumns, index: number): number =>
+const heightOf = ({ height }: StripColumns, index: number): number =>
   Math.min(Math.trunc(valueAt(height, index)), MAX_HEIGHT);
 
 /** The surface row of a strip's first row. Either way, the odd row of the difference is at the bottom. */
-export const topOf = (strips: StripColumns, index: number, height: number, rows: number): number =>
+const topOf = (strips: StripColumns, index: number, height: number, rows: number): number =>
   Math.trunc((rows - height) / 2) + firstTexel(valueAt(strips.offset, index));
+
+/** The texels of a strip on a surface `rows` high, before clipping. */
+export function stripBox(strips: StripColumns, index: number, rows: number): Rect {
+  const height = Math.max(0, heightOf(strips, index));
+  return { x: columnOf(strips, index), y: topOf(strips, index, height, rows), width: 1, height };
+}
 
 interface Pass {
   readonly group: number;
@@ -61,14 +62,13 @@ export function planStrips(
   page: Rect,
   rows: number,
   target: Plane,
-  strips: Words,
 ): StripsOp {
   const planes = [...new Set(regions.map((region) => region.plane))];
   const places = regions.map((region) => planes.indexOf(region.plane));
   const passes: Pass[] = [];
   const lastPass = new Uint32Array(planes.length > SLOTS ? page.width : 0);
   const { at: field, words: stride } = Strip;
-  strips.length = 0;
+  const strips = new Words(Math.min(columns.count, page.width) * stride);
 
   for (let i = 0; i < columns.count; i++) {
     const x = columnOf(columns, i) - page.x;
@@ -76,7 +76,7 @@ export function planStrips(
     const origin = topOf(columns, i, height, rows) - page.y;
     const top = Math.max(origin, 0);
     const bottom = Math.min(origin + height, page.height);
-    if (x < 0 || x >= page.width || top >= bottom) continue;
+    if (height <= 0 || x < 0 || x >= page.width || top >= bottom) continue;
 
     const source = valueAt(columns.source, i);
     const region = regions[source];

@@ -62,10 +62,16 @@ export class TileSet {
     this.#marked = new Uint8Array(this.#columns * Math.ceil(size.height / side));
   }
 
-  /** Marks the tiles under a box that is not empty and lies on the surface. */
-  mark(left: number, top: number, right: number, bottom: number): void {
+  /** Marks the tiles under a rectangle, which may overhang the surface. */
+  mark(x: number, y: number, width: number, height: number): void {
     const shift = this.#shift;
+    const left = Math.max(x, 0);
+    const top = Math.max(y, 0);
+    const right = Math.min(x + width, this.#size.width);
+    const bottom = Math.min(y + height, this.#size.height);
+    if (left >= right || top >= bottom) return;
     this.bounds.add(left, top, right, bottom);
+    if (this.list.length === this.#marked.length) return;
     for (let row = top >> shift; row <= (bottom - 1) >> shift; row++) {
       const start = row * this.#columns;
       for (let tile = start + (left >> shift); tile <= start + ((right - 1) >> shift); tile++) {
@@ -73,6 +79,15 @@ export class TileSet {
         this.#marked[tile] = 1;
         this.list.push(tile);
       }
+    }
+  }
+
+  /** Marks all that another set of the same shape has marked. */
+  include({ list, bounds }: TileSet): void {
+    this.bounds.add(bounds.left, bounds.top, bounds.right, bounds.bottom);
+    for (const tile of list) {
+      if (!this.#marked[tile]) this.list.push(tile);
+      this.#marked[tile] = 1;
     }
   }
 

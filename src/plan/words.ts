@@ -1,7 +1,11 @@
 /** A growing array of 32-bit words, which keeps its memory when it is cleared. */
 export class Words {
-  data: Uint32Array<ArrayBuffer> = new Uint32Array(16);
+  data: Uint32Array<ArrayBuffer>;
   length = 0;
+
+  constructor(capacity = 16) {
+    this.data = new Uint32Array(capacity);
+  }
 
   /** Adds `count` words, of any value, and returns the index of the first. `data` may be replaced. */
   grow(count: number): number {

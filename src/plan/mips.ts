@@ -1,0 +1,77 @@
+// Finds the blocks of a mip level that changes to the level above reach.
+
+import { pair } from '../common/numbers.ts';
+import { between, intersect, type Rect, type Size } from '../common/rect.ts';
+import { mip } from '../common/wgsl.generated.ts';
+import type { Grid } from './grid.ts';
+import type { MipOp } from './ops.ts';
+import type { Schedule } from './schedule.ts';
+import type { TileSet } from './tiles.ts';
+
+export const MIP_BLOCK: number = mip.constants.BLOCK;
+
+export const levelCount = ({ width, height }: Size): number =>
+  32 - Math.clz32(Math.max(width, height));
+
+export const levelSize = ({ width, height }: Size, level: number): Size => ({
+  width: Math.max(1, width >> level),
+  height: Math.max(1, height >> level),
+});
+
+/** The texels of the next level that a rectangle contributes to. It may overhang that level. */
+export function footprint({ x, y, width, height }: Rect, parent: Size): Rect {
+  // Along an odd size, texel i also takes from 2i + 2.
+  const first = (start: number, size: number): number => (start - (size % 2)) >> 1;
+  const right = (x + width + 1) >> 1;
+  return between(first(x, parent.width), first(y, parent.height), right, (y + height + 1) >> 1);
+}
+
+/** Rebuilds the blocks of `level` that the `changed` tiles of `parent` reach, and marks them `stale`. */
+export function planMip(
+  schedule: Schedule,
+  parent: Grid,
+  changed: TileSet,
+  level: Grid,
+  stale: TileSet,
+  linearLight: boolean,
+): void {
+  const within = changed.bounds.rect();
+  for (const tile of changed.list) {
+    const { x, y, width, height } = footprint(intersect(changed.rectOf(tile), within), parent);
+    stale.mark(x, y, width, height);
+  }
+
+  // One op for each page of the parent, which it reads together with three neighbours.
+  const ops = new Map<number, MipOp>();
+  for (const block of stale.list) {
+    const { x, y } = stale.rectOf(block);
+    const index = parent.indexAt(2 * x, 2 * y);
+    let op = ops.get(index);
+    if (!op) {
+      const { pageSize } = parent;
+      const page = level.page(level.indexAt(x, y));
+      const { x: left, y: top } = parent.rectOf(index);
+      const parents = [0, 1, 2, 3].map((slot) =>
+        // Only an odd size reaches into the next page.
+        (slot & 1 && parent.width % 2 === 0) || (slot & 2 && parent.height % 2 === 0)
+          ? undefined
+          : parent.at(left + (slot & 1) * pageSize, top + (slot >> 1) * pageSize)?.plane,
+      );
+      op = {
+        kind: 'mip',
+        level: page.plane,
+        corner: page,
+        bounds: stale.bounds.rect(),
+        blocks: [],
+        parents,
+        parentCorner: [left, top],
+        parentSize: parent,
+        pageSize,
+        linearLight,
+      };
+      ops.set(index, op);
+      schedule.add(op, parents, page.plane);
+    }
+    op.blocks.push(pair(x, y));
+  }
+}

@@ -1,0 +1,110 @@
+import type { FormatInfo } from '../common/formats.ts';
+import { intersect, type Rect, type Size } from '../common/rect.ts';
+import { type Ink, tilesAtMost, ZEROS } from '../plan/batch.ts';
+import { onPage } from '../plan/grid.ts';
+import { halvingInk, type Texture } from '../plan/place.ts';
+import { partOf, type Region } from '../plan/regions.ts';
+import type { Engine } from './engine.ts';
+import type { Sheet } from './sheet.ts';
+
+/** How many halved parts a picture keeps for the linear filter. */
+const MAX_HALVED = 256;
+const ORIGIN = { x: 0, y: 0 };
+
+/**
+ * The texels that a command reads from: all of a source, or the part of a surface that it needs.
+ * They never change, and are freed when the last holder lets go.
+ */
+export class Picture implements Texture {
+  readonly format: FormatInfo;
+  readonly region: Region;
+  readonly engine: Engine;
+  readonly width: number;
+  readonly height: number;
+  /** Where the region starts, in the source's coordinates. */
+  readonly #corner: { x: number; y: number };
+  readonly #owned: boolean;
+  /** Oldest first. */
+  #halved: Map<string, Region> | undefined;
+  #holders = 1;
+
+  constructor(engine: Engine, format: FormatInfo, region: Region, corner = ORIGIN, owned = true) {
+    this.engine = engine;
+    this.format = format;
+    this.region = region;
+    this.width = region.width;
+    this.height = region.height;
+    this.#corner = corner;
+    this.#owned = owned;
+  }
+
+  /** A surface's own texels, for a command that is recorded now and writes elsewhere. */
+  static view(sheet: Sheet, rect: Rect): Picture {
+    const page = sheet.levels[0].only;
+    if (!page) return Picture.copy(sheet, rect);
+    sheet.use();
+    return new Picture(sheet.engine, sheet.format, onPage(page, rect), rect, false);
+  }
+
+  /** A copy of a rectangle of a surface, as the commands so far leave it. */
+  static copy(sheet: Sheet, rect: Rect): Picture {
+    const { engine, format } = sheet;
+    const [grid] = sheet.levels;
+    const region = engine.atlas.allocate(format.storage, rect);
+    const pages = grid.under(rect);
+    sheet.use();
+    if (pages.length < grid.indicesUnder(rect).length) paint(engine, region, ZEROS);
+    for (const page of pages) {
+      const part = intersect(rect, page);
+      engine.schedule.copy(onPage(page, part), partOf(region, rect, part));
+    }
+    return new Picture(engine, format, region, rect);
+  }
+
+  part(cut: Rect, halvingsX: number, halvingsY: number): Region {
+    if (halvingsX + halvingsY > 0) return this.#halve(cut, halvingsX, halvingsY);
+    const { region } = this;
+    const all = cut.width === region.width && cut.height === region.height;
+    return all ? region : partOf(region, this.#corner, cut);
+  }
+
+  retain(): this {
+    this.#holders++;
+    return this;
+  }
+
+  release(): void {
+    if (--this.#holders > 0) return;
+    if (this.#owned) this.engine.retire(this.region);
+    for (const region of this.#halved?.values() ?? []) this.engine.retire(region);
+  }
+
+  /** Both axes are halved together first, and then the one that needs more. */
+  #halve(cut: Rect, across: number, down: number): Region {
+    const key = `${cut.x} ${cut.y} ${cut.width} ${cut.height} ${across} ${down}`;
+    this.#halved ??= new Map();
+    const known = this.#halved.get(key);
+    if (known) return known;
+
+    const larger = this.part(cut, across - Number(across >= down), down - Number(down >= across));
+    const size: Size = {
+      width: Math.ceil(cut.width / 2 ** across),
+      height: Math.ceil(cut.height / 2 ** down),
+    };
+    const region = this.engine.atlas.allocate(this.format.storage, size, larger.plane);
+    paint(this.engine, region, halvingInk(larger, size, this.format));
+    this.#halved.set(key, region);
+    if (this.#halved.size > MAX_HALVED) {
+      const [[oldestKey, oldest]] = this.#halved;
+      this.#halved.delete(oldestKey);
+      this.engine.retire(oldest);
+    }
+    return region;
+  }
+}
+
+function paint({ schedule }: Engine, region: Region, ink: Ink): void {
+  const { plane, x, y, width, height } = region;
+  const entries = tilesAtMost(region, plane);
+  schedule.batchFor(plane, ink.source?.plane, 1, entries).add(ink, x, y, width, height, 0, 0);
+}

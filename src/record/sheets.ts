@@ -1,0 +1,35 @@
+// Sheets that are one texture: the patcher's own, or the caller's.
+
+import type { FormatInfo } from '../common/formats.ts';
+import { planeOf } from '../gpu/resources.ts';
+import { isWorkable } from '../gpu/usage.ts';
+import { Grid } from '../plan/grid.ts';
+import type { Engine } from './engine.ts';
+import { Sheet } from './sheet.ts';
+
+const sheetsByTexture = new WeakMap<GPUTexture, Sheet[]>();
+
+const liveSheets = (texture: GPUTexture): Sheet[] =>
+  sheetsByTexture.get(texture)?.filter((sheet) => !sheet.destroyed) ?? [];
+
+/** A texture that kernels cannot work on becomes the mirror of one that they can. */
+export function sheetOn(
+  engine: Engine,
+  texture: GPUTexture,
+  format: FormatInfo,
+  label: string,
+): Sheet {
+  const mirror = isWorkable(texture, format) ? undefined : texture;
+  const { mipLevelCount } = texture;
+  const work = mirror
+    ? engine.resources.createTexture(`${label} (storage)`, format.storage, texture, mipLevelCount)
+    : texture;
+  const levels = Array.from({ length: mipLevelCount }, (_, i) => Grid.of(planeOf(work, i), mirror));
+  const sheet = new Sheet(engine, format, label, levels);
+  sheetsByTexture.set(texture, [...liveSheets(texture), sheet]);
+  return sheet;
+}
+
+/** The sheet that a texture shows, if the engine has one. */
+export const sheetOfTexture = (engine: Engine, texture: GPUTexture): Sheet | undefined =>
+  liveSheets(texture).find((sheet) => sheet.engine === engine);

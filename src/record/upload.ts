@@ -1,0 +1,52 @@
+// Brings a source's texels to the GPU. They are taken at once, into room that no command uses yet.
+
+import { PatchError } from '../common/errors.ts';
+import { FORMATS, type FormatInfo } from '../common/formats.ts';
+import type { Size } from '../common/rect.ts';
+import { type TexelData, toStorageLayout } from '../common/texels.ts';
+import { writeTexels } from '../gpu/write.ts';
+import type { Engine } from './engine.ts';
+import { Picture } from './picture.ts';
+
+export function uploadData(
+  engine: Engine,
+  format: FormatInfo,
+  size: Size,
+  data: TexelData,
+): Picture {
+  const region = engine.atlas.allocate(format.storage, size);
+  writeTexels(engine.device, region.plane.texture, region, data, (band) =>
+    toStorageLayout(band, format),
+  );
+  return new Picture(engine, format, region);
+}
+
+export function uploadTexture(engine: Engine, format: FormatInfo, texture: GPUTexture): Picture {
+  const to = engine.atlas.allocate(format.storage, texture);
+  engine.runAlone({ kind: 'import', texture, format, x: 0, y: 0, to });
+  return new Picture(engine, format, to);
+}
+
+export function uploadImage(
+  engine: Engine,
+  size: Size,
+  source: GPUCopyExternalImageSource,
+): Picture {
+  const region = engine.atlas.allocate('rgba8unorm', size);
+  const to = {
+    texture: region.plane.texture,
+    origin: [region.x, region.y],
+    premultipliedAlpha: false,
+  };
+  try {
+    engine.device.queue.copyExternalImageToTexture({ source }, to, [size.width, size.height]);
+  } catch (cause) {
+    engine.retire(region);
+    throw new PatchError(
+      'bad-image',
+      `The image cannot be copied (${(cause as Error).message}). It must be loaded, not closed, and from this origin or fetched with CORS.`,
+      { cause },
+    );
+  }
+  return new Picture(engine, FORMATS.rgba8unorm, region);
+}
