@@ -1,0 +1,46 @@
+import type { CheckedRead } from '../check/reading.ts';
+import { PatchError } from '../common/errors.ts';
+import type { Rect } from '../common/rect.ts';
+import { createTexels, type Texels } from '../common/texels.ts';
+import { Reader } from '../record/reader.ts';
+import type { Sheet } from '../record/sheet.ts';
+
+/**
+ * Reads band by band, as the sheet is at this call. `room` gives zeros for a band's texels, and `use`
+ * gets them filled.
+ */
+export async function readBands(
+  sheet: Sheet,
+  { rect, level, signal, onProgress }: CheckedRead,
+  room: (band: Rect) => Texels,
+  use?: (texels: Texels) => Promise<void>,
+): Promise<void> {
+  const reader = new Reader(sheet, rect, level);
+  try {
+    for (const [index, band] of reader.bands.entries()) {
+      const texels = room(band);
+      await reader.take(index, texels);
+      await use?.(texels);
+      signal?.throwIfAborted();
+      onProgress?.((index + 1) / reader.bands.length);
+    }
+  } finally {
+    reader.release();
+  }
+}
+
+export async function readAll(sheet: Sheet, read: CheckedRead): Promise<Texels> {
+  const { y, width, height } = read.rect;
+  const rowLength = width * sheet.format.channels;
+  let texels: Texels;
+  try {
+    texels = createTexels(sheet.format, width * height);
+  } catch (cause) {
+    const message = `${width} × ${height} texels do not fit in one array. Read them in parts, with rect.`;
+    throw new PatchError('limit', message, { cause });
+  }
+  await readBands(sheet, read, (band) =>
+    texels.subarray((band.y - y) * rowLength, (band.y - y + band.height) * rowLength),
+  );
+  return texels;
+}

@@ -1,0 +1,165 @@
+// The options of `apply`, `applyMany` and `preview`.
+
+import { BLENDS } from '../common/blends.ts';
+import { PatchError } from '../common/errors.ts';
+import { type FormatInfo, fullValue } from '../common/formats.ts';
+import { MAX_SCALE, MAX_SCALED_SIDE, MAX_WRAPS } from '../common/limits.ts';
+import { intersect, whole } from '../common/rect.ts';
+import { type Column, largest } from '../plan/columns.ts';
+import { ALL_CHANNELS, type Style, type Target } from '../plan/place.ts';
+import { checkFrom } from './geometry.ts';
+import {
+  checkLimit,
+  column,
+  type Fields,
+  finite,
+  flag,
+  integer,
+  isList,
+  keys,
+  oneOf,
+  refuse,
+  within,
+} from './values.ts';
+
+export const STYLE_KEYS = keys(
+  ...(['from', 'blend', 'threshold', 'opacity', 'tint', 'channels'] as const),
+  ...(['scale', 'rotation', 'filter', 'wrap', 'space'] as const),
+);
+export const PLACED_KEYS = keys('x', 'y', ...STYLE_KEYS);
+type StyleFields = Fields<typeof STYLE_KEYS extends ReadonlySet<infer Key> ? Key : never>;
+
+const LINEAR_FILTER = { nearest: false, linear: true };
+const LINEAR_LIGHT = { stored: false, linear: true };
+const MAX_FLOAT = 3.4028234663852886e38;
+
+export const unit = (name: string, value: unknown): number => within(name, value, 0, 1);
+export const byte = (name: string, value: unknown): number => integer(name, value, 0, 255);
+
+/** A colour as the four channels that kernels take. */
+export function checkColour(name: string, value: unknown, format: FormatInfo): number[] {
+  if (!isList(value) || (value.length !== 4 && value.length !== format.channels)) {
+    const letters = [...'rgba'.slice(0, format.channels)].join(', ');
+    return refuse(name, value, `[${letters}] as ${format.float ? 'floats' : 'bytes'}`);
+  }
+  return [0, 1, 2, 3].map((i) => {
+    if (i >= value.length) return fullValue(format);
+    const channel = `${name}[${i}]`;
+    return format.float
+      ? within(channel, value[i], -MAX_FLOAT, MAX_FLOAT)
+      : byte(channel, value[i]);
+  });
+}
+
+export function checkPairing(source: FormatInfo, surface: FormatInfo): void {
+  if (source.channels === surface.channels && (surface.float || !source.float)) return;
+  throw new PatchError(
+    'format-mismatch',
+    `A source of format ${source.name} cannot go on a surface of format ${surface.name}: they need the same number of channels, and floats need a float surface. Create the source as ${surface.name}.`,
+  );
+}
+
+function checkChannels(value: unknown, format: FormatInfo): number {
+  const letters = 'rgba'.slice(0, format.channels);
+  const places = typeof value === 'string' ? [...value].map((it) => letters.indexOf(it)) : [];
+  if (places.length === 0 || places.includes(-1) || new Set(places).size < places.length) {
+    refuse('channels', value, `one or more of the letters '${letters}', each once`);
+  }
+  const bits = places.reduce((sum, place) => sum | (1 << place), 0);
+  return places.length === format.channels ? ALL_CHANNELS : bits;
+}
+
+function checkBlend(name: unknown, format: FormatInfo): number {
+  const blend = name === undefined ? BLENDS.replace : oneOf('blend', name, BLENDS);
+  if (format.channels === 4) return blend;
+  if (blend === BLENDS.erase) {
+    refuse('blend', name, `another blend, since ${format.name} has no alpha to erase`);
+  }
+  // Every texel is opaque.
+  return blend <= BLENDS.over ? BLENDS.replace : blend;
+}
+
+function scaleValue(name: string, value: unknown): number {
+  checkLimit(name, Math.abs(finite(name, value)), MAX_SCALE, 'Use a larger source.');
+  return value as number;
+}
+
+/** `count` is the number of patches, where a call may give each its own scale. */
+function checkScale(value: unknown, count: number | undefined): [Column, Column] {
+  if (!isList(value)) return [scaleValue('scale', value), value as number];
+  const plain = Array.isArray(value);
+  if (plain && count === value.length && value.some(isList)) {
+    const pairs = Array.from(value, (item) => checkScale(item, undefined) as [number, number]);
+    return [pairs.map(([x]) => x), pairs.map(([, y]) => y)];
+  }
+
+  const list = column('scale', value, value.length, scaleValue) as ArrayLike<number>;
+  if (plain && count === 2 && list.length === 2 && list[0] !== list[1]) {
+    const [a, b] = value;
+    const remedy = `With two patches it could mean either; write [[${a}, ${b}], [${a}, ${b}]] for one pair, or a Float32Array for a scale each.`;
+    refuse('scale', value, 'a form that tells a pair from a value per patch', remedy);
+  }
+  if (list.length === count) return [list, list];
+  if (list.length === 2) return [list[0], list[1]];
+  if (count === undefined) return refuse('scale', value, 'a number or a pair');
+  if (list.length !== 2 * count) {
+    refuse('scale', value, `a number, a pair, or ${count} numbers or pairs`);
+  }
+  const axis = (first: number): Column =>
+    new Float64Array(count).map((_, i) => list[2 * i + first]);
+  return [axis(0), axis(1)];
+}
+
+function checkReach(style: Style, surface: Target): void {
+  const { from, cut, scaleX, scaleY, rotation } = style;
+  const mapped = scaleX !== 1 || scaleY !== 1 || rotation !== 0 || style.linearFilter;
+  if (!mapped && !style.wrap) return;
+  const width = (mapped ? from : cut).width * largest(scaleX);
+  const height = (mapped ? from : cut).height * largest(scaleY);
+  const remedy = 'Lower the scale, or take less with from.';
+  checkLimit("The patch's longer side", Math.max(width, height), MAX_SCALED_SIDE, remedy);
+  if (!style.wrap) return;
+  const diagonal = rotation === 0 ? 0 : Math.hypot(width, height);
+  const spans = Math.max(
+    (diagonal || width) / surface.width,
+    (diagonal || height) / surface.height,
+  );
+  checkLimit("The wrapped patch's size, in surfaces,", Math.ceil(spans), MAX_WRAPS, remedy);
+}
+
+/** With `count`, opacity, scale and rotation may have a value for each of so many patches. */
+export function checkStyle(
+  options: StyleFields,
+  source: Target,
+  surface: Target,
+  count?: number,
+): Style {
+  const { format } = surface;
+  const { threshold, opacity = 1, tint, channels, scale, rotation = 0, filter, space } = options;
+  checkPairing(source.format, format);
+  const each = (name: string, value: unknown, check: typeof finite): Column =>
+    count === undefined ? check(name, value) : column(name, value, count, check);
+  const from = options.from === undefined ? whole(source) : checkFrom(options.from);
+  const blend = checkBlend(options.blend, format);
+  const given = threshold === undefined ? undefined : byte('threshold', threshold);
+  const usual = blend === BLENDS.threshold ? 255 : blend === BLENDS.cutout ? 128 : 0;
+  const scales = scale === undefined ? undefined : checkScale(scale, count);
+
+  const style: Style = {
+    from,
+    cut: options.from === undefined ? from : intersect(from, whole(source)),
+    blend,
+    threshold: usual && (given ?? usual),
+    opacity: each('opacity', opacity, unit),
+    scaleX: scales?.[0] ?? 1,
+    scaleY: scales?.[1] ?? 1,
+    rotation: each('rotation', rotation, finite),
+    tint: tint === undefined ? undefined : checkColour('tint', tint, format),
+    channels: channels === undefined ? ALL_CHANNELS : checkChannels(channels, format),
+    linearFilter: filter !== undefined && oneOf('filter', filter, LINEAR_FILTER),
+    linearLight: space !== undefined && oneOf('space', space, LINEAR_LIGHT),
+    wrap: flag('wrap', options.wrap),
+  };
+  checkReach(style, surface);
+  return style;
+}

@@ -1,0 +1,75 @@
+// The caller's WebGPU objects. In Node their classes are not globals, so they are known by shape.
+
+import { PatchError } from '../common/errors.ts';
+import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
+import { allows, isWorkable, TextureUsage } from '../gpu/usage.ts';
+import { checkSize } from './images.ts';
+import { fields, integer, keys, refuse } from './values.ts';
+
+const SUBMIT = keys('timestampWrites');
+const TIMESTAMPS = keys('querySet', 'beginningOfPassWriteIndex', 'endOfPassWriteIndex');
+
+const can = (value: unknown, method: string): boolean =>
+  typeof (value as Record<string, unknown> | undefined)?.[method] === 'function';
+
+export const isTexture = (value: unknown): value is GPUTexture => can(value, 'createView');
+
+export function checkDevice(value: unknown): GPUDevice {
+  if (can(value, 'createComputePipeline')) return value as GPUDevice;
+  return refuse('device', value, 'a GPUDevice', 'Get one with await adapter.requestDevice().');
+}
+
+export function checkEncoder(value: unknown): GPUCommandEncoder {
+  if (can(value, 'beginComputePass')) return value as GPUCommandEncoder;
+  return refuse('encoder', value, 'a GPUCommandEncoder');
+}
+
+export function checkTimestamps(options: unknown): GPUComputePassTimestampWrites | undefined {
+  const { timestampWrites } = fields('options', options, SUBMIT);
+  if (timestampWrites === undefined) return undefined;
+  const writes = fields('timestampWrites', timestampWrites, TIMESTAMPS);
+  const { beginningOfPassWriteIndex: first, endOfPassWriteIndex: last } = writes;
+  const set = writes.querySet as GPUQuerySet | undefined;
+  if (set?.type !== 'timestamp') return refuse('querySet', set, "a query set of type 'timestamp'");
+  if (first !== undefined) integer('beginningOfPassWriteIndex', first, 0, set.count - 1);
+  if (last !== undefined) integer('endOfPassWriteIndex', last, 0, set.count - 1);
+  if (first === last) refuse('endOfPassWriteIndex', last, 'an index other than the beginning');
+  return writes as GPUComputePassTimestampWrites;
+}
+
+function unsupported({ label }: GPUTexture, fault: string): never {
+  throw new PatchError('unsupported-texture', `The texture "${label}" ${fault}.`);
+}
+
+/** The format of a texture that texpatch can read. */
+export function checkReadable(texture: GPUTexture, maxSide: number): FormatInfo {
+  const { dimension, depthOrArrayLayers: layers, sampleCount: samples } = texture;
+  const format: FormatInfo | undefined = FORMATS[texture.format as Format];
+  if (!format) {
+    const fault = /^(bc|etc|eac|astc)/.test(texture.format) ? 'is compressed, as' : 'has format';
+    unsupported(texture, `${fault} ${texture.format}; use ${Object.keys(FORMATS).join(', ')}`);
+  }
+  if (dimension !== '2d' || layers !== 1 || samples !== 1) {
+    const shape = `${dimension} with ${layers} layers and ${samples} samples`;
+    unsupported(texture, `is ${shape}; use a 2d texture with one of each`);
+  }
+  // Binding an sRGB texture would decode it.
+  const bindable = !format.srgb && allows(texture, TextureUsage.TEXTURE_BINDING);
+  if (!bindable && !allows(texture, TextureUsage.COPY_SRC)) {
+    const usages = format.srgb ? 'COPY_SRC' : 'COPY_SRC or TEXTURE_BINDING';
+    unsupported(texture, `cannot be read; create it with the usage ${usages}`);
+  }
+  checkSize(texture, maxSide);
+  return format;
+}
+
+/** The format of a texture that texpatch can read and write. */
+export function checkWrappable(value: unknown, maxSide: number): FormatInfo {
+  if (!isTexture(value)) return refuse('texture', value, 'a GPUTexture');
+  const format = checkReadable(value, maxSide);
+  if (!isWorkable(value, format) && !allows(value, TextureUsage.COPY_DST)) {
+    const fastest = format.storage === format.name ? 'STORAGE_BINDING | TEXTURE_BINDING, or ' : '';
+    unsupported(value, `cannot be written; create it with the usage ${fastest}COPY_DST`);
+  }
+  return format;
+}

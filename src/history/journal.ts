@@ -1,0 +1,144 @@
+import { PatchError } from '../common/errors.ts';
+import { MIB } from '../common/numbers.ts';
+import { intersect, isEmpty, type Rect } from '../common/rect.ts';
+import { copyOf } from '../plan/batch.ts';
+import { partOf } from '../plan/regions.ts';
+import type { TileSet } from '../plan/tiles.ts';
+import type { Sheet, Watcher } from '../record/sheet.ts';
+import { type Snapshot, TileStore } from './store.ts';
+
+export const DEFAULT_BUDGET = 256 * MIB;
+export const DEFAULT_HOST_BUDGET = 2048 * MIB;
+
+/** What the tiles that a step wrote were before it, by tile index. */
+export type Step = Map<number, Snapshot>;
+
+/** Writes snapshots back to their tiles, within `rect`. */
+export function putBack(
+  sheet: Sheet,
+  store: TileStore,
+  snapshots: Iterable<Snapshot>,
+  rect: Rect = sheet.levels[0].rect,
+): void {
+  const patches = [...snapshots].flatMap((snapshot) => {
+    const box = intersect(snapshot.rect, rect);
+    if (isEmpty(box)) return [];
+    const ink = store.inkOf(snapshot);
+    return { box, ink: ink.source ? copyOf(partOf(ink.source, snapshot.rect, box)) : ink };
+  });
+  sheet.write((visit) => {
+    for (const { box, ink } of patches) visit(box, ink);
+  });
+}
+
+/** A sheet's writes as steps, each holding a copy of the tiles that it was the first to touch. */
+export class Journal implements Watcher {
+  readonly sheet: Sheet;
+  readonly store: TileStore;
+  /** Oldest first. */
+  readonly done: Step[] = [];
+  /** The next to redo is last. */
+  readonly undone: Step[] = [];
+  open: Step = new Map();
+  closed = false;
+  readonly #hostBudget: number;
+  /** The tiles of dropped steps, as they were at the start. */
+  readonly #originals: Step = new Map();
+  #swapping = false;
+
+  constructor(sheet: Sheet, budget: number, hostBudget: number) {
+    if (sheet.journal) {
+      const message = `The surface "${sheet.label}" has a History or a SharedSurface already. Destroy that first.`;
+      throw new PatchError('wrong-state', message);
+    }
+    this.sheet = sheet;
+    this.store = new TileStore(sheet, budget, () => this.#trim());
+    this.#hostBudget = hostBudget;
+    sheet.journal = this;
+    sheet.watchers.add(this);
+  }
+
+  get originalBytes(): number {
+    let bytes = 0;
+    for (const snapshot of this.#originals.values()) bytes += snapshot.bytes?.length ?? 0;
+    return bytes;
+  }
+
+  beforeWrite(tiles: TileSet): void {
+    if (!this.#swapping) for (const step of this.undone.splice(0)) this.#free(step);
+    const fresh = tiles.list.filter((tile) => !this.open.has(tile));
+    fresh.forEach((tile, i) => {
+      this.open.set(tile, this.store.capture(tiles.rectOf(tile), fresh.length - i - 1));
+    });
+  }
+
+  /** Ends the open step, if it wrote anything. */
+  commit(): boolean {
+    if (this.open.size === 0) return false;
+    this.done.push(this.#takeOpen());
+    this.#trim();
+    return true;
+  }
+
+  /** Moves the newest step of one list to the other. Putting it back records its opposite. */
+  swap(from: Step[], to: Step[]): boolean {
+    const step = from.pop();
+    if (!step) return false;
+    this.#swapping = true;
+    putBack(this.sheet, this.store, step.values());
+    this.#swapping = false;
+    this.#free(step);
+    to.push(this.#takeOpen());
+    return true;
+  }
+
+  /** Writes the first texels back, as an edit like any other. */
+  revert(rect: Rect): void {
+    const first: Step = new Map();
+    for (const step of [this.#originals, ...this.done, this.open].reverse()) {
+      for (const [tile, snapshot] of step) first.set(tile, snapshot);
+    }
+    putBack(this.sheet, this.store, first.values(), rect);
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.sheet.watchers.delete(this);
+    this.sheet.journal = undefined;
+    this.done.length = this.undone.length = 0;
+    this.open.clear();
+    this.#originals.clear();
+    this.store.destroy();
+  }
+
+  #takeOpen(): Step {
+    const step = this.open;
+    this.open = new Map();
+    this.store.seal();
+    return step;
+  }
+
+  #free(step: Step): void {
+    for (const snapshot of step.values()) this.store.free(snapshot);
+  }
+
+  /** Drops the oldest steps, and then the furthest redo steps, until the rest fit the host budget. */
+  #trim(): void {
+    const { store, done, undone } = this;
+    if (store.hostBytes <= this.#hostBudget) return;
+    let allowed = this.#hostBudget + this.originalBytes;
+    while (store.hostBytes > allowed && done.length + undone.length > 0) {
+      const oldest = done.shift();
+      if (!oldest) this.#free(undone.shift() as Step);
+      for (const [tile, snapshot] of oldest ?? []) {
+        if (this.#originals.has(tile)) {
+          store.free(snapshot);
+        } else {
+          this.#originals.set(tile, snapshot);
+          allowed += snapshot.bytes?.length ?? 0;
+        }
+      }
+    }
+  }
+}
