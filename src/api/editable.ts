@@ -8,6 +8,7 @@ import type { Format } from '../common/formats.ts';
 import { isEmpty, type Rect, whole } from '../common/rect.ts';
 import type { Texels } from '../common/texels.ts';
 import { type Patches, place } from '../plan/place.ts';
+import { Changes } from '../record/changes.ts';
 import { applyMany, fill, paintStrips } from '../record/edits.ts';
 import { Picture } from '../record/picture.ts';
 import { Preview } from '../record/preview.ts';
@@ -21,6 +22,7 @@ import type {
   StripFrameOf,
   StripOf,
 } from './options.ts';
+import type { Patcher } from './patcher.ts';
 import { readAll } from './reading.ts';
 import { Saved } from './saved.ts';
 import { Source } from './source.ts';
@@ -32,6 +34,7 @@ export type StripFrame = StripFrameOf<Patchable>;
 
 /** The editing calls of a `Surface` and of a `PagedSurface`. They record; `patcher.submit()` runs them. */
 export class Editable {
+  readonly patcher: Patcher;
   readonly width: number;
   readonly height: number;
   readonly format: Format;
@@ -42,7 +45,8 @@ export class Editable {
   readonly #preview: Preview;
 
   /** @internal */
-  constructor(sheet: Sheet, components: number) {
+  constructor(patcher: Patcher, sheet: Sheet, components: number) {
+    this.patcher = patcher;
     this.width = sheet.width;
     this.height = sheet.height;
     this.format = sheet.format.name;
@@ -132,6 +136,16 @@ export class Editable {
     const sheet = this[INNER];
     sheet.engine.checkNotEncoding('read');
     return readAll(sheet, checkRead(options, sheet.levels));
+  }
+
+  /**
+   * Calls `listener`, in a microtask, with rectangles that hold every texel that commands, undo or peers
+   * have written since. Previews do not count. Returns a function that stops it.
+   */
+  watch(listener: (rects: Rect[]) => void): () => void {
+    if (typeof listener !== 'function') refuse('listener', listener, 'a function');
+    const changes = new Changes(this[INNER], listener);
+    return () => changes.close();
   }
 
   /** Commands that are already recorded still run. A wrapped texture stays the caller's. */

@@ -42,7 +42,7 @@ export class Patcher {
       );
       sheet.adopt();
     }
-    return new Surface(sheet, components, texture);
+    return new Surface(this, sheet, components, texture);
   }
 
   /** Makes the caller's texture a surface. docs/formats.md lists the usage flags that it needs. */
@@ -57,7 +57,7 @@ export class Patcher {
     }
     const sheet = sheetOn(engine, texture, format, label);
     sheet.adopt();
-    return new Surface(sheet, components, texture);
+    return new Surface(this, sheet, components, texture);
   }
 
   /** Takes a snapshot of texels, an ImageBitmap, a canvas, an image, a video frame or a texture. */

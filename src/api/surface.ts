@@ -3,6 +3,7 @@ import { isEmpty, type Rect } from '../common/rect.ts';
 import type { Sheet } from '../record/sheet.ts';
 import { Editable } from './editable.ts';
 import { INNER } from './inner.ts';
+import type { Patcher } from './patcher.ts';
 
 /** A texture to edit. Make one with `patcher.createSurface` or `patcher.wrap`. */
 export class Surface extends Editable {
@@ -10,8 +11,8 @@ export class Surface extends Editable {
   readonly texture: GPUTexture;
 
   /** @internal */
-  constructor(sheet: Sheet, components: number, texture: GPUTexture) {
-    super(sheet, components);
+  constructor(patcher: Patcher, sheet: Sheet, components: number, texture: GPUTexture) {
+    super(patcher, sheet, components);
     this.texture = texture;
   }
 

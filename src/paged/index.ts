@@ -54,7 +54,7 @@ export class PagedSurface extends Editable {
 
     const sheet = new PagedSheet(engine, paging);
     if (image.data) sheet.load(image.data);
-    super(sheet, components);
+    super(patcher, sheet, components);
     this.pageSize = paging.pageSize;
   }
 

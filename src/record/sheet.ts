@@ -13,6 +13,8 @@ import type { Engine, Settler } from './engine.ts';
 export interface Watcher {
   /** What it schedules here runs before the write. The set is reused afterwards. */
   beforeWrite?(tiles: TileSet): void;
+  /** The caller has written these tiles from outside. */
+  invalidated?(tiles: TileSet): void;
   /** The sheet is about to be destroyed. */
   close(): void;
 }
@@ -128,7 +130,9 @@ export class Sheet implements Settler {
   invalidate(rect: Rect): void {
     this.#pull(this.engine.early, rect);
     this.#overwritten.push(rect);
-    this.#dirty[0]?.mark(rect.x, rect.y, rect.width, rect.height);
+    const tiles = this.#marked((set) => set.mark(rect.x, rect.y, rect.width, rect.height));
+    for (const watcher of this.watchers) watcher.invalidated?.(tiles);
+    this.#dirty[0]?.include(tiles);
   }
 
   /** Makes every level current, without the overlay, for the next op to read. */
