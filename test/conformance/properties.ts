@@ -1,0 +1,53 @@
+import fc from 'fast-check';
+import { program } from './commands.ts';
+import { Player } from './player.ts';
+
+/** Each sends small inputs down the path that large ones take. */
+const PATHS = {
+  'binned on the CPU': {},
+  'binned on the GPU': { cpuEntries: 0 },
+  'split into small batches, rounds and bands': {
+    batchPatches: 5,
+    batchEntries: 24,
+    cpuEntries: 8,
+    scratchBytes: 2 * 16384,
+    bandBytes: 8192,
+  },
+  'from sources outside the atlas': { atlasSide: 0 },
+};
+
+/** A longer search: TEXPATCH_RUNS=500 TEXPATCH_SEED=7 npm test -- conformance */
+const { TEXPATCH_RUNS: runs = 12, TEXPATCH_SEED: seed = 1 } = globalThis.process?.env ?? {};
+
+let count = 0;
+function property(features, tuning, format = 'rgba8unorm') {
+  const settings = {
+    seed: Number(seed) * 100 + count++,
+    numRuns: Number(runs),
+    includeErrorInReport: true,
+  };
+  return ({ run }) =>
+    fc.assert(
+      fc.asyncProperty(fc.noBias(program(features)), (scene) =>
+        run(({ rig }) => {
+          Object.assign(rig.tuning, tuning);
+          return new Player(rig, scene, format).play(scene.commands);
+        }),
+      ),
+      settings,
+    );
+}
+
+const OTHER_FORMATS = ['rgba8unorm-srgb', 'bgra8unorm', 'bgra8unorm-srgb', 'r8unorm', 'rg8unorm'];
+
+export const properties = Object.fromEntries([
+  ...Object.entries(PATHS).flatMap(([path, tuning]) => [
+    [`plain patches, ${path}`, property({}, tuning)],
+    [`brushes, ${path}`, property({ brushes: true }, tuning)],
+    [`pages, ${path}`, property({ brushes: true, paged: true }, tuning)],
+  ]),
+  ...OTHER_FORMATS.map((format, i) => [
+    `everything on ${format}`,
+    property({ brushes: true, paged: true }, Object.values(PATHS)[i % 4], format),
+  ]),
+]);
