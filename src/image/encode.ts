@@ -1,0 +1,98 @@
+import { type Editable, sheetOf } from '../api/editable.ts';
+import type { Optional, ReadOptions } from '../api/options.ts';
+import { readBands } from '../api/reading.ts';
+import { type CheckedRead, checkRead, PROGRESS_KEYS } from '../check/reading.ts';
+import { fields, keys, refuse } from '../check/values.ts';
+import { type FormatInfo, fullValue } from '../common/formats.ts';
+import { isEmpty, type Rect } from '../common/rect.ts';
+import { createTexels, type Texels } from '../common/texels.ts';
+import type { Sheet } from '../record/sheet.ts';
+import { type Pause, pacer } from './pace.ts';
+import type { Packing } from './png/samples.ts';
+import { PngWriter } from './png/writer.ts';
+import { COMPONENT_PLACES } from './texels.ts';
+
+export type EncodeOptions = ReadOptions &
+  Optional<{
+    /** By default 16 for the float formats, and 8 for the others. */
+    bitDepth: 8 | 16;
+  }>;
+
+const OPTIONS = keys('rect', 'level', 'bitDepth', ...PROGRESS_KEYS);
+
+/** Values that the survey looks at between pauses. */
+const SURVEY_LENGTH = 2 ** 18;
+
+/** Room for one band after another, in one array. The first band is the tallest. */
+function bandRoom(format: FormatInfo): (band: Rect) => Texels {
+  let room: Texels | undefined;
+  return ({ width, height }) => {
+    room = room?.fill(0) ?? createTexels(format, width * height);
+    return room.subarray(0, width * height * format.channels);
+  };
+}
+
+function isGrey(texels: Texels): boolean {
+  for (let i = 0; i < texels.length; i += 4) {
+    if (texels[i] !== texels[i + 1] || texels[i] !== texels[i + 2]) return false;
+  }
+  return true;
+}
+
+function isOpaque(texels: Texels, full: number): boolean {
+  for (let i = 3; i < texels.length; i += 4) if (texels[i] !== full) return false;
+  return true;
+}
+
+/** The surface's components, and colour or alpha too if its texels have gained them. */
+async function countSamples(
+  sheet: Sheet,
+  read: CheckedRead,
+  components: number,
+  pause: Pause,
+): Promise<number> {
+  const { format } = sheet;
+  if (format.channels < 4 || components === 4) return format.channels;
+  let [colour, alpha] = [components === 3, components === 2];
+  await readBands(sheet, { ...read, onProgress: undefined }, bandRoom(format), async (band) => {
+    for (let at = 0; at < band.length; at += SURVEY_LENGTH) {
+      const texels = band.subarray(at, at + SURVEY_LENGTH);
+      colour ||= !isGrey(texels);
+      alpha ||= !isOpaque(texels, fullValue(format));
+      await pause();
+    }
+  });
+  return (colour ? 3 : 1) + (alpha ? 1 : 0);
+}
+
+function packingOf(format: FormatInfo, samples: number, bitDepth: number): Packing {
+  const { name, channels } = format;
+  const order = name.startsWith('bgra') ? [2, 1, 0, 3] : [0, 1, 2, channels - 1];
+  const places = COMPONENT_PLACES[samples].map((place) => order[place]);
+  return { channels, places, full: fullValue(format), bitDepth };
+}
+
+/** Submits what is pending, and gives a PNG of the surface as it is at this call. */
+export async function encodePng(surface: Editable, options?: EncodeOptions): Promise<Blob> {
+  const sheet = sheetOf('surface', surface);
+  const { format } = sheet;
+  sheet.engine.checkNotEncoding('encodePng');
+  const { bitDepth = format.float ? 16 : 8, ...others } = fields('options', options, OPTIONS);
+  if (bitDepth !== 8 && bitDepth !== 16) refuse('bitDepth', bitDepth, 'the number 8 or 16');
+  const read = checkRead(others, sheet.levels);
+  if (isEmpty(read.rect)) refuse('rect', others.rect, 'one with a width and height of 1 or more');
+
+  // Both reads start now, so they see the same texels. The second waits for the first one's answer.
+  const pause = pacer(read.signal);
+  const opening = countSamples(sheet, read, surface.components, pause).then(
+    (samples) => new PngWriter(read.rect, packingOf(format, samples, bitDepth)),
+  );
+  const writing = readBands(sheet, read, bandRoom(format), async (band) =>
+    (await opening).write(band, pause),
+  );
+  const [opened, written] = await Promise.allSettled([opening, writing]);
+  if (opened.status === 'rejected') throw opened.reason;
+  if (written.status === 'fulfilled') return opened.value.finish();
+  await opened.value.abandon();
+  throw written.reason;
+}

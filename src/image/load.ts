@@ -1,0 +1,31 @@
+import type { Optional } from '../api/options.ts';
+import { checkProgress } from '../check/reading.ts';
+import { fields, keys, oneOf } from '../check/values.ts';
+import { FORMATS, type Format } from '../common/formats.ts';
+import { type ImageInput, readInput } from './input.ts';
+import { pacer } from './pace.ts';
+import { openPng } from './png/open.ts';
+import { decodeTexels, type LoadedImage } from './texels.ts';
+
+export type LoadOptions = Optional<{
+  /** By default `rgba8unorm`, or `rgba32float` for a 16-bit file. */
+  format: Format;
+  signal: AbortSignal;
+}>;
+
+const OPTIONS = keys('format', 'signal');
+
+/**
+ * Decodes a PNG or, in a browser, a JPEG, WebP or AVIF. Texels are data: they come upright and not
+ * premultiplied, and no gamma or colour profile is applied.
+ */
+export async function loadImage(input: ImageInput, options?: LoadOptions): Promise<LoadedImage> {
+  const given = fields('options', options, OPTIONS);
+  const asked = given.format === undefined ? undefined : oneOf('format', given.format, FORMATS);
+  const { signal } = checkProgress(given);
+  const { bytes } = await readInput(input, signal);
+  signal?.throwIfAborted();
+  const file = openPng(bytes);
+  const usual = file.bitDepth === 16 ? FORMATS.rgba32float : FORMATS.rgba8unorm;
+  return decodeTexels(file, asked ?? usual, pacer(signal));
+}

@@ -1,0 +1,25 @@
+/** How long work may hold the thread: half a frame. */
+const TURN_MS = 8;
+
+/** A message, because a hidden tab holds each timer back for a second. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = (): void => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+/** To be awaited between pieces of long work. It lets the page run, and throws once aborted. */
+export type Pause = () => Promise<void>;
+
+export function pacer(signal: AbortSignal | undefined): Pause {
+  let since = performance.now();
+  return async () => {
+    if (performance.now() - since > TURN_MS) {
+      await nextTask();
+      since = performance.now();
+    }
+    signal?.throwIfAborted();
+  };
+}

@@ -1,0 +1,99 @@
+// From a file's rows of RGBA to upright texels of a format.
+
+import { PatchError } from '../common/errors.ts';
+import { type Format, type FormatInfo, fullValue } from '../common/formats.ts';
+import { createTexels, type Texels } from '../common/texels.ts';
+import type { ImageFile, Rgba } from './file.ts';
+import type { Pause } from './pace.ts';
+
+/** Plain data, for `createSurface`, `createSource`, `new PagedSurface` or `postMessage`. */
+export interface LoadedImage {
+  readonly width: number;
+  readonly height: number;
+  readonly format: Format;
+  /** The file's own count: 1 for grey, 2 for grey and alpha, 3 for RGB, 4 for RGBA. */
+  readonly components: number;
+  readonly data: Texels;
+}
+
+/** Where each of a file's components is in an RGBA texel, by their count. */
+export const COMPONENT_PLACES: readonly (readonly number[])[] = [
+  [],
+  [0],
+  [0, 3],
+  [0, 1, 2],
+  [0, 1, 2, 3],
+];
+
+/** For each channel of a format, its place in the RGBA texels of a file. */
+function channelPlaces({ name, channels }: FormatInfo, components: number): readonly number[] {
+  if (name.startsWith('bgra')) return [2, 1, 0, 3];
+  return channels === 2 && components > 2 ? [0, 1] : COMPONENT_PLACES[channels];
+}
+
+/** Where a file's first texel goes, and how far its right and lower neighbours are from it. */
+function stepsOf({ width, height, orientation }: ImageFile): [number, number, number] {
+  const [across, down] = orientation > 4 ? [height, 1] : [1, width];
+  const mirrored = [2, 3, 7, 8].includes(orientation);
+  const flipped = [3, 4, 6, 7].includes(orientation);
+  const first = (mirrored ? (width - 1) * across : 0) + (flipped ? (height - 1) * down : 0);
+  return [first, mirrored ? -across : across, flipped ? -down : down];
+}
+
+/** A format's value for each sample of a file. */
+function valuesOf(bitDepth: number, format: FormatInfo): Float32Array {
+  const scale = fullValue(format) / (2 ** bitDepth - 1);
+  return new Float32Array(2 ** bitDepth).map((_, sample) =>
+    format.float ? sample * scale : Math.round(sample * scale),
+  );
+}
+
+function allocate({ width, height }: ImageFile, format: FormatInfo): Texels {
+  try {
+    return createTexels(format, width * height);
+  } catch (cause) {
+    const message = `There is not enough memory for ${width} × ${height} texels of ${format.name}. Ask for a smaller format, or scale the image down.`;
+    throw new PatchError('limit', message, { cause });
+  }
+}
+
+/** Gives a function that puts row `y` of the file into `data`. */
+function rowWriter(
+  file: ImageFile,
+  format: FormatInfo,
+  data: Texels,
+): (row: Rgba, y: number) => void {
+  const [first, right, down] = stepsOf(file).map((texels) => texels * format.channels);
+  if (format.name.startsWith('rgba8') && file.bitDepth === 8 && right === 4) {
+    return (row, y) => data.set(row, first + y * down);
+  }
+  const places = channelPlaces(format, file.components);
+  const values = valuesOf(file.bitDepth, format);
+  return (row, y) => {
+    for (const [channel, place] of places.entries()) {
+      let to = first + y * down + channel;
+      for (let from = place; from < row.length; from += 4, to += right) {
+        data[to] = values[row[from]];
+      }
+    }
+  };
+}
+
+export async function decodeTexels(
+  file: ImageFile,
+  format: FormatInfo,
+  pause: Pause,
+): Promise<LoadedImage> {
+  const data = allocate(file, format);
+  const write = rowWriter(file, format, data);
+  const rowLength = file.width * 4;
+  let y = 0;
+  for await (const band of file.bands()) {
+    for (let at = 0; at < band.length; at += rowLength) {
+      write(band.subarray(at, at + rowLength), y++);
+      await pause();
+    }
+  }
+  const [width, height] = file.orientation > 4 ? [y, file.width] : [file.width, y];
+  return { width, height, format: format.name, components: file.components, data };
+}
