@@ -2,27 +2,42 @@
 
 import { PatchError } from '../common/errors.ts';
 import { MAX_PAGED_SIDE } from '../common/limits.ts';
-import type { Size } from '../common/rect.ts';
+import { bands, type Rect, type Size } from '../common/rect.ts';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-/** Whole rows of RGBA, not premultiplied, in 8 or 16 bits. */
+/** RGBA texels, not premultiplied, in 8 or 16 bits. */
 export type Rgba = Uint8Array | Uint16Array;
 
-/** A file whose structure and size have been checked. Its size is that of the rows it gives. */
+/** Rows of a file. Those of an interlaced PNG hold every so many texels of every so many rows. */
+export interface Band extends Rect {
+  readonly stepX: number;
+  readonly stepY: number;
+}
+
+export interface DecodedBand extends Band {
+  readonly rgba: Rgba;
+}
+
+/** A file whose structure and size have been checked. Its size is as stored, before it is turned. */
 export interface ImageFile extends Size {
   readonly components: number;
   readonly bitDepth: 8 | 16;
-  /** The EXIF orientation that is still to be applied to the rows, 1 to 8. */
+  /** As EXIF numbers it, 1 to 8. */
   readonly orientation: number;
-  /** Decodes the rows, from the top. A band lasts until the next is asked for. */
-  bands(): AsyncIterable<Rgba>;
+  bands(): AsyncIterable<DecodedBand>;
+  close?(): void;
 }
 
-/** The side of the largest square that is decoded in one piece. */
-export const MAX_WHOLE_SIDE = 16384;
-/** The side of the largest square that is decoded band by band. */
-export const MAX_BANDED_SIDE = 32768;
+/** Few enough to decode in about a frame. */
+const BAND_TEXELS = 2 ** 19;
+
+export const splitBand = (band: Band): Band[] =>
+  bands(band, band.width, BAND_TEXELS).map(({ y, height }) => ({
+    ...band,
+    y: band.y + (y - band.y) * band.stepY,
+    height,
+  }));
 
 export const viewOf = (bytes: Uint8Array): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -2,6 +2,7 @@ import type { Optional } from '../api/options.ts';
 import { checkProgress } from '../check/reading.ts';
 import { fields, keys, oneOf } from '../check/values.ts';
 import { FORMATS, type Format } from '../common/formats.ts';
+import { openInBrowser } from './browser/open.ts';
 import { type ImageInput, readInput } from './input.ts';
 import { pacer } from './pace.ts';
 import { openPng } from './png/open.ts';
@@ -23,9 +24,14 @@ export async function loadImage(input: ImageInput, options?: LoadOptions): Promi
   const given = fields('options', options, OPTIONS);
   const asked = given.format === undefined ? undefined : oneOf('format', given.format, FORMATS);
   const { signal } = checkProgress(given);
-  const { bytes } = await readInput(input, signal);
-  signal?.throwIfAborted();
-  const file = openPng(bytes);
-  const usual = file.bitDepth === 16 ? FORMATS.rgba32float : FORMATS.rgba8unorm;
-  return decodeTexels(file, asked ?? usual, pacer(signal));
+  const { kind, bytes } = await readInput(input, signal);
+  const pause = pacer(signal);
+  await pause();
+  const file = await (kind === 'PNG' ? openPng(bytes, pause) : openInBrowser(kind, bytes));
+  try {
+    const usual = file.bitDepth === 16 ? FORMATS.rgba32float : FORMATS.rgba8unorm;
+    return await decodeTexels(file, asked ?? usual, pause);
+  } finally {
+    file.close?.();
+  }
 }

@@ -3,7 +3,7 @@
 import { PatchError } from '../common/errors.ts';
 import { type Format, type FormatInfo, fullValue } from '../common/formats.ts';
 import { createTexels, type Texels } from '../common/texels.ts';
-import type { ImageFile, Rgba } from './file.ts';
+import type { DecodedBand, ImageFile } from './file.ts';
 import type { Pause } from './pace.ts';
 
 /** Plain data, for `createSurface`, `createSource`, `new PagedSurface` or `postMessage`. */
@@ -31,9 +31,13 @@ function channelPlaces({ name, channels }: FormatInfo, components: number): read
   return channels === 2 && components > 2 ? [0, 1] : COMPONENT_PLACES[channels];
 }
 
+/** Whether the file's rows are the image's columns. */
+const isTurned = ({ orientation }: ImageFile): boolean => orientation > 4;
+
 /** Where a file's first texel goes, and how far its right and lower neighbours are from it. */
-function stepsOf({ width, height, orientation }: ImageFile): [number, number, number] {
-  const [across, down] = orientation > 4 ? [height, 1] : [1, width];
+function stepsOf(file: ImageFile): [number, number, number] {
+  const { width, height, orientation } = file;
+  const [across, down] = isTurned(file) ? [height, 1] : [1, width];
   const mirrored = [2, 3, 7, 8].includes(orientation);
   const flipped = [3, 4, 6, 7].includes(orientation);
   const first = (mirrored ? (width - 1) * across : 0) + (flipped ? (height - 1) * down : 0);
@@ -57,23 +61,29 @@ function allocate({ width, height }: ImageFile, format: FormatInfo): Texels {
   }
 }
 
-/** Gives a function that puts row `y` of the file into `data`. */
-function rowWriter(
+/** Gives a function that puts a band in its place in `data`. */
+function bandWriter(
   file: ImageFile,
   format: FormatInfo,
   data: Texels,
-): (row: Rgba, y: number) => void {
+): (band: DecodedBand) => void {
   const [first, right, down] = stepsOf(file).map((texels) => texels * format.channels);
-  if (format.name.startsWith('rgba8') && file.bitDepth === 8 && right === 4) {
-    return (row, y) => data.set(row, first + y * down);
-  }
   const places = channelPlaces(format, file.components);
   const values = valuesOf(file.bitDepth, format);
-  return (row, y) => {
-    for (const [channel, place] of places.entries()) {
-      let to = first + y * down + channel;
-      for (let from = place; from < row.length; from += 4, to += right) {
-        data[to] = values[row[from]];
+  const alike = format.name.startsWith('rgba8') && file.bitDepth === 8;
+  return ({ x, y, width, height, stepX, stepY, rgba }) => {
+    const step = stepX * right;
+    for (let row = 0; row < height; row++) {
+      const samples = rgba.subarray(row * width * 4, (row + 1) * width * 4);
+      const start = first + x * right + (y + row * stepY) * down;
+      if (alike && step === 4) {
+        data.set(samples, start);
+        continue;
+      }
+      for (const [channel, place] of places.entries()) {
+        for (let from = place, to = start + channel; from < samples.length; from += 4, to += step) {
+          data[to] = values[samples[from]];
+        }
       }
     }
   };
@@ -85,15 +95,11 @@ export async function decodeTexels(
   pause: Pause,
 ): Promise<LoadedImage> {
   const data = allocate(file, format);
-  const write = rowWriter(file, format, data);
-  const rowLength = file.width * 4;
-  let y = 0;
+  const write = bandWriter(file, format, data);
   for await (const band of file.bands()) {
-    for (let at = 0; at < band.length; at += rowLength) {
-      write(band.subarray(at, at + rowLength), y++);
-      await pause();
-    }
+    write(band);
+    await pause();
   }
-  const [width, height] = file.orientation > 4 ? [y, file.width] : [file.width, y];
+  const [width, height] = isTurned(file) ? [file.height, file.width] : [file.width, file.height];
   return { width, height, format: format.name, components: file.components, data };
 }

@@ -1,6 +1,10 @@
+// The PNG codec. Its WebAssembly memory never shrinks, ends at 4 GiB and is not freed after an error, so
+// it gets a file as a series of small ones, each a band of lines that are inflated and checked already.
+
+import { PatchError } from '../../common/errors.ts';
 import type { Bytes, Rgba } from '../file.ts';
-import { damaged } from '../file.ts';
 import { join, writeChunk } from './chunks.ts';
+import { type Header, writeHeader } from './header.ts';
 
 type Codec = typeof import('@jsquash/png/codec/pkg/squoosh_png.js');
 
@@ -26,23 +30,44 @@ function wasmInNode(): Bytes | undefined {
 let starting: Promise<Codec> | undefined;
 
 async function start(): Promise<Codec> {
-  const codec = await import('@jsquash/png/codec/pkg/squoosh_png.js');
-  await codec.default(wasmInNode());
-  return codec;
+  try {
+    const codec = await import('@jsquash/png/codec/pkg/squoosh_png.js');
+    await codec.default(wasmInNode());
+    return codec;
+  } catch (cause) {
+    starting = undefined;
+    const message = `Could not load the PNG codec (${cause}). Check that the app serves squoosh_png_bg.wasm and allows WebAssembly.`;
+    throw new PatchError('load-failed', message, { cause });
+  }
 }
 
-/** Decodes the file that has these parts before its IEND. */
-export async function decodeParts(parts: readonly Uint8Array[], bitDepth: number): Promise<Rgba> {
+const BLOCK_BYTES = 65535;
+
+/** The parts of a zlib stream that is not compressed. The codec does not read its checksum. */
+function stored(bytes: Uint8Array): Uint8Array[] {
+  const parts: Uint8Array[] = [Uint8Array.of(0x78, 1)];
+  for (let at = 0; at < bytes.length; at += BLOCK_BYTES) {
+    const block = bytes.subarray(at, at + BLOCK_BYTES);
+    const { length } = block;
+    const last = at + length === bytes.length ? 1 : 0;
+    parts.push(Uint8Array.of(last, length, length >> 8, ~length, ~length >> 8), block);
+  }
+  return [...parts, new Uint8Array(4)];
+}
+
+/** Decodes filtered lines. `colours` are the PLTE and tRNS chunks that they need. */
+export async function decodeLines(
+  header: Header,
+  colours: readonly Bytes[],
+  lines: Uint8Array,
+): Promise<Rgba> {
   starting ??= start();
   const codec = await starting;
-  const file = join([...parts, writeChunk('IEND')]);
-  try {
-    if (bitDepth < 16) return new Uint8Array(codec.decode(file).data.buffer);
-    const image = codec.decode_rgba16(file);
-    const { data } = image;
-    image.free();
-    return data;
-  } catch (cause) {
-    throw damaged('PNG', 'its texels cannot be decoded', cause);
-  }
+  const data = writeChunk('IDAT', stored(lines));
+  const file = join([writeHeader(header), ...colours, data, writeChunk('IEND')]);
+  if (header.bitDepth < 16) return new Uint8Array(codec.decode(file).data.buffer);
+  const image = codec.decode_rgba16(file);
+  const rgba = image.data;
+  image.free();
+  return rgba;
 }

@@ -3,6 +3,8 @@
 /** A filter predicts a byte from those to its left, above it, and above the left one. */
 const [NONE, SUB, UP, PAETH] = [0, 1, 2, 4];
 
+export const isFilter = (number: number): boolean => number <= PAETH;
+
 /** Filters are tried on every so many bytes. It is prime, so that each channel has its turn. */
 const TRIAL_STEP = 23;
 

@@ -18,6 +18,7 @@ export const rowBytesOf = ({ width, samples, bitDepth }: Header): number =>
   Math.ceil((width * samples * bitDepth) / 8);
 
 export function readHeader(chunk: Chunk | undefined): Header {
+  if (chunk?.type === 'CgBI') throw damaged('PNG', 'Xcode has repacked it for iOS');
   if (chunk?.type !== 'IHDR' || chunk.data.length !== 13) {
     throw damaged('PNG', 'it does not start with a header');
   }
@@ -33,11 +34,11 @@ export function readHeader(chunk: Chunk | undefined): Header {
   return { width, height, bitDepth, samples, indexed, interlaced: interlace !== 0 };
 }
 
-/** The start of a file that has no palette and is not interlaced. */
-export function writeHeader({ width, height, bitDepth, samples }: Header): Bytes {
+/** The start of a file that is not interlaced. */
+export function writeHeader({ width, height, bitDepth, samples, indexed }: Header): Bytes {
   const data = new Uint8Array(13);
   viewOf(data).setUint32(0, width);
   viewOf(data).setUint32(4, height);
-  data.set([bitDepth, COLOUR_TYPES[samples - 1]], 8);
+  data.set([bitDepth, indexed ? INDEXED : COLOUR_TYPES[samples - 1]], 8);
   return join([SIGNATURE, writeChunk('IHDR', [data])]);
 }

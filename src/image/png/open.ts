@@ -1,36 +1,77 @@
-import { orientationIn } from '../exif.ts';
-import {
-  type Bytes,
-  checkDeclaredSize,
-  damaged,
-  type ImageFile,
-  MAX_WHOLE_SIDE,
-  type Rgba,
-} from '../file.ts';
-import { type Chunk, isIntact, readChunks, SIGNATURE } from './chunks.ts';
-import { decodeParts } from './codec.ts';
-import { readHeader } from './header.ts';
+// Picks out what a PNG's texels depend on. As in browsers, a damaged chunk is an error if the image
+// cannot do without it, and is ignored otherwise.
 
-export function openPng(bytes: Bytes): ImageFile {
-  const chunks = [...readChunks(bytes)];
-  const header = readHeader(chunks[0]);
-  checkDeclaredSize('PNG', header, MAX_WHOLE_SIDE);
-  const find = (type: string): Chunk | undefined =>
-    chunks.find((chunk) => chunk.type === type && isIntact(chunk));
-  const transparency = header.samples % 2 ? find('tRNS') : undefined;
-  const data = chunks.filter(({ type }) => type === 'IDAT');
-  if (data.length === 0) throw damaged('PNG', 'it has no texels');
-  const kept = [chunks[0], find('PLTE'), transparency, ...data].flatMap((c) =>
-    c ? [c.framed] : [],
-  );
+import { checkLimit } from '../../check/values.ts';
+import { orientationIn } from '../exif.ts';
+import { type Bytes, checkDeclaredSize, damaged, type ImageFile } from '../file.ts';
+import type { Pause } from '../pace.ts';
+import { decodeBands } from './bands.ts';
+import { type Chunk, isIntact, readChunks, writeChunk } from './chunks.ts';
+import { type Header, readHeader, rowBytesOf } from './header.ts';
+
+const MAX_SQUARE = 32768;
+const MAX_CHUNKS = 2 ** 20;
+/** No deflate stream holds more than so many times its own length. */
+const MAX_DEFLATE_RATIO = 1032;
+
+const CRITICAL = ['IHDR', 'PLTE', 'IDAT'];
+const ANCILLARY = ['tRNS', 'eXIf'];
+
+async function usefulChunks(bytes: Bytes, pause: Pause): Promise<Chunk[]> {
+  const chunks: Chunk[] = [];
+  let count = 0;
+  for (const chunk of readChunks(bytes)) {
+    const { type } = chunk;
+    checkLimit("The PNG file's number of chunks", ++count, MAX_CHUNKS, 'Save it again.');
+    if (CRITICAL.includes(type)) {
+      if (!isIntact(chunk)) throw damaged('PNG', `a chunk of type ${type} fails its checksum`);
+      chunks.push(chunk);
+      await pause();
+    } else if (ANCILLARY.includes(type) && isIntact(chunk)) {
+      chunks.push(chunk);
+    }
+  }
+  return chunks;
+}
+
+/** A colour for every index. Those that the file leaves out are black. */
+function fullPalette({ bitDepth }: Header, given: Bytes | undefined): Bytes {
+  if (!given?.length) throw damaged('PNG', 'its palette is missing');
+  const palette = new Uint8Array(3 << bitDepth);
+  palette.set(given.subarray(0, palette.length));
+  return palette;
+}
+
+/** An alpha for each of the first colours of a palette, or the one grey or RGB that is transparent. */
+function validTransparency(header: Header, given: Bytes | undefined): Bytes | undefined {
+  if (!given?.length) return undefined;
+  if (header.indexed) return given.subarray(0, 1 << header.bitDepth);
+  return header.samples % 2 === 1 && given.length === header.samples * 2 ? given : undefined;
+}
+
+export async function openPng(bytes: Bytes, pause: Pause): Promise<ImageFile> {
+  const [first] = readChunks(bytes);
+  const header = readHeader(first);
+  checkDeclaredSize('PNG', header, MAX_SQUARE);
+
+  const chunks = await usefulChunks(bytes, pause);
+  const all = (wanted: string): Bytes[] =>
+    chunks.filter(({ type }) => type === wanted).map(({ data }) => data);
+  const data = all('IDAT');
+  const dataBytes = data.reduce((sum, { length }) => sum + length, 0);
+  if (dataBytes * MAX_DEFLATE_RATIO < rowBytesOf(header) * header.height) {
+    throw damaged('PNG', 'it has fewer texels than it declares');
+  }
+
+  const transparency = validTransparency(header, all('tRNS')[0]);
+  const colours = header.indexed ? [writeChunk('PLTE', [fullPalette(header, all('PLTE')[0])])] : [];
+  if (transparency) colours.push(writeChunk('tRNS', [transparency]));
   return {
     width: header.width,
     height: header.height,
     components: (header.indexed ? 3 : header.samples) + (transparency ? 1 : 0),
     bitDepth: header.bitDepth === 16 ? 16 : 8,
-    orientation: orientationIn(find('eXIf')?.data),
-    async *bands(): AsyncIterable<Rgba> {
-      yield decodeParts([SIGNATURE, ...kept], header.bitDepth);
-    },
+    orientation: orientationIn(all('eXIf')[0]),
+    bands: () => decodeBands(header, colours, data),
   };
 }

@@ -1,0 +1,90 @@
+// JPEG, WebP and AVIF, through the browser's decoders. A canvas would premultiply their texels, and so
+// would asking a VideoFrame for a format. Its copy in its own format is exact.
+
+import { PatchError } from '../../common/errors.ts';
+import { whole } from '../../common/rect.ts';
+import {
+  type Bytes,
+  checkDeclaredSize,
+  type DecodedBand,
+  damaged,
+  type ImageFile,
+  splitBand,
+} from '../file.ts';
+import { outlineAvif } from './avif.ts';
+import { outlineJpeg } from './jpeg.ts';
+import { outlineWebp } from './webp.ts';
+
+const OUTLINES = { JPEG: outlineJpeg, WebP: outlineWebp, AVIF: outlineAvif };
+
+/** A browser decodes a file in one piece. */
+const MAX_SQUARE = 16384;
+
+/** A frame is shown turned clockwise and then mirrored. A browser without these has turned the rows. */
+interface Frame extends VideoFrame {
+  readonly rotation?: number;
+  readonly flip?: boolean;
+}
+
+const orientationOf = ({ rotation = 0, flip }: Frame): number =>
+  (flip ? [2, 5, 4, 7] : [1, 6, 3, 8])[rotation / 90];
+
+async function decodeFrame(kind: string, bytes: Bytes): Promise<Frame> {
+  if (typeof VideoFrame === 'undefined') {
+    const message = `Only a browser with WebCodecs can decode ${kind} files. Here, pass a PNG.`;
+    throw new PatchError('bad-image', message);
+  }
+  const bitmap = await createImageBitmap(new Blob([bytes]), {
+    premultiplyAlpha: 'none',
+    colorSpaceConversion: 'none',
+  }).catch((cause) => {
+    throw damaged(kind, 'the browser cannot decode it', cause);
+  });
+  try {
+    return new VideoFrame(bitmap, { timestamp: 0 });
+  } finally {
+    bitmap.close();
+  }
+}
+
+/** From any of BGRA, BGRX, RGBA and RGBX, in place. */
+function toRgba(texels: Uint32Array, format: string): void {
+  const opaque = format.endsWith('X') ? 0xff000000 : 0;
+  const swapped = format.startsWith('B');
+  for (let i = 0; i < texels.length; i++) {
+    const texel = texels[i] | opaque;
+    texels[i] = swapped
+      ? (texel & 0xff00ff00) | ((texel & 255) << 16) | ((texel >> 16) & 255)
+      : texel;
+  }
+}
+
+async function* bandsOf(kind: string, frame: Frame, file: ImageFile): AsyncGenerator<DecodedBand> {
+  const format = String(frame.format);
+  if (!/^(BGR|RGB)[AX]$/.test(format)) {
+    const message = `The browser decodes this ${kind} file to texels that cannot be read exactly. Convert it to PNG.`;
+    throw new PatchError('bad-image', message);
+  }
+  for (const band of splitBand({ ...whole(file), stepX: 1, stepY: 1 })) {
+    const texels = new Uint32Array(band.width * band.height);
+    await frame.copyTo(texels, { rect: band });
+    toRgba(texels, format);
+    yield { ...band, rgba: new Uint8Array(texels.buffer) };
+  }
+}
+
+export async function openInBrowser(kind: keyof typeof OUTLINES, bytes: Bytes): Promise<ImageFile> {
+  const outline = OUTLINES[kind](bytes);
+  checkDeclaredSize(kind, outline, MAX_SQUARE);
+  const frame = await decodeFrame(kind, bytes);
+  const file: ImageFile = {
+    width: frame.codedWidth,
+    height: frame.codedHeight,
+    components: outline.components,
+    bitDepth: 8,
+    orientation: outline.orientation ?? orientationOf(frame),
+    bands: () => bandsOf(kind, frame, file),
+    close: () => frame.close(),
+  };
+  return file;
+}
