@@ -1,0 +1,63 @@
+// All that adopting needs to know of an engine. Each engine entry implements these.
+
+/** A GPU texture that the engine owns and draws with. */
+export interface Outlet {
+  readonly texture: GPUTexture;
+  /** Whether it holds the image's last row first. */
+  readonly flipped: boolean;
+  /** Whether the engine multiplied its colour by alpha on upload. */
+  readonly premultiplied: boolean;
+}
+
+/** Edited texels in the form that an engine keeps an image in. */
+export interface Edited {
+  readonly width: number;
+  readonly height: number;
+  /** As a texture of the surface's format holds them, so half floats are bits. */
+  readonly data: Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
+}
+
+/** Where a hit lands: in the coordinates that the sampler gets, and how that wraps them. */
+export interface Sample {
+  readonly u: number;
+  readonly v: number;
+  readonly wrapU: GPUAddressMode;
+  readonly wrapV: GPUAddressMode;
+  /** That of the texture which is sampled. */
+  readonly flipped: boolean;
+}
+
+/** One loaded image of an engine, which any number of its textures may show. */
+export interface Host {
+  readonly label: string;
+  /** The decoded image, where the engine keeps one. */
+  readonly image: GPUCopyExternalImageSource | undefined;
+  /** Has the engine upload the image if it has yet to. */
+  upload(): Outlet;
+  /** The image's GPU textures at this moment. */
+  outlets(): Outlet[];
+  /** Whether any of them has, or will have, mips. */
+  readonly mips: boolean;
+  /** Calls `overwritten` whenever the engine uploads the image, until `detach`. */
+  attach(overwritten: (outlet: Outlet) => void): void;
+  detach(): void;
+  /** Makes these texels the image that the engine uploads from now on, where it keeps one. */
+  readonly keep: ((edited: Edited) => Promise<void>) | undefined;
+  /** Nothing if the hit missed, or is on something that does not show the image. */
+  sample(hit: unknown): Sample | undefined;
+}
+
+/** An engine with one renderer. */
+export interface Stage<Item, Texture> {
+  /** The renderer's device, once it has one. */
+  device(): GPUDevice | Promise<GPUDevice>;
+  childrenOf(item: Item): Iterable<Item>;
+  /** An object's texture in the chosen slot. */
+  textureOf(item: Item): Texture | undefined;
+  /** What `textureOf` looks for, for a message. */
+  readonly wanted: string;
+  /** Waits for a texture or refuses it. Gives what identifies its image. */
+  ready(texture: Texture): object | Promise<object>;
+  /** Changes nothing. `known` is the host from an earlier call, if the image is adopted. */
+  hostOf(texture: Texture, item: Item, known: Host | undefined): Host;
+}

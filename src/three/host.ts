@@ -1,0 +1,166 @@
+import {
+  ClampToEdgeWrapping,
+  type DataTexture,
+  type Intersection,
+  type Mesh,
+  MirroredRepeatWrapping,
+  type Object3D,
+  type Texture,
+  Vector2,
+  type WebGPURenderer,
+  type Wrapping,
+} from 'three/webgpu';
+import { bitmapOf } from '../adopt/bitmap.ts';
+import type { Edited, Host, Outlet, Sample } from '../adopt/host.ts';
+import { checkUv, type Uv } from '../adopt/texel.ts';
+import { kindOf } from '../check/values.ts';
+import { labelOf, materialsOf, texturesAround, texturesOf } from './textures.ts';
+
+/** The part of three.js's WebGPU backend that its declarations leave out. */
+export interface Backend {
+  readonly device?: GPUDevice | null;
+  has(texture: Texture): boolean;
+  get(texture: Texture): { readonly texture?: GPUTexture; readonly initialized?: boolean };
+}
+
+export const backendOf = (renderer: WebGPURenderer): Backend =>
+  renderer.backend as unknown as Backend;
+
+function addressMode(wrap: Wrapping): GPUAddressMode {
+  if (wrap === ClampToEdgeWrapping) return 'clamp-to-edge';
+  return wrap === MirroredRepeatWrapping ? 'mirror-repeat' : 'repeat';
+}
+
+/** A raycast reports the first two UV channels. The others follow from the face. */
+function uvOf(hit: Intersection, channel: number): Uv | undefined {
+  if (channel < 2) return channel === 0 ? hit.uv : hit.uv1;
+  const { face, barycoord } = hit;
+  const uvs = (hit.object as Mesh).geometry.getAttribute(`uv${channel}`);
+  if (!face || !barycoord || !uvs) return undefined;
+  const mix = (axis: number): number =>
+    uvs.getComponent(face.a, axis) * barycoord.x +
+    uvs.getComponent(face.b, axis) * barycoord.y +
+    uvs.getComponent(face.c, axis) * barycoord.z;
+  return { x: mix(0), y: mix(1) };
+}
+
+/** A texture's `source`. three.js makes a GPU texture for each `Texture` that shares it. */
+export class ThreeHost implements Host {
+  readonly label: string;
+  readonly keep: Host['keep'];
+  readonly #renderer: WebGPURenderer;
+  readonly #first: Texture;
+  readonly #source: Texture['source'];
+  readonly #textures = new Set<Texture>();
+  readonly #unhooks: (() => void)[] = [];
+  #overwritten: ((outlet: Outlet) => void) | undefined;
+
+  constructor(renderer: WebGPURenderer, texture: Texture) {
+    this.label = labelOf(texture);
+    this.#renderer = renderer;
+    this.#first = texture;
+    this.#source = texture.source;
+    // A canvas is the app's to draw on, and stays its image.
+    const canvas = kindOf(texture.image).includes('Canvas');
+    this.keep = canvas ? undefined : (edited) => this.#keep(edited);
+  }
+
+  get image(): GPUCopyExternalImageSource | undefined {
+    return this.#isData ? undefined : (this.#source.data as GPUCopyExternalImageSource);
+  }
+
+  get mips(): boolean {
+    return [...this.#textures].some((it) => it.generateMipmaps || it.mipmaps.length > 1);
+  }
+
+  get #isData(): boolean {
+    return (this.#first as DataTexture).isDataTexture === true;
+  }
+
+  /** Takes in the textures of an object's scene that share the image. */
+  join(object: Object3D): this {
+    for (const texture of texturesAround(object)) {
+      if (texture.source !== this.#source || this.#textures.has(texture)) continue;
+      this.#textures.add(texture);
+      if (!this.#overwritten) continue;
+      this.#hook(texture);
+      this.#report(texture);
+    }
+    return this;
+  }
+
+  upload(): Outlet {
+    this.#renderer.initTexture(this.#first);
+    return this.#outletOf(this.#first) as Outlet;
+  }
+
+  outlets(): Outlet[] {
+    return [...this.#textures].flatMap((texture) => this.#outletOf(texture) ?? []);
+  }
+
+  attach(overwritten: (outlet: Outlet) => void): void {
+    this.#overwritten = overwritten;
+    for (const texture of this.#textures) this.#hook(texture);
+  }
+
+  detach(): void {
+    this.#overwritten = undefined;
+    for (const unhook of this.#unhooks.splice(0)) unhook();
+  }
+
+  sample(hit: unknown): Sample | undefined {
+    const cast = (hit as Intersection).object ? (hit as Intersection) : undefined;
+    const texture = cast ? this.#shownAt(cast) : this.#first;
+    const uv = texture && (cast ? uvOf(cast, texture.channel) : checkUv(hit));
+    if (!texture || !uv) return undefined;
+    if (texture.matrixAutoUpdate) texture.updateMatrix();
+    const { x: u, y: v } = new Vector2(uv.x, uv.y).applyMatrix3(texture.matrix);
+    const [wrapU, wrapV] = [texture.wrapS, texture.wrapT].map(addressMode);
+    return { u, v, wrapU, wrapV, flipped: texture.flipY };
+  }
+
+  #shownAt({ object, face }: Intersection): Texture | undefined {
+    const { material } = object as Mesh;
+    const hit = Array.isArray(material)
+      ? material[face?.materialIndex ?? 0]
+      : materialsOf(object)[0];
+    const textures = hit ? texturesOf(hit) : [];
+    if (textures.includes(this.#first)) return this.#first;
+    return textures.find(({ source }) => source === this.#source);
+  }
+
+  #outletOf(texture: Texture): Outlet | undefined {
+    const backend = backendOf(this.#renderer);
+    if (texture.source !== this.#source || !backend.has(texture)) return undefined;
+    const data = backend.get(texture);
+    if (!data.initialized || !data.texture) return undefined;
+    // three.js uploads plain data as it is.
+    const premultiplied = texture.premultiplyAlpha && !this.#isData;
+    return { texture: data.texture, flipped: texture.flipY, premultiplied };
+  }
+
+  #report(texture: Texture): void {
+    const outlet = this.#outletOf(texture);
+    if (outlet) this.#overwritten?.(outlet);
+  }
+
+  /** `needsUpdate` uploads the image again, and apps set it for as little as a new wrap mode. */
+  #hook(texture: Texture): void {
+    const theirs = texture.onUpdate;
+    const ours = (): void => {
+      this.#report(texture);
+      theirs?.call(texture, texture);
+    };
+    texture.onUpdate = ours;
+    this.#unhooks.push(() => {
+      if (texture.onUpdate === ours) texture.onUpdate = theirs;
+    });
+  }
+
+  async #keep(edited: Edited): Promise<void> {
+    if (this.#isData) this.#source.data = edited;
+    else if (edited.data.byteLength === edited.width * edited.height * 4) {
+      this.#source.data = await bitmapOf(edited);
+    }
+  }
+}
