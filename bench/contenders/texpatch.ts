@@ -1,0 +1,79 @@
+// texpatch, through its public API only.
+
+import { History, Patcher, type Surface } from 'texpatch';
+import type { PatchJob, Size, StripJob, Upkeep } from '../inputs/jobs.ts';
+import { cycle } from '../inputs/positions.ts';
+import type { Stage } from '../measure/stage.ts';
+import type { Contender, Trial } from '../measure/trial.ts';
+import { OURS } from '../report/results.ts';
+
+/** Records one batch. */
+type Recorder = (history: History | undefined) => void;
+
+/** A trial on a surface of noise. `prepare` does the set-up, off the clock. */
+export function patcherTrial(
+  stage: Stage,
+  job: Size & Upkeep,
+  prepare: (surface: Surface) => Recorder,
+): Trial {
+  const patcher = new Patcher(stage.device);
+  const surface = patcher.wrap(stage.surface(job));
+  const record = prepare(surface);
+  let history: History | undefined;
+
+  function submit(timestampWrites?: GPUComputePassTimestampWrites): void {
+    if (stage.dry) {
+      const encoder = stage.device.createCommandEncoder({ label: 'dropped' });
+      patcher.encode(encoder);
+      encoder.finish();
+      patcher.submitted();
+    } else {
+      patcher.submit({ timestampWrites });
+    }
+  }
+
+  return {
+    batch(timestampWrites) {
+      record(history);
+      submit(timestampWrites);
+    },
+    // Each round starts a history, so it stays within its budget and pays for growing.
+    reset() {
+      history?.destroy();
+      if (job.history) history = new History(surface, { budget: job.history });
+      submit();
+    },
+    read: stage.reader(surface.texture),
+    close: () => patcher.destroy(),
+  };
+}
+
+export const patches: Contender<PatchJob> = {
+  name: OURS,
+  open: (stage, job) =>
+    patcherTrial(stage, job, (surface) => {
+      const { blend, count, separate } = job;
+      const source = surface.patcher.createSource(job.source);
+      const next = cycle(job.batches);
+      return (history) => {
+        const xy = next();
+        if (count > 1 && !separate) {
+          surface.applyMany(source, xy, { blend });
+        } else {
+          for (let i = 0; i < xy.length; i += 2) {
+            surface.apply(source, { x: xy[i], y: xy[i + 1], blend });
+          }
+        }
+        history?.commit();
+      };
+    }),
+};
+
+export const strips: Contender<StripJob> = {
+  name: OURS,
+  open: (stage, job) =>
+    patcherTrial(stage, job, (surface) => {
+      const sources = [surface.patcher.createSource(job.source)];
+      return () => surface.paintStrips({ sources, height: job.heights, u: job.u });
+    }),
+};

@@ -1,0 +1,70 @@
+// What a first batch must leave, by texpatch/reference. A whole surface would take it minutes, so it
+// works out a few windows.
+
+import type { ApplyOptions, Rect } from 'texpatch';
+import { apply, type Image, mips } from 'texpatch/reference';
+import type { PatchJob, Size, Upkeep } from '../inputs/jobs.ts';
+import { ground } from '../inputs/noise.ts';
+import type { Sample } from '../measure/trial.ts';
+
+export type Point = readonly [x: number, y: number];
+
+const WINDOW = 128;
+/** Windows lie on multiples of 2⁶, so that six levels of their mips are the surface's too. */
+const LEVELS = 6;
+
+/** A window round each point, which takes in borders between tiles, and any mips of it. */
+export function samplesAt(
+  surface: Size & Upkeep,
+  points: readonly Point[],
+  draw: (window: Rect) => Image,
+): Sample[] {
+  const start = (at: number, size: number): number =>
+    Math.max(0, Math.min((Math.round(at / 2 ** LEVELS) - 1) * 2 ** LEVELS, size - WINDOW));
+  const [width, height] = [Math.min(WINDOW, surface.width), Math.min(WINDOW, surface.height)];
+  const windows = new Map<string, Rect>();
+  for (const point of points) {
+    const [x, y] = [start(point[0], surface.width), start(point[1], surface.height)];
+    windows.set(`${x} ${y}`, { x, y, width, height });
+  }
+  return [...windows.values()].flatMap((window) => {
+    const image = draw(window);
+    return (surface.mips ? mips(image).slice(0, LEVELS + 1) : [image]).map(
+      ({ width, height, data }, level) => ({
+        rect: { x: window.x >> level, y: window.y >> level, width, height },
+        level,
+        data,
+      }),
+    );
+  });
+}
+
+/** Patches that are no larger than their source, on a surface that starts as `start`. */
+export function expectPatches(
+  surface: Size & Upkeep,
+  source: Image,
+  xy: ArrayLike<number>,
+  styleOf: (index: number) => ApplyOptions,
+  start: (window: Rect) => Image = ground,
+): Sample[] {
+  const { width, height } = source;
+  const count = xy.length / 2;
+  // From the first patch's top left corner to the last one's bottom right.
+  const points = [0, 1 / 3, 2 / 3, 1].map((share): Point => {
+    const at = 2 * Math.round(share * (count - 1));
+    return [xy[at] + share * width, xy[at + 1] + share * height];
+  });
+  return samplesAt(surface, points, (window) => {
+    const image = start(window);
+    for (let i = 0; i < count; i++) {
+      const x = xy[2 * i] - window.x;
+      const y = xy[2 * i + 1] - window.y;
+      if (x < -width - 1 || y < -height - 1 || x > WINDOW + 1 || y > WINDOW + 1) continue;
+      apply(image, source, { ...styleOf(i), x, y });
+    }
+    return image;
+  });
+}
+
+export const expectJob = (job: PatchJob): Sample[] =>
+  expectPatches(job, job.source, job.batches[0], () => ({ blend: job.blend }));

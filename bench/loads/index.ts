@@ -1,0 +1,39 @@
+import type { Load } from '../measure/trial.ts';
+import { type AdapterInfo, OURS } from '../report/results.ts';
+import { brushLoad, stampLoads } from './editing.ts';
+import { largeLoads } from './large.ts';
+import { batchLoads, sweepLoads } from './patches.ts';
+import { FULL_SIDE, type Scale } from './scale.ts';
+import { startupLoad } from './startup.ts';
+import { stripLoad } from './strips.ts';
+
+/** None has a history: a software adapter would clear its textures on the JavaScript thread. */
+const DRY = ['storm/replace', 'storm/over', 'million', 'calls', 'strips'];
+
+// Startup is first, so that no driver has its kernel cached from another load.
+const loadsAt = (scale: Scale): Load[] => [
+  startupLoad(scale),
+  ...largeLoads(scale),
+  ...batchLoads(scale),
+  stripLoad(scale),
+  brushLoad(scale),
+  ...stampLoads(scale),
+  ...(scale.sweeps ? sweepLoads(scale) : []),
+];
+
+/** JavaScript time hardly depends on the adapter, so it is taken at full size with no GPU work. */
+const dryLoads = (scale: Scale): Load[] =>
+  loadsAt({ ...scale, side: FULL_SIDE })
+    .filter(({ name }) => DRY.includes(name))
+    .map((load) => ({
+      ...load,
+      name: `js/${load.name}`,
+      detail: `${load.detail}; encoded, never submitted`,
+      mode: 'dry',
+      entries: () => load.entries().filter(({ name }) => name === OURS),
+    }));
+
+export function listLoads(scale: Scale, { maxSide }: AdapterInfo): Load[] {
+  const scaledDown = scale.side < FULL_SIDE && maxSide >= FULL_SIDE;
+  return [...loadsAt(scale), ...(scaledDown ? dryLoads(scale) : [])];
+}

@@ -1,0 +1,33 @@
+import type { PatchJob } from '../inputs/jobs.ts';
+import type { Contender } from '../measure/trial.ts';
+import type { AdapterInfo } from '../report/results.ts';
+
+/** The surface that the targets are set on, and the one of those that name a larger. */
+export const FULL_SIDE = 8192;
+export const HUGE_SIDE = 16384;
+export const SIDES = [256, 512, 1024, 2048, 4096, FULL_SIDE];
+
+/** How large the loads are, and who takes part besides the contenders that run everywhere. */
+export interface Scale {
+  /** Stands for 8192. Counts shrink with its area, so patches lie as deep as at full size. */
+  readonly side: number;
+  /** Stands for 16384. */
+  readonly huge: number;
+  readonly sweeps: boolean;
+  readonly peers: readonly Contender<PatchJob>[];
+}
+
+export function sizesFor(
+  { software, maxSide }: AdapterInfo,
+  quick: boolean,
+  chosen?: number,
+): Pick<Scale, 'side' | 'huge'> {
+  const usual = software ? (quick ? 512 : 1024) : FULL_SIDE;
+  const side = Math.min(chosen ?? usual, maxSide);
+  // Work on a huge surface touches little of it, so even a software adapter can have its largest.
+  const huge = chosen === undefined && !(software && quick) ? HUGE_SIDE : 2 * side;
+  return { side, huge: Math.min(huge, maxSide) };
+}
+
+export const shrink = (count: number, { side }: Scale): number =>
+  Math.ceil(count * (side / FULL_SIDE) ** 2);

@@ -1,0 +1,40 @@
+import { Patcher, type Surface } from 'texpatch';
+import { createImage } from 'texpatch/reference';
+import { noise } from '../inputs/noise.ts';
+import type { Load } from '../measure/trial.ts';
+import { OURS } from '../report/results.ts';
+import { expectPatches } from './expected.ts';
+import { FULL_SIDE, type Scale } from './scale.ts';
+
+/** From `new Patcher` until its first patch is on a new, empty surface. */
+export function startupLoad({ side }: Scale): Load {
+  const size = { width: side, height: side };
+  const image = noise(64, 7);
+  const [x, y] = [100, 40];
+  return {
+    name: 'startup',
+    detail: `a new patcher, a ${side}² surface and one 64² patch`,
+    full: side === FULL_SIDE,
+    mode: 'cold',
+    entries: () => [
+      {
+        name: OURS,
+        open(stage) {
+          let surface: Surface | undefined;
+          return {
+            batch() {
+              const patcher = new Patcher(stage.device);
+              surface = stage.uncounted(() => patcher.createSurface(size));
+              surface.apply(patcher.createSource(image), { x, y });
+              patcher.submit();
+            },
+            read: async (rect, level) =>
+              surface ? stage.reader(surface.texture)(rect, level) : [],
+            close: () => surface?.patcher.destroy(),
+          };
+        },
+        expected: () => expectPatches(size, image, [x, y], () => ({}), createImage),
+      },
+    ],
+  };
+}

@@ -1,0 +1,145 @@
+import type { Rect } from 'texpatch';
+import type { Image } from 'texpatch/reference';
+import type { Size, Upkeep } from '../inputs/jobs.ts';
+import { groundRects, groundTile } from '../inputs/noise.ts';
+import type { Rig } from './rig.ts';
+
+type Resource = GPUBuffer | GPUTexture;
+
+const WATCHED = ['createBuffer', 'createTexture', 'createComputePipeline'] as const;
+
+/** Every texture here has four bytes a texel. */
+const bytesOf = (resource: Resource): number =>
+  'size' in resource
+    ? resource.size
+    : Math.round(4 * resource.width * resource.height * (resource.mipLevelCount > 1 ? 4 / 3 : 1));
+
+/**
+ * The device, for the length of one trial. It hands every contender the same kind of surface, counts
+ * what the contender makes, and frees all of that at the end.
+ */
+export class Stage {
+  readonly adapter: GPUAdapter;
+  readonly device: GPUDevice;
+  /** Whether batches are to be encoded and dropped, not submitted. */
+  readonly dry: boolean;
+  peakBytes = 0;
+  pipelines = 0;
+  readonly #live = new Set<Resource>();
+  #bytes = 0;
+  #counting = true;
+
+  constructor({ adapter, device }: Rig, dry: boolean) {
+    this.adapter = adapter;
+    this.device = device;
+    this.dry = dry;
+    for (const method of WATCHED) {
+      const create = device[method].bind(device) as (descriptor: unknown) => Resource;
+      const value = (descriptor: unknown): Resource => {
+        const made = create(descriptor);
+        if (method === 'createComputePipeline') this.pipelines++;
+        else this.#track(made);
+        return made;
+      };
+      Object.defineProperty(device, method, { value, configurable: true });
+    }
+  }
+
+  /** Makes things that are the benchmark's, and not counted against the contender. */
+  uncounted<Made>(make: () => Made): Made {
+    this.#counting = false;
+    try {
+      return make();
+    } finally {
+      this.#counting = true;
+    }
+  }
+
+  /** A texture of noise, with the usage that `createSurface` gives. Its mips are left to be made. */
+  surface({ width, height, mips }: Size & Upkeep): GPUTexture {
+    const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } =
+      GPUTextureUsage;
+    const texture = this.uncounted(() =>
+      this.device.createTexture({
+        label: 'surface',
+        format: 'rgba8unorm',
+        size: [width, height],
+        mipLevelCount: mips ? 32 - Math.clz32(Math.max(width, height)) : 1,
+        usage: COPY_SRC | COPY_DST | TEXTURE_BINDING | STORAGE_BINDING | RENDER_ATTACHMENT,
+      }),
+    );
+    if (this.dry) return texture;
+    const tile = this.uncounted(() => this.upload(groundTile()));
+    this.submit((encoder) => {
+      for (const { x, y, ...size } of groundRects(width, height)) {
+        encoder.copyTextureToTexture({ texture: tile }, { texture, origin: [x, y] }, size);
+      }
+    });
+    return texture;
+  }
+
+  upload({ width, height, data }: Image): GPUTexture {
+    const { COPY_SRC, COPY_DST, TEXTURE_BINDING } = GPUTextureUsage;
+    const size = [width, height];
+    const usage = COPY_SRC | COPY_DST | TEXTURE_BINDING;
+    const texture = this.device.createTexture({
+      label: 'source',
+      format: 'rgba8unorm',
+      size,
+      usage,
+    });
+    this.device.queue.writeTexture({ texture }, data, { bytesPerRow: 4 * width }, size);
+    return texture;
+  }
+
+  submit(encode: (encoder: GPUCommandEncoder) => void): void {
+    const encoder = this.device.createCommandEncoder({ label: 'benchmark' });
+    encode(encoder);
+    this.device.queue.submit([encoder.finish()]);
+  }
+
+  /** Gives back what `copy` puts into a buffer. */
+  async download(
+    size: number,
+    copy: (encoder: GPUCommandEncoder, buffer: GPUBuffer) => void,
+  ): Promise<ArrayBuffer> {
+    const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
+    const buffer = this.uncounted(() =>
+      this.device.createBuffer({ label: 'download', size, usage }),
+    );
+    this.submit((encoder) => copy(encoder, buffer));
+    await buffer.mapAsync(GPUMapMode.READ);
+    const bytes = buffer.getMappedRange().slice(0);
+    buffer.destroy();
+    return bytes;
+  }
+
+  /** Reads with WebGPU alone, so that no contender vouches for itself. */
+  reader(texture: GPUTexture): (rect: Rect, mipLevel: number) => Promise<Uint8Array> {
+    return async ({ x, y, width, height }, mipLevel) => {
+      const bytesPerRow = Math.ceil(width / 64) * 256;
+      const from = { texture, mipLevel, origin: [x, y] };
+      const padded = await this.download(bytesPerRow * height, (encoder, buffer) =>
+        encoder.copyTextureToBuffer(from, { buffer, bytesPerRow }, [width, height]),
+      );
+      return new Uint8Array(padded).filter((_, i) => i % bytesPerRow < 4 * width);
+    };
+  }
+
+  close(): void {
+    for (const method of WATCHED) Reflect.deleteProperty(this.device, method);
+    for (const resource of this.#live) resource.destroy();
+  }
+
+  #track(resource: Resource): void {
+    const bytes = this.#counting ? bytesOf(resource) : 0;
+    const destroy = resource.destroy.bind(resource);
+    resource.destroy = (): undefined => {
+      if (this.#live.delete(resource)) this.#bytes -= bytes;
+      destroy();
+    };
+    this.#live.add(resource);
+    this.#bytes += bytes;
+    this.peakBytes = Math.max(this.peakBytes, this.#bytes);
+  }
+}

@@ -1,0 +1,63 @@
+// What the runner asks of a load and of a contender.
+
+import type { Rect } from 'texpatch';
+import type { LoadInfo } from '../report/results.ts';
+import type { Stage } from './stage.ts';
+
+/** One contender, set up for one load. */
+export interface Trial {
+  /** Does a batch and submits it. A contender that cannot write timestamps leaves them alone. */
+  batch(timestampWrites?: GPUComputePassTimestampWrites): void;
+  read(rect: Rect, level: number): Promise<ArrayLike<number>>;
+  /** Runs before each round, off the clock. */
+  reset?(): void;
+  /** Waits for work that is not on the stage's queue. */
+  finish?(): void;
+  /** Frees what the stage does not. */
+  close?(): void;
+}
+
+export interface Contender<Job> {
+  readonly name: string;
+  /** Whether it can do the job, and in reasonable time. By default it can. */
+  takes?(job: Job): boolean;
+  open(stage: Stage, job: Job): Trial | Promise<Trial>;
+}
+
+/** What a rectangle of a mip level must hold after the first batch. */
+export interface Sample {
+  readonly rect: Rect;
+  readonly level: number;
+  readonly data: ArrayLike<number>;
+}
+
+export interface Entry {
+  readonly name: string;
+  open(stage: Stage): Trial | Promise<Trial>;
+  expected(): readonly Sample[];
+}
+
+export interface Load extends LoadInfo {
+  /** The most batches in a round, where each takes more memory. */
+  readonly most?: number;
+  /** `cold` times only first batches, each on a new device. `dry` encodes batches and drops them. */
+  readonly mode?: 'cold' | 'dry';
+  /** Makes the inputs, which may be large. */
+  entries(): Entry[];
+}
+
+/** The contenders that take a job. They share one expectation, which is worked out once. */
+export function enter<Job>(
+  contenders: readonly Contender<Job>[],
+  job: Job,
+  expect: (job: Job) => Sample[],
+): Entry[] {
+  let samples: Sample[] | undefined;
+  return contenders
+    .filter(({ takes }) => takes?.(job) ?? true)
+    .map(({ name, open }) => ({
+      name,
+      open: (stage) => open(stage, job),
+      expected: () => (samples ??= expect(job)),
+    }));
+}

@@ -1,0 +1,178 @@
+// The targets, and a run's verdict on each. Bandwidths go by GPU time, the rest by sustained time.
+
+import { rounded } from './numbers.ts';
+import {
+  type AdapterInfo,
+  BARE_COPY,
+  COPIES,
+  isFault,
+  type LoadResult,
+  type Measurement,
+  OURS,
+  QUADS,
+  STORE_ONLY,
+  type Verdict,
+} from './results.ts';
+
+/** Why a target has no figure. */
+class NoFigure extends Error {
+  readonly outcome: Verdict['outcome'];
+
+  constructor(reason: string, outcome: Verdict['outcome'] = 'not measured') {
+    super(reason);
+    this.outcome = outcome;
+  }
+}
+
+/** A run's figures, as the targets ask for them. One that is missing throws `NoFigure`. */
+class Figures {
+  readonly adapter: AdapterInfo;
+  readonly #loads: readonly LoadResult[];
+
+  constructor(adapter: AdapterInfo, loads: readonly LoadResult[]) {
+    this.adapter = adapter;
+    this.#loads = loads;
+  }
+
+  of(name: string, contender = OURS, anySize = false): Measurement {
+    const load = this.#loads.find((load) => load.name === name);
+    const found = load?.measurements.find((it) => it.contender === contender);
+    if (!load || !found) throw new NoFigure(`${name} was not run`);
+    if (found.error) throw new NoFigure(`${contender} failed on ${name}`);
+    if (isFault(found)) throw new NoFigure(`on ${name}`, 'wrong output');
+    if (!load.full && !anySize) throw new NoFigure(`${name} was scaled down`);
+    return found;
+  }
+
+  time(clock: 'gpu' | 'js' | 'sustained', name: string, contender = OURS): number {
+    const median = this.of(name, contender)[clock]?.median;
+    if (!median) throw new NoFigure('the timestamps are missing or too coarse');
+    return median;
+  }
+
+  /** From the load itself at full size, or else from its dry twin. */
+  js(name: string): number {
+    const ran = this.#loads.some((load) => load.name === name && load.full);
+    return this.time('js', ran ? name : `js/${name}`);
+  }
+
+  /** The most that a cost grows from one count of a sweep to the next, which is ten times it. */
+  growth(cost: (measurement: Measurement) => number | undefined): number {
+    const sweep = this.#loads.filter(({ name }) => name.startsWith('sweep/count/'));
+    const costOf = ({ name }: LoadResult): number => cost(this.of(name, OURS, true)) ?? Number.NaN;
+    const steps = sweep.flatMap((load) => {
+      const tenfold = sweep.find(({ name }) => name === `${load.name}0`);
+      return tenfold ? [costOf(tenfold) / costOf(load)] : [];
+    });
+    if (steps.length === 0) throw new NoFigure('sweep/count was not run');
+    return Math.max(...steps);
+  }
+}
+
+interface Target {
+  readonly load: string;
+  /** With `#` where the bound goes. */
+  readonly text: string;
+  readonly bound: readonly ['at least' | 'at most', number, unit: string];
+  /** Whether a software adapter can be held to it. */
+  readonly anyAdapter?: boolean;
+  figure(run: Figures): number;
+}
+
+const within = (load: string, ms: number): Target => ({
+  load,
+  text: '#',
+  bound: ['at most', ms, ' ms'],
+  figure: (run) => run.time('sustained', load),
+});
+
+const javaScript = (load: string, ms: number): Target => ({
+  load,
+  text: '# of JavaScript',
+  bound: ['at most', ms, ' ms'],
+  anyAdapter: true,
+  figure: (run) => run.js(load),
+});
+
+const faster = (load: string, rival: string, times: number): Target => ({
+  load,
+  text: `# as fast as ${rival}`,
+  bound: ['at least', times, '×'],
+  figure: (run) => run.time('sustained', load, rival) / run.time('sustained', load),
+});
+
+const bandwidth = (load: string, ceiling: string, of: string): Target => ({
+  load,
+  text: `# of the bandwidth of ${ceiling}`,
+  bound: ['at least', 90, '%'],
+  figure: (run) => (100 * run.time('gpu', of, ceiling)) / run.time('gpu', load),
+});
+
+const tenfold = (what: string, cost: (it: Measurement) => number | undefined): Target => ({
+  load: 'sweep/count',
+  text: `10× the patches take # the ${what}`,
+  bound: ['at most', 12, '×'],
+  anyAdapter: true,
+  figure: (run) => run.growth(cost),
+});
+
+const TARGETS: readonly Target[] = [
+  ...['replace', 'save', 'restore'].map((name) =>
+    bandwidth(`large/${name}`, BARE_COPY, 'large/replace'),
+  ),
+  {
+    load: 'large/threshold',
+    text: `# the GPU time of ${BARE_COPY}`,
+    bound: ['at most', 3, '×'],
+    figure: (run) =>
+      run.time('gpu', 'large/threshold') / run.time('gpu', 'large/replace', BARE_COPY),
+  },
+  faster('storm/replace', COPIES, 500),
+  ...['scatter', 'storm', 'stroke'].map((name) => faster(`${name}/over`, QUADS, 10)),
+  within('storm/history', 4),
+  within('million', 16),
+  javaScript('calls', 2),
+  within('stamp/16384', 0.3),
+  {
+    load: 'stamp',
+    text: 'on the largest surface, # its time on 1024²',
+    bound: ['at most', 1.2, '×'],
+    anyAdapter: true,
+    figure: (run) =>
+      run.time('sustained', `stamp/${Math.min(run.adapter.maxSide, 16384)}`) /
+      run.time('sustained', 'stamp/1024'),
+  },
+  bandwidth('strips', STORE_ONLY, 'strips'),
+  javaScript('strips', 0.2),
+  within('brush', 8),
+  {
+    ...within('startup', 150),
+    // Later devices may find the kernel in a driver's cache, so the very first counts too.
+    figure: (run) => Math.max(run.of('startup').first ?? 0, run.time('sustained', 'startup')),
+  },
+  {
+    load: 'startup',
+    text: 'compiles #',
+    bound: ['at most', 1, ' pipeline'],
+    anyAdapter: true,
+    figure: (run) => run.of('startup', OURS, true).pipelines ?? Number.NaN,
+  },
+  tenfold('time', ({ sustained }) => sustained?.median),
+  tenfold('GPU memory', ({ bytes }) => bytes),
+];
+
+export function judge(adapter: AdapterInfo, loads: readonly LoadResult[]): Verdict[] {
+  const run = new Figures(adapter, loads);
+  return TARGETS.map(({ load, text, bound: [side, limit, unit], anyAdapter, figure }): Verdict => {
+    const target = text.replace('#', `${side} ${limit}${unit}`);
+    try {
+      if (adapter.software && !anyAdapter) throw new NoFigure('needs a GPU');
+      const value = figure(run);
+      const met = side === 'at least' ? value >= limit : value <= limit;
+      return { load, target, outcome: met ? 'met' : 'missed', found: rounded(value) + unit };
+    } catch (error) {
+      if (!(error instanceof NoFigure)) throw error;
+      return { load, target, outcome: error.outcome, found: error.message };
+    }
+  });
+}
