@@ -1,0 +1,89 @@
+import { batch, signal } from '@preact/signals';
+import type { ApplyOptions, Patchable, Patcher, Rect, Surface } from 'texpatch';
+import type { PagedSurface } from 'texpatch/paged';
+import { CellSet } from '../common/cells.ts';
+import type { Depth } from '../common/colour.ts';
+import type { Ledger, Tally } from './ledger.ts';
+import { type Basis, type Snapshot, TILE_SIDE } from './snapshot.ts';
+
+export type Sheet = Surface | PagedSurface;
+
+/** The texture that is being edited. It has a patcher to itself, and all that it made ends with it. */
+export class Work {
+  readonly basis: Basis;
+  readonly depth: Depth;
+  readonly surface: Sheet;
+  readonly patcher: Patcher;
+  readonly ledger: Ledger;
+  /** The tiles that may differ from the origin's. */
+  readonly touched: CellSet;
+  /** Goes up with every write. */
+  readonly revision = signal(0);
+  /** Goes up with every change of the preview. */
+  readonly previewRevision = signal(0);
+  readonly unexported = signal(false);
+  readonly tally = signal<Tally>({ undoCount: 0, redoCount: 0 });
+  #previewing = false;
+  #destroyed = false;
+
+  constructor(surface: Sheet, depth: Depth, ledger: Ledger, snapshot: Snapshot) {
+    this.basis = snapshot.basis;
+    this.depth = depth;
+    this.surface = surface;
+    this.patcher = surface.patcher;
+    this.ledger = ledger;
+    this.touched = new CellSet(surface, TILE_SIDE).cover(snapshot.tiles);
+    this.unexported.value = snapshot.unexported;
+    this.tally.value = ledger.tally();
+    surface.watch((rects) => this.#written(rects));
+  }
+
+  preview(source: Patchable, options: ApplyOptions): void {
+    this.surface.preview(source, options);
+    this.#previewing = true;
+    this.previewRevision.value = this.previewRevision.peek() + 1;
+  }
+
+  clearPreview(): void {
+    if (!this.#previewing || this.#destroyed) return;
+    this.#previewing = false;
+    this.surface.clearPreview();
+    this.previewRevision.value = this.previewRevision.peek() + 1;
+  }
+
+  /** Makes `edit` one undo step, or nothing at all if it throws. */
+  step(edit: (ledger: Ledger) => void): void {
+    try {
+      edit(this.ledger);
+    } catch (error) {
+      this.ledger.discard();
+      throw error;
+    }
+    this.ledger.commit();
+  }
+
+  /** Brings `tally` up to date: now, and again once old steps have moved to the host. */
+  async recount(): Promise<void> {
+    this.patcher.submit();
+    this.tally.value = this.ledger.tally();
+    await this.ledger.settled().catch(() => {});
+    if (!this.#destroyed) this.tally.value = this.ledger.tally();
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.ledger.destroy();
+    this.patcher.destroy();
+  }
+
+  #written(rects: readonly Rect[]): void {
+    this.touched.cover(rects);
+    batch(() => {
+      this.unexported.value = true;
+      this.revision.value++;
+    });
+  }
+}
+
+/** There is none while the editor starts, and between losing a device and getting the next. */
+export const work = signal<Work | undefined>(undefined);

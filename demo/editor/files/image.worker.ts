@@ -1,0 +1,11 @@
+// PNG, JPEG, WebP and AVIF.
+
+import { expose, transfer } from 'comlink';
+import { loadImage } from 'texpatch/image';
+import type { Picture } from '../common/picture.ts';
+
+expose(async (file: Blob): Promise<Picture> => {
+  const { width, height, data } = await loadImage(file);
+  const depth = data instanceof Float32Array ? '16-bit' : '8-bit';
+  return transfer({ width, height, depth, data }, [data.buffer]);
+});

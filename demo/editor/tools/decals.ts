@@ -1,0 +1,30 @@
+// The images that can be stamped.
+
+import { signal } from '@preact/signals';
+import type { Source } from 'texpatch';
+import { convert, formatOf, type Picture } from '../common/picture.ts';
+import type { Work } from '../document/work.ts';
+
+export interface Decal {
+  readonly name: string;
+  readonly picture: Picture;
+  /** Its key in the browser's storage. Only the user's own images have one. */
+  readonly id?: string;
+}
+
+export const decals = signal<readonly Decal[]>([]);
+export const chosenDecal = signal<Decal | undefined>(undefined);
+
+const uploads = new WeakMap<Work, { decal: Decal; source: Source }>();
+
+/** The decal on the GPU, in the work's own depth. Only the one last used is kept there. */
+export function sourceOf(work: Work, decal: Decal): Source {
+  const known = uploads.get(work);
+  if (known?.decal === decal) return known.source;
+  const { width, height, depth, data } = convert(decal.picture, work.depth);
+  const image = { width, height, data, format: formatOf(depth), label: decal.name };
+  const source = work.patcher.createSource(image);
+  known?.source.destroy();
+  uploads.set(work, { decal, source });
+  return source;
+}
