@@ -1,6 +1,6 @@
 // Seeded chance and the small functions that shape it.
 
-export const clamp = (value: number): number => (value < 0 ? 0 : value > 1 ? 1 : value);
+export const clamp = (value: number): number => Math.min(Math.max(value, 0), 1);
 
 export const fract = (value: number): number => value - Math.floor(value);
 

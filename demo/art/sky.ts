@@ -3,7 +3,7 @@ import { clouds, ramp } from './noise.ts';
 
 /** An evening sky, all the way round, with the horizon along the bottom. */
 export function sky(): Art {
-  return draw(1024, 256, (texel, u, v) => {
+  return draw(2048, 256, (texel, u, v) => {
     const sunward = 0.5 + 0.5 * Math.cos(2 * Math.PI * u);
     const glow = ramp(0.25, 1.05, v + 0.15 * sunward);
     const cloud = clouds(u, 1.1 * v * v + 0.3);

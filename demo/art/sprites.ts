@@ -37,8 +37,9 @@ function brazier(texel: Texel, x: number, y: number): void {
   }
   const up = (y - 0.4) / 0.32;
   const lick = clouds(1.7 * x + 0.4, 0.55 * y);
-  const heat = 1 - up - ((x + 0.03 * up * Math.sin(9 * up)) / 0.115) ** 2 + 0.9 * up * lick;
-  if (up < 0 || up > 1.2 || heat < 0.12) return;
+  const heat =
+    1 - up - ((x + 0.03 * up * Math.sin(9 * up)) / 0.115) ** 2 + 2 * up * (1 - up) * lick;
+  if (up < 0 || up > 1 || heat < 0.12) return;
   texel.cover(0xe8420f, 1).mix(0xffa524, ramp(0.12, 0.5, heat));
   texel.mix(0xfff6c9, ramp(0.5, 0.95, heat));
 }
