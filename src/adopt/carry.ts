@@ -1,7 +1,7 @@
 // Plans the copy from an upright surface with straight alpha to an engine's texture.
 
 import { BLENDS } from '../common/blends.ts';
-import { FORMATS, type Format, type FormatInfo, fullValue } from '../common/formats.ts';
+import { FORMATS, type Format, fullValue } from '../common/formats.ts';
 import { type Rect, whole } from '../common/rect.ts';
 import { solid } from '../plan/batch.ts';
 import { draw } from '../plan/draw.ts';
@@ -17,7 +17,6 @@ const ALPHA = 0b1000;
 /** Draws one region on another of its size. */
 function redraw(
   schedule: Schedule,
-  format: FormatInfo,
   from: Region,
   to: Region,
   changes: Partial<Style>,
@@ -39,25 +38,27 @@ function redraw(
     ...changes,
   };
   const grid = Grid.of(to.plane, undefined);
+  const format = FORMATS[to.plane.format];
   place({ part: () => from }, style, 0, to.x, to.y, { ...to.plane, format }, (box, ink) =>
     draw(schedule, grid, box, ink),
   );
 }
 
-/** A copy of a region in the atlas, as the outlet holds texels. It lasts until the next submit. */
-function convert(engine: Engine, schedule: Schedule, from: Region, outlet: Outlet): Region {
-  const format = FORMATS[from.plane.format];
-  const to = engine.atlas.allocate(from.plane.format, from);
-  const scaleY = outlet.flipped ? -1 : 1;
-  if (outlet.premultiplied) {
+/** Copies a region to another of its size, as an outlet holds texels. */
+export function convert(
+  schedule: Schedule,
+  from: Region,
+  to: Region,
+  { flipped, premultiplied }: Omit<Outlet, 'texture'>,
+): void {
+  const scaleY = flipped ? -1 : 1;
+  if (premultiplied) {
     // Laid over black, a colour is multiplied by its alpha.
-    draw(schedule, Grid.of(to.plane, undefined), to, solid([0, 0, 0, fullValue(format)]));
-    redraw(schedule, format, from, to, { scaleY, blend: BLENDS.over });
-    redraw(schedule, format, from, to, { scaleY, channels: ALPHA });
-  } else {
-    redraw(schedule, format, from, to, { scaleY });
+    const black = solid([0, 0, 0, fullValue(FORMATS[to.plane.format])]);
+    draw(schedule, Grid.of(to.plane, undefined), to, black);
+    redraw(schedule, from, to, { scaleY, blend: BLENDS.over });
   }
-  return to;
+  redraw(schedule, from, to, { scaleY, channels: premultiplied ? ALPHA : ALL_CHANNELS });
 }
 
 /**
@@ -75,8 +76,11 @@ export function carry(
   const format = FORMATS[texture.format as Format];
   const regions = rects.map((rect) => ({ ...rect, plane }));
   // All are converted before any is exported, so that they share a dispatch.
-  const converted =
-    flipped || premultiplied ? regions.map((from) => convert(engine, schedule, from, outlet)) : [];
+  const converted = (flipped || premultiplied ? regions : []).map((from) => {
+    const to = engine.atlas.allocate(plane.format, from);
+    convert(schedule, from, to, outlet);
+    return to;
+  });
   regions.forEach((region, i) => {
     const from = converted[i] ?? region;
     const y = flipped ? plane.height - region.y - region.height : region.y;

@@ -9,6 +9,7 @@ import { TileSet } from '../plan/tiles.ts';
 import { Sheet } from '../record/sheet.ts';
 import { carry } from './carry.ts';
 import type { Outlet } from './host.ts';
+import { Premultiplied } from './premultiplied.ts';
 
 /**
  * A sheet that copies its touched tiles to an engine's textures at each submit. The engine goes on
@@ -20,6 +21,7 @@ export class FeedingSheet extends Sheet {
   /** By level, what the outlets lack. */
   readonly #stale = this.levels.map((grid) => new TileSet(grid));
   #outlets: () => readonly Outlet[] = () => [];
+  #premultiplied: Premultiplied | undefined;
   #onQueue = false;
 
   /** Starts to copy. The commands so far give the sheet the texels that the outlets have. */
@@ -47,20 +49,9 @@ export class FeedingSheet extends Sheet {
 
   override settle(): void {
     super.settle();
-    if (!this.behind) return;
-    const changes = this.#stale.map((stale, level) => {
-      const rects = stale.runs();
-      for (const rect of rects) {
-        const { x, y, width, height } = footprint(rect, this.levels[level]);
-        this.#stale[level + 1]?.mark(x, y, width, height);
-      }
-      stale.clear();
-      return rects;
-    });
-    for (const outlet of this.#outlets()) {
-      const scratch = this.#carry(this.engine.schedule, changes, outlet);
-      for (const region of scratch) this.engine.retire(region);
-    }
+    if (this.behind) this.#catchUp();
+    // A destroyed sheet settles once more, for the commands that it had recorded.
+    if (this.destroyed) this.#premultiplied?.destroy();
   }
 
   /** Copies all that is submitted to an outlet now, and leaves the recorded commands waiting. */
@@ -74,14 +65,36 @@ export class FeedingSheet extends Sheet {
     for (const region of scratch) engine.retire(region);
   }
 
+  #catchUp(): void {
+    const changes = this.#stale.map((stale, level) => {
+      const rects = stale.runs();
+      for (const rect of rects) {
+        const { x, y, width, height } = footprint(rect, this.levels[level]);
+        this.#stale[level + 1]?.mark(x, y, width, height);
+      }
+      stale.clear();
+      return rects;
+    });
+    const { engine } = this;
+    this.#premultiplied?.update(engine.schedule, changes[0]);
+    const scratch = this.#outlets().flatMap((it) => this.#carry(engine.schedule, changes, it));
+    for (const region of scratch) engine.retire(region);
+  }
+
   #carry(schedule: Schedule, changes: readonly Rect[][], outlet: Outlet): Region[] {
     const { width, height, format, mipLevelCount } = outlet.texture;
     // The app may have given the engine's texture another image since.
     const alike = FORMATS[format as Format]?.storage === this.format.storage;
     if (!alike || width !== this.width || height !== this.height) return [];
+    let { levels } = this;
+    let { premultiplied } = outlet;
+    if (premultiplied && mipLevelCount > 1) {
+      this.#premultiplied ??= new Premultiplied(this, schedule);
+      [levels, premultiplied] = [this.#premultiplied.levels, false];
+    }
     return changes.slice(0, mipLevelCount).flatMap((rects, level) => {
-      const { plane } = this.levels[level].only as Page;
-      return carry(this.engine, schedule, plane, rects, outlet);
+      const { plane } = levels[level].only as Page;
+      return carry(this.engine, schedule, plane, rects, { ...outlet, premultiplied });
     });
   }
 }

@@ -1,0 +1,50 @@
+import type { Rect } from '../common/rect.ts';
+import { planeOf } from '../gpu/resources.ts';
+import { Grid, onPage, type Page } from '../plan/grid.ts';
+import { MIP_BLOCK, planMip } from '../plan/mips.ts';
+import type { Schedule } from '../plan/schedule.ts';
+import { TileSet } from '../plan/tiles.ts';
+import type { Sheet } from '../record/sheet.ts';
+import { convert } from './carry.ts';
+
+const UPRIGHT = { flipped: false, premultiplied: true };
+
+/**
+ * A sheet's texels times their alpha, with mips of their own. The sheet's mips cannot be premultiplied
+ * instead: they have mixed in the colour of transparent texels, which would show as a fringe.
+ */
+export class Premultiplied {
+  readonly levels: readonly Grid[];
+  readonly #sheet: Sheet;
+  readonly #texture: GPUTexture;
+  readonly #dirty: readonly TileSet[];
+
+  constructor(sheet: Sheet, schedule: Schedule) {
+    const { engine, format, label, levels } = sheet;
+    const name = `${label} (premultiplied)`;
+    this.#sheet = sheet;
+    this.#texture = engine.resources.createTexture(name, format.storage, sheet, levels.length);
+    this.levels = levels.map((_, i) => Grid.of(planeOf(this.#texture, i), undefined));
+    this.#dirty = this.levels.map((grid) => new TileSet(grid, MIP_BLOCK));
+    this.update(schedule, [levels[0].rect]);
+  }
+
+  update(schedule: Schedule, rects: readonly Rect[]): void {
+    const { levels } = this;
+    const dirty = this.#dirty;
+    const [from, to] = [this.#sheet.levels[0].only, levels[0].only] as Page[];
+    for (const rect of rects) {
+      convert(schedule, onPage(from, rect), onPage(to, rect), UPRIGHT);
+      dirty[0].mark(rect.x, rect.y, rect.width, rect.height);
+    }
+    for (let i = 1; i < levels.length; i++) {
+      planMip(schedule, levels[i - 1], dirty[i - 1], levels[i], dirty[i], this.#sheet.format.srgb);
+    }
+    for (const tiles of dirty) tiles.clear();
+  }
+
+  destroy(): void {
+    const { engine } = this.#sheet;
+    engine.afterSubmit(() => engine.resources.destroy(this.#texture));
+  }
+}

@@ -1,0 +1,97 @@
+import type { BaseTexture, InternalTexture, PickingInfo, WebGPUEngine } from '@babylonjs/core';
+import type { Host, Outlet, Sample } from '../adopt/host.ts';
+import { checkUv } from '../adopt/texel.ts';
+import { labelOf, materialsOf } from './textures.ts';
+
+/** By the value of `wrapU` or `wrapV`. */
+const ADDRESS_MODES: readonly GPUAddressMode[] = ['clamp-to-edge', 'repeat', 'mirror-repeat'];
+
+/** The image of an `InternalTexture`. Babylon.js loads a URL again for another flip or colour space. */
+export class BabylonHost implements Host {
+  readonly label: string;
+  /** Babylon.js uploads a file once, so the edits last on the GPU. */
+  readonly keep = undefined;
+  readonly #engine: WebGPUEngine;
+  readonly #first: BaseTexture;
+  readonly #internal: InternalTexture;
+  readonly #internals = new Set<InternalTexture>();
+  #overwritten: ((outlet: Outlet) => void) | undefined;
+
+  constructor(engine: WebGPUEngine, texture: BaseTexture) {
+    this.label = labelOf(texture);
+    this.#engine = engine;
+    this.#first = texture;
+    this.#internal = texture.getInternalTexture() as InternalTexture;
+  }
+
+  get image(): GPUCopyExternalImageSource | undefined {
+    return (this.#internal._dynamicTextureSource ?? undefined) as HTMLCanvasElement | undefined;
+  }
+
+  get mips(): boolean {
+    return this.outlets().some(({ texture }) => texture.mipLevelCount > 1);
+  }
+
+  /** Takes in the engine's loaded textures of the same URL. */
+  join(): this {
+    // Uploads and their mips wait in the engine's encoder, and would land on top of an edit.
+    this.#engine.flushFramebuffer();
+    const { url } = this.#internal;
+    const others = this.#engine.getLoadedTexturesCache().filter((it) => url && it.url === url);
+    for (const internal of [this.#internal, ...others]) {
+      const outlet = outletOf(internal);
+      if (!outlet || this.#internals.has(internal)) continue;
+      this.#internals.add(internal);
+      this.#overwritten?.(outlet);
+    }
+    return this;
+  }
+
+  upload(): Outlet {
+    return outletOf(this.#internal) as Outlet;
+  }
+
+  outlets(): Outlet[] {
+    return [...this.#internals].flatMap((internal) => outletOf(internal) ?? []);
+  }
+
+  attach(overwritten: (outlet: Outlet) => void): void {
+    this.#overwritten = overwritten;
+  }
+
+  detach(): void {
+    this.#overwritten = undefined;
+  }
+
+  sample(hit: unknown): Sample | undefined {
+    const pick = (hit as PickingInfo).getTextureCoordinates ? (hit as PickingInfo) : undefined;
+    const texture = pick ? this.#shownAt(pick) : this.#first;
+    if (!texture) return undefined;
+    const channel = texture.coordinatesIndex ? `uv${texture.coordinatesIndex + 1}` : 'uv';
+    const uv = pick ? pick.getTextureCoordinates(channel) : checkUv(hit);
+    if (!uv) return undefined;
+    const { m } = texture.getTextureMatrix();
+    return {
+      u: m[0] * uv.x + m[4] * uv.y + m[8],
+      v: m[1] * uv.x + m[5] * uv.y + m[9],
+      wrapU: ADDRESS_MODES[texture.wrapU],
+      wrapV: ADDRESS_MODES[texture.wrapV],
+      flipped: (texture.getInternalTexture() ?? this.#internal).invertY,
+    };
+  }
+
+  #shownAt({ pickedMesh: mesh, subMeshId }: PickingInfo): BaseTexture | undefined {
+    if (!mesh) return undefined;
+    const materials = materialsOf(mesh);
+    const index = materials.length > 1 ? mesh.subMeshes[subMeshId].materialIndex : 0;
+    const textures = materials[index]?.getActiveTextures() ?? [];
+    if (textures.includes(this.#first)) return this.#first;
+    return textures.find((it) => this.#internals.has(it.getInternalTexture() as InternalTexture));
+  }
+}
+
+function outletOf(internal: InternalTexture): Outlet | undefined {
+  const texture: GPUTexture | undefined = internal._hardwareTexture?.underlyingResource;
+  if (!texture || !internal.isReady || internal.isCube) return undefined;
+  return { texture, flipped: internal.invertY, premultiplied: internal._premulAlpha };
+}

@@ -1,0 +1,94 @@
+// texpatch/babylon: makes the textures of a Babylon.js scene patchable, under WebGPUEngine.
+
+import type { AbstractEngine, BaseTexture, Node, PickingInfo, Scene, WebGPUEngine } from '@babylonjs/core';
+import {
+  type AdoptOptions,
+  adoptUnder,
+  patcherOn,
+  type SceneOptions,
+  sceneUnder,
+} from '../adopt/adopt.ts';
+import type { Stage } from '../adopt/host.ts';
+import { type TexelPosition, texelUnder, type Uv } from '../adopt/texel.ts';
+import type { Patcher } from '../api/patcher.ts';
+import type { Surface } from '../api/surface.ts';
+import { refuse, text } from '../check/values.ts';
+import { PatchError } from '../common/errors.ts';
+import type { SceneNode } from '../scene/tree.ts';
+import { BabylonHost } from './host.ts';
+import { loaded, textureIn } from './textures.ts';
+
+export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
+export { release } from '../adopt/adoption.ts';
+export type { TexelPosition, Uv } from '../adopt/texel.ts';
+
+/** Those of the PBR, standard, metallic-roughness and OpenPBR materials. */
+const COLOUR_SLOTS = ['albedoTexture', 'diffuseTexture', 'baseTexture', 'baseColorTexture'];
+
+function checkEngine(engine: AbstractEngine): WebGPUEngine {
+  return engine?.isWebGPU ? (engine as WebGPUEngine) : refuse('engine', engine, 'a WebGPUEngine');
+}
+
+function deviceOf(engine: AbstractEngine): GPUDevice {
+  const device = checkEngine(engine)._device;
+  if (device) return device;
+  throw new PatchError('wrong-state', 'The engine has no device yet. Await engine.initAsync().');
+}
+
+function stageOf(
+  engine: AbstractEngine,
+  object: Node | Scene,
+  slot: unknown,
+): Stage<Node | Scene, BaseTexture> {
+  const webGpu = checkEngine(engine);
+  if (!object?.getEngine) {
+    refuse('object', object, 'a mesh, a node or a scene', 'Of an import, pass meshes[0].');
+  }
+  if (object.getEngine() !== engine) {
+    const message = 'The object belongs to another engine. Pass object.getEngine().';
+    throw new PatchError('wrong-owner', message);
+  }
+  const slots = slot === undefined ? COLOUR_SLOTS : [text('slot', slot)];
+  return {
+    wanted: `a texture in its material's ${slots.join(' or ')}`,
+    device: () => deviceOf(engine),
+    childrenOf: (item) => ('rootNodes' in item ? item.rootNodes : item.getChildren()),
+    textureOf: (item) => textureIn(item as Node, slots),
+    ready: loaded,
+    hostOf: (texture, _item, known = new BabylonHost(webGpu, texture)) =>
+      (known as BabylonHost).join(),
+  };
+}
+
+/** The one patcher on an initialised engine's device. */
+export function patcherFor(engine: AbstractEngine): Patcher {
+  return patcherOn(deviceOf(engine));
+}
+
+/** Finds the texture on or under an object, and gives its surface: the same one each time. */
+export function adopt(
+  engine: AbstractEngine,
+  object: Node | Scene,
+  options?: AdoptOptions<Node>,
+): Promise<Surface> {
+  // A scene has no material, so `select` sees only nodes.
+  const given = options as AdoptOptions<Node | Scene> | undefined;
+  return adoptUnder((slot) => stageOf(engine, object, slot), object, given);
+}
+
+/** An object and all under it, as the target of an `ApplyTextureNode`. */
+export function sceneOf(
+  engine: AbstractEngine,
+  object: Node | Scene,
+  options?: SceneOptions,
+): SceneNode<Node> {
+  return sceneUnder((slot) => stageOf(engine, object, slot), object, options) as SceneNode<Node>;
+}
+
+/** The texel under a pick or a UV. None for a miss, or where the surface does not show. */
+export function texelAt(
+  surface: Surface,
+  hit: PickingInfo | Uv | null | undefined,
+): TexelPosition | undefined {
+  return texelUnder(surface, hit);
+}

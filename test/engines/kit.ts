@@ -1,0 +1,45 @@
+// What the tests of every engine find in their page.
+
+import { assert } from 'chai';
+import * as texpatch from 'texpatch';
+import * as reference from 'texpatch/reference';
+import { assertTexels, noise } from '../support/images.ts';
+import { Meter } from '../support/meter.ts';
+
+export const canvas = document.querySelector('canvas');
+const { width, height } = canvas;
+
+/** What the canvas shows. Call it in the task that rendered. */
+export function capture() {
+  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+  context.drawImage(canvas, 0, 0);
+  return context.getImageData(0, 0, width, height);
+}
+
+const pixel = (frame, x, y) => [...frame.data.subarray((y * width + x) * 4).subarray(0, 3)];
+
+const differences = (a, b) => a.data.filter((value, i) => value !== b.data[i]).length;
+
+async function rejects(promise, code, message) {
+  const error = await promise.then(
+    () => assert.fail('The call was accepted'),
+    (thrown) => thrown,
+  );
+  assert.instanceOf(error, texpatch.PatchError, error.stack);
+  assert.strictEqual(error.code, code, error.message);
+  assert.match(error.message, message);
+}
+
+/** Runs a module's text, whose imports are `modules` and whose free names are `scope`. */
+function runExample(code, modules, scope) {
+  const body = code.replace(/^import (\{[^}]+\}) from ('.+');$/gm, 'const $1 = modules[$2];');
+  const AsyncFunction = (async () => {}).constructor;
+  return new AsyncFunction('modules', ...Object.keys(scope), body)(modules, ...Object.values(scope));
+}
+
+export function publish(engine) {
+  const same = (frame, expected, what = 'frame') =>
+    assertTexels(frame.data, expected, 0, `pixels (${what})`);
+  const helpers = { assert, assertTexels, same, pixel, differences, rejects, noise, runExample };
+  globalThis.kit = { ...texpatch, texpatch, reference, Meter, canvas, ...helpers, ...engine };
+}

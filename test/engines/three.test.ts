@@ -1,0 +1,10 @@
+import { testEditing, testModel, useEngine } from './suite.ts';
+
+const inPage = useEngine('three');
+
+testEditing(inPage, {
+  flipped: {},
+  unflipped: { flipY: false },
+  premultiplied: { premultiplyAlpha: true },
+});
+testModel(inPage);
