@@ -19,4 +19,4 @@ export { PatchError, type PatchErrorCode } from './common/errors.ts';
 export type { Format } from './common/formats.ts';
 export type { Rect } from './common/rect.ts';
 export type { TexelData, Texels } from './common/texels.ts';
-export { History, type HistoryOptions } from './history/history.ts';
+export { History, type HistoryOptions, type RevertOptions } from './history/history.ts';

@@ -29,6 +29,7 @@ interface Upload {
 
 /** Plain data without a format is in the `usual` one. */
 function prepare(engine: Engine, image: unknown, usual: Format): Upload {
+  if (image instanceof Picture) return { format: image.format, run: () => image.retain() };
   if (isTexture(image)) {
     const format = checkReadable(image, engine.maxSide);
     // A surface's texture lacks the commands that are still recorded, and may show a preview.

@@ -8,7 +8,9 @@ export type PatchErrorCode =
   | 'destroyed'
   | 'device-lost'
   | 'bad-image'
-  | 'load-failed';
+  | 'load-failed'
+  | 'bad-entry'
+  | 'newer-format';
 
 /** Every refusal of texpatch. The call that threw it has changed nothing. */
 export class PatchError extends Error {

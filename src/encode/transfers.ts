@@ -65,10 +65,15 @@ export function encodeImport(commands: Commands, context: Context, op: ImportOp)
 export function encodeExport(commands: Commands, context: Context, op: ExportOp): void {
   const { from, texture, format } = op;
   const { plane } = from;
+  const place = op.to ?? { x: from.x, y: from.y, level: plane.level };
+  const rowOf = (y: number): GPUTexelCopyTextureInfo => ({
+    texture,
+    mipLevel: place.level,
+    origin: [place.x, place.y + y - from.y],
+  });
   if (format.sameLayout) {
-    const to = { ...cornerOf(from), texture };
     commands.transfer((encoder) =>
-      encoder.copyTextureToTexture(cornerOf(from), to, [from.width, from.height]),
+      encoder.copyTextureToTexture(cornerOf(from), rowOf(from.y), [from.width, from.height]),
     );
     return;
   }
@@ -82,9 +87,8 @@ export function encodeExport(commands: Commands, context: Context, op: ExportOp)
       row_words: bytesPerRow / 4,
     });
     commands.invoke(pack, {}, { pack: params, surface: plane.view, rows }, bytesPerRow / 4, height);
-    const to = { texture, mipLevel: plane.level, origin: [x, y] };
     commands.transfer((encoder) =>
-      encoder.copyBufferToTexture({ buffer: rows.buffer, bytesPerRow }, to, [width, height]),
+      encoder.copyBufferToTexture({ buffer: rows.buffer, bytesPerRow }, rowOf(y), [width, height]),
     );
   }
 }

@@ -1,7 +1,7 @@
 import { type Editable, sheetOf } from '../api/editable.ts';
 import type { Optional } from '../api/options.ts';
 import { checkArea } from '../check/geometry.ts';
-import { fields, keys, within } from '../check/values.ts';
+import { fields, flag, keys, within } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { Rect } from '../common/rect.ts';
 import { DEFAULT_BUDGET, DEFAULT_HOST_BUDGET, Journal } from './journal.ts';
@@ -13,7 +13,13 @@ export type HistoryOptions = Optional<{
   hostBudget: number;
 }>;
 
+export type RevertOptions = Optional<{
+  /** With false, the revert joins the open step, which stays open. */
+  commit: boolean;
+}>;
+
 const OPTIONS = keys('budget', 'hostBudget');
+const REVERT_OPTIONS = keys('commit');
 
 export function openJournal(surface: Editable, options: unknown): Journal {
   const sheet = sheetOf('surface', surface);
@@ -72,16 +78,27 @@ export class History {
     return journal.swap(journal.undone, journal.done);
   }
 
+  /** Takes back the open step for good, as a cancelled stroke. Returns whether there was one. */
+  discard(): boolean {
+    const journal = this.#live();
+    if (journal.open.size === 0) return false;
+    journal.rollBack(0);
+    return true;
+  }
+
   /**
    * Returns the surface, or a rectangle of it, to its texels at the history's construction, as one
    * more step. Returns false, and adds none, if nothing there was written.
    */
-  revert(rect?: Rect): boolean {
+  revert(rect?: Rect, options?: RevertOptions): boolean {
     const journal = this.#live();
     const area = checkArea('rect', rect, journal.sheet);
-    journal.commit();
-    journal.revert(area);
-    return journal.commit();
+    const { commit = true } = fields('options', options, REVERT_OPTIONS);
+    const alone = flag('commit', commit);
+    if (alone) journal.commit();
+    const wrote = journal.revert(area);
+    if (alone) journal.commit();
+    return wrote;
   }
 
   /** Resolves when the steps that the submits so far pushed past `budget` are on the host. */

@@ -13,13 +13,25 @@ export const DEFAULT_HOST_BUDGET = 2048 * MIB;
 /** What the tiles that a step wrote were before it, by tile index. */
 export type Step = Map<number, Snapshot>;
 
-/** Writes snapshots back to their tiles, within `rect`. */
+/** The journal's own writes. */
+type Return = 'swap' | 'roll-back';
+
+/** Each tile as it was before all of these steps, which are oldest first. */
+function earliest(steps: readonly Step[]): Iterable<Snapshot> {
+  const first: Step = new Map();
+  for (const step of steps) {
+    for (const [tile, snapshot] of step) if (!first.has(tile)) first.set(tile, snapshot);
+  }
+  return first.values();
+}
+
+/** Writes snapshots back to their tiles, within `rect`. Returns whether any lay there. */
 export function putBack(
   sheet: Sheet,
   store: TileStore,
   snapshots: Iterable<Snapshot>,
   rect: Rect = sheet.levels[0].rect,
-): void {
+): boolean {
   const patches = [...snapshots].flatMap((snapshot) => {
     const box = intersect(snapshot.rect, rect);
     if (isEmpty(box)) return [];
@@ -29,6 +41,7 @@ export function putBack(
   sheet.write((visit) => {
     for (const { box, ink } of patches) visit(box, ink);
   });
+  return patches.length > 0;
 }
 
 /** A sheet's writes as steps, each holding a copy of the tiles that it was the first to touch. */
@@ -44,7 +57,7 @@ export class Journal implements Watcher {
   readonly #hostBudget: number;
   /** The tiles of dropped steps, as they were at the start. */
   readonly #originals: Step = new Map();
-  #swapping = false;
+  #writer: 'edit' | Return = 'edit';
 
   constructor(sheet: Sheet, budget: number, hostBudget: number) {
     if (sheet.journal) {
@@ -65,40 +78,43 @@ export class Journal implements Watcher {
   }
 
   beforeWrite(tiles: TileSet): void {
-    if (!this.#swapping) for (const step of this.undone.splice(0)) this.#free(step);
-    const fresh = tiles.list.filter((tile) => !this.open.has(tile));
-    fresh.forEach((tile, i) => {
-      this.open.set(tile, this.store.capture(tiles.rectOf(tile), fresh.length - i - 1));
-    });
+    if (this.#writer === 'edit') for (const step of this.undone.splice(0)) this.#free(step);
+    if (this.#writer !== 'roll-back') this.store.captureInto(this.open, tiles);
   }
 
   /** Ends the open step, if it wrote anything. */
   commit(): boolean {
     if (this.open.size === 0) return false;
+    this.endStep();
+    return true;
+  }
+
+  endStep(): void {
     this.done.push(this.#takeOpen());
     this.#trim();
-    return true;
   }
 
   /** Moves the newest step of one list to the other. Putting it back records its opposite. */
   swap(from: Step[], to: Step[]): boolean {
     const step = from.pop();
     if (!step) return false;
-    this.#swapping = true;
-    putBack(this.sheet, this.store, step.values());
-    this.#swapping = false;
-    this.#free(step);
+    this.#takeBack('swap', [step]);
     to.push(this.#takeOpen());
     return true;
   }
 
+  /** Takes back, for good, the open step and so many before it. Past those that it has, all. */
+  rollBack(count: number): void {
+    const all = count > this.done.length;
+    const steps = [...this.done.splice(all ? 0 : this.done.length - count), this.#takeOpen()];
+    this.#takeBack('roll-back', all ? [this.#originals, ...steps] : steps);
+    if (all) this.#originals.clear();
+  }
+
   /** Writes the first texels back, as an edit like any other. */
-  revert(rect: Rect): void {
-    const first: Step = new Map();
-    for (const step of [this.#originals, ...this.done, this.open].reverse()) {
-      for (const [tile, snapshot] of step) first.set(tile, snapshot);
-    }
-    putBack(this.sheet, this.store, first.values(), rect);
+  revert(rect: Rect): boolean {
+    const originals = earliest([this.#originals, ...this.done, this.open]);
+    return putBack(this.sheet, this.store, originals, rect);
   }
 
   close(): void {
@@ -110,6 +126,13 @@ export class Journal implements Watcher {
     this.open.clear();
     this.#originals.clear();
     this.store.destroy();
+  }
+
+  #takeBack(writer: Return, steps: readonly Step[]): void {
+    this.#writer = writer;
+    putBack(this.sheet, this.store, earliest(steps));
+    this.#writer = 'edit';
+    for (const step of steps) this.#free(step);
   }
 
   #takeOpen(): Step {

@@ -6,7 +6,7 @@ import { MAP_READ } from '../gpu/usage.ts';
 import { copyOf, type Ink, ZEROS } from '../plan/batch.ts';
 import { addJob } from '../plan/bin.ts';
 import type { Plane } from '../plan/regions.ts';
-import { SLOT_ROWS, slotRect, slotsSize, TILE } from '../plan/tiles.ts';
+import { SLOT_ROWS, slotRect, slotsSize, TILE, type TileSet } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
 import type { Sheet } from '../record/sheet.ts';
 
@@ -59,15 +59,23 @@ export class TileStore {
   }
 
   /**
-   * Copies a tile, which must not have been written since the last `seal`. That lets its copy join
-   * an earlier one, so that the patches in between stay one batch. `coming` tiles are about to follow.
+   * Copies the tiles that `copies` lacks. They must not have been written since the last `seal`, which
+   * lets their copy join an earlier one, so that the patches in between stay one batch.
    */
-  capture(rect: Rect, coming: number): Snapshot {
+  captureInto(copies: Map<number, Snapshot>, tiles: TileSet): void {
+    const fresh = tiles.list.filter((tile) => !copies.has(tile));
+    for (const [i, tile] of fresh.entries()) {
+      copies.set(tile, this.#capture(tiles.rectOf(tile), fresh.length - i));
+    }
+  }
+
+  /** `needed` counts this tile and those about to follow. */
+  #capture(rect: Rect, needed: number): Snapshot {
     const { engine, levels } = this.#sheet;
     const page = levels[0].at(rect.x, rect.y);
     if (!page) return { rect, album: undefined, slot: 0, bytes: undefined };
 
-    const album = this.#current ?? this.#open(coming + 1);
+    const album = this.#current ?? this.#open(needed);
     if (album.epoch !== engine.epoch) album.saving.clear();
     album.epoch = engine.epoch;
     let jobs = album.saving.get(page.plane);

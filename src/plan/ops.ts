@@ -43,12 +43,14 @@ export interface MipOp {
   readonly linearLight: boolean;
 }
 
-/** Copies a region to the same place in a texture that kernels cannot write. */
+/** Copies a region to a texture that kernels cannot write. */
 export interface ExportOp {
   readonly kind: 'export';
   readonly from: Region;
   readonly texture: GPUTexture;
   readonly format: FormatInfo;
+  /** Where it goes. By default, to its own place and level. */
+  readonly to?: { readonly x: number; readonly y: number; readonly level: number };
 }
 
 /** Copies a texture of any supported format, from `x, y` of its first level, to a region. */

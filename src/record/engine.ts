@@ -75,6 +75,11 @@ export class Engine {
     else callback();
   }
 
+  /** Resolves at the next `submitted`. By the time that is heard, the caller may be encoding again. */
+  encodingEnds(): Promise<void> {
+    return this.lifetime.wait(new Promise<void>((resolve) => this.afterEncoded(resolve)));
+  }
+
   /** Frees a region of the atlas once the work that uses it is submitted. */
   retire(region: Region): void {
     this.afterSubmit(() => this.atlas.free(region));

@@ -52,9 +52,7 @@ export class Reader implements Watcher {
   async take(index: number, texels: Texels): Promise<void> {
     const { engine, format } = this.#sheet;
     if (index > 0) {
-      while (engine.encoding) {
-        await engine.lifetime.wait(new Promise<void>((resolve) => engine.afterEncoded(resolve)));
-      }
+      while (engine.encoding) await engine.encodingEnds();
       engine.lifetime.check();
       this.#advance(index);
     }

@@ -1,0 +1,73 @@
+// The primitives of the log's format. All are little-endian.
+
+export class ByteWriter {
+  #bytes = new Uint8Array(64);
+  #length = 0;
+
+  /** Seven bits a byte, lowest first; the top bit says that more follow. */
+  count(value: number): void {
+    let rest = value;
+    for (; rest >= 128; rest = Math.floor(rest / 128))
+      this.#room(1)[this.#length++] = 128 + (rest % 128);
+    this.#room(1)[this.#length++] = rest;
+  }
+
+  raw({ buffer, byteOffset, byteLength }: ArrayBufferView): void {
+    this.#room(byteLength).set(new Uint8Array(buffer, byteOffset, byteLength), this.#length);
+    this.#length += byteLength;
+  }
+
+  finish(): Uint8Array<ArrayBuffer> {
+    return this.#bytes.slice(0, this.#length);
+  }
+
+  #room(more: number): Uint8Array {
+    if (this.#length + more > this.#bytes.length) {
+      const larger = new Uint8Array(2 * (this.#length + more));
+      larger.set(this.#bytes);
+      this.#bytes = larger;
+    }
+    return this.#bytes;
+  }
+}
+
+/** Reading past the end throws, so no length in the data can ask for more than the data holds. */
+export class ByteReader {
+  readonly #bytes: Uint8Array;
+  #at = 0;
+
+  constructor(bytes: Uint8Array) {
+    this.#bytes = bytes;
+  }
+
+  get left(): number {
+    return this.#bytes.length - this.#at;
+  }
+
+  count(): number {
+    for (let value = 0, unit = 1; unit <= 2 ** 28; unit *= 128) {
+      const byte = this.#bytes[this.#skip(1)];
+      value += (byte % 128) * unit;
+      if (byte < 128) return value;
+    }
+    throw new RangeError('a number in it is too long');
+  }
+
+  /** A copy, which is aligned for any typed array. */
+  raw(length: number): ArrayBuffer {
+    const start = this.#skip(length);
+    return new Uint8Array(this.#bytes.subarray(start, start + length)).buffer;
+  }
+
+  list<Item>(read: () => Item): Item[] {
+    const items: Item[] = [];
+    for (let left = this.count(); left > 0; left--) items.push(read());
+    return items;
+  }
+
+  #skip(length: number): number {
+    if (length > this.left) throw new RangeError('it is cut short');
+    this.#at += length;
+    return this.#at - length;
+  }
+}

@@ -1,0 +1,197 @@
+// An entry of the log as bytes, which docs/sync.md specifies. The tables here are part of the format:
+// their order is fixed, and adding to one takes a new version.
+
+import { kindOf } from '../check/values.ts';
+import { PatchError } from '../common/errors.ts';
+import { MAX_ENTRY_BYTES } from '../common/limits.ts';
+import type { Size } from '../common/rect.ts';
+import { ByteReader, ByteWriter } from './bytes.ts';
+
+export const VERSION = 1;
+export const HASH_BYTES = 16;
+const MAGIC = 'TPL';
+const MAX_DEPTH = 3;
+
+const CALLS = ['apply', 'applyMany', 'fill', 'paintStrips', 'revert', 'message'] as const;
+
+/** The commonest seven come first, so that a plain patch's mask is one byte. */
+const FIELDS = [
+  ...['source', 'x', 'y', 'blend', 'threshold', 'opacity', 'from', 'width', 'height', 'scale'],
+  ...['rotation', 'tint', 'channels', 'filter', 'wrap', 'space', 'xy', 'colour', 'rect', 'strips'],
+  ...['sources', 'u', 'shade', 'offset', 'name', 'components', 'clean', 'effect'],
+];
+
+const WORDS: readonly unknown[] = [
+  ...[false, true, 'replace', 'threshold', 'cutout', 'over', 'erase', 'add', 'multiply', 'screen'],
+  ...['overlay', 'darken', 'lighten', 'color-dodge', 'color-burn', 'hard-light', 'soft-light'],
+  ...[
+    'difference',
+    'exclusion',
+    'nearest',
+    'linear',
+    'stored',
+    'apply',
+    'restore',
+    'restore-whole',
+  ],
+];
+
+/** A value starts with a count. An even one holds an integer; an odd one, one of these or a word. */
+const Tag = {
+  F32: 0,
+  F64: 1,
+  TEXT: 2,
+  LIST: 3,
+  RECORD: 4,
+  I32S: 5,
+  F32S: 6,
+  F64S: 7,
+  WORD: 8,
+} as const;
+
+export type Values = Readonly<Record<string, unknown>>;
+
+/** One call. Its sources are numbers: 0 for the surface itself, and from 1 the entry's hashes. */
+export interface Op {
+  readonly call: (typeof CALLS)[number];
+  readonly values: Values;
+}
+
+export interface Contents extends Size {
+  readonly hashes: readonly string[];
+  readonly ops: readonly Op[];
+}
+
+export const toHex = (bytes: ArrayBuffer): string =>
+  Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, '0')).join('');
+
+const fromHex = (hex: string): Uint8Array =>
+  Uint8Array.from(hex.match(/../g) ?? [], (digits) => Number.parseInt(digits, 16));
+
+function writeRecord(out: ByteWriter, record: Values): void {
+  const values = FIELDS.map((field) => record[field]);
+  out.count(
+    values.reduce<number>((mask, it, bit) => (it === undefined ? mask : mask + 2 ** bit), 0),
+  );
+  for (const value of values) if (value !== undefined) writeValue(out, value);
+}
+
+function writeValue(out: ByteWriter, value: unknown): void {
+  const tagged = (tag: number, data?: ArrayBufferView, length?: number): void => {
+    out.count(2 * tag + 1);
+    if (length !== undefined) out.count(length);
+    if (data) out.raw(data);
+  };
+  if (typeof value === 'number') {
+    if (Number.isInteger(value) && Math.abs(value) < 2 ** 30)
+      out.count(4 * Math.abs(value) + (value < 0 ? 2 : 0));
+    else if (Math.fround(value) === value) tagged(Tag.F32, Float32Array.of(value));
+    else tagged(Tag.F64, Float64Array.of(value));
+  } else if (WORDS.includes(value)) {
+    tagged(Tag.WORD + WORDS.indexOf(value));
+  } else if (typeof value === 'string') {
+    const utf8 = new TextEncoder().encode(value);
+    tagged(Tag.TEXT, utf8, utf8.length);
+  } else if (Array.isArray(value)) {
+    tagged(Tag.LIST, undefined, value.length);
+    for (const item of value) writeValue(out, item);
+  } else if (ArrayBuffer.isView(value)) {
+    const list = value as Int32Array;
+    const tag = { Int32Array: Tag.I32S, Float32Array: Tag.F32S }[kindOf(list)];
+    tagged(tag ?? Tag.F64S, tag ? list : Float64Array.from(list), list.length);
+  } else {
+    tagged(Tag.RECORD);
+    writeRecord(out, value as Values);
+  }
+}
+
+function readRecord(from: ByteReader, depth: number): Values {
+  const mask = from.count();
+  if (mask >= 2 ** FIELDS.length) throw new RangeError('it has an unknown field');
+  const record: Record<string, unknown> = {};
+  for (let bit = 0; mask >> bit; bit++) {
+    if ((mask >> bit) & 1) record[FIELDS[bit]] = readValue(from, depth + 1);
+  }
+  return record;
+}
+
+function readValue(from: ByteReader, depth: number): unknown {
+  if (depth > MAX_DEPTH) throw new RangeError('its values nest too deeply');
+  const head = from.count();
+  if (head % 2 === 0) return head % 4 === 0 ? head / 4 : (2 - head) / 4;
+  const tag = (head - 1) / 2;
+  switch (tag) {
+    case Tag.F32:
+      return new Float32Array(from.raw(4))[0];
+    case Tag.F64:
+      return new Float64Array(from.raw(8))[0];
+    case Tag.TEXT:
+      return new TextDecoder().decode(from.raw(from.count()));
+    case Tag.LIST:
+      return from.list(() => readValue(from, depth + 1));
+    case Tag.RECORD:
+      return readRecord(from, depth);
+    case Tag.I32S:
+      return new Int32Array(from.raw(from.count() * 4));
+    case Tag.F32S:
+      return new Float32Array(from.raw(from.count() * 4));
+    case Tag.F64S:
+      return new Float64Array(from.raw(from.count() * 8));
+    default:
+      if (tag - Tag.WORD >= WORDS.length) throw new RangeError('it has an unknown word');
+      return WORDS[tag - Tag.WORD];
+  }
+}
+
+function writeOp(out: ByteWriter, { call, values }: Op): void {
+  out.count(CALLS.indexOf(call));
+  writeRecord(out, values);
+}
+
+function readOp(from: ByteReader): Op {
+  const call = CALLS.at(from.count());
+  if (!call) throw new RangeError('it has an unknown call');
+  return { call, values: readRecord(from, 0) };
+}
+
+/** An op as peers will read it, which shares nothing with the caller's arguments, and its size. */
+export function copyOp(op: Op): [copy: Op, bytes: number] {
+  const out = new ByteWriter();
+  writeOp(out, op);
+  const bytes = out.finish();
+  return [readOp(new ByteReader(bytes)), bytes.length];
+}
+
+export function encodeEntry({ width, height, hashes, ops }: Contents): Uint8Array<ArrayBuffer> {
+  const out = new ByteWriter();
+  out.raw(new TextEncoder().encode(MAGIC));
+  for (const count of [VERSION, width, height, hashes.length]) out.count(count);
+  for (const hash of hashes) out.raw(fromHex(hash));
+  out.count(ops.length);
+  for (const op of ops) writeOp(out, op);
+  return out.finish();
+}
+
+/** Throws a `PatchError` for a newer version, and a `RangeError` with the fault for anything else. */
+export function decodeEntry(item: unknown): Contents {
+  if (kindOf(item) !== 'Uint8Array') throw new RangeError('it is not binary');
+  const from = new ByteReader(item as Uint8Array);
+  if (new TextDecoder().decode(from.raw(MAGIC.length)) !== MAGIC) {
+    throw new RangeError('it is not a texpatch entry');
+  }
+  const version = from.count();
+  if (version > VERSION) {
+    const message = `The log has an entry of format version ${version}, and this texpatch reads up to ${VERSION}. Sharing has stopped; update texpatch.`;
+    throw new PatchError('newer-format', message);
+  }
+  if (version === 0) throw new RangeError('it has no version');
+  const { length } = item as Uint8Array;
+  if (length > MAX_ENTRY_BYTES)
+    throw new RangeError(`it has ${length} bytes, past the limit of ${MAX_ENTRY_BYTES}`);
+
+  const [width, height] = [from.count(), from.count()];
+  const hashes = from.list(() => toHex(from.raw(HASH_BYTES)));
+  const ops = from.list(() => readOp(from));
+  if (from.left > 0) throw new RangeError('bytes follow its end');
+  return { width, height, hashes, ops };
+}

@@ -1,0 +1,52 @@
+import type { Editable, Patchable, Strip, StripFrame } from '../api/editable.ts';
+import type { Colour } from '../api/options.ts';
+import type { Source } from '../api/source.ts';
+import { checkArea } from '../check/geometry.ts';
+import { integer } from '../check/values.ts';
+import { MIB } from '../common/numbers.ts';
+import type { Rect } from '../common/rect.ts';
+import type { Journal } from '../history/journal.ts';
+import type { Op } from './format.ts';
+import type { Machine } from './replay.ts';
+
+/** Either form of strips, with each source replaced. */
+export function withSources(strips: unknown, replace: (source: never) => unknown): unknown {
+  if (!Array.isArray(strips)) {
+    const frame = strips as { sources: never[] };
+    return Object.create(frame, { sources: { value: frame.sources.map(replace) } });
+  }
+  return strips.map((strip) =>
+    Object.create(strip, { source: { value: replace(strip.source as never) } }),
+  );
+}
+
+/** Runs a shared surface's ops as the calls that they were, which check them. */
+export function painterOf(surface: Editable, journal: () => Journal): Machine<undefined> {
+  const run = ({ call, values }: Op, sources: readonly Source[]): void => {
+    const sourceAt = (number: unknown): Patchable =>
+      sources[integer('source', number, 0, sources.length) - 1] ?? surface;
+    const { source, ...options } = values;
+    switch (call) {
+      case 'apply':
+        surface.apply(sourceAt(source), options);
+        break;
+      case 'applyMany': {
+        const { xy, ...style } = options;
+        surface.applyMany(sourceAt(source), xy as Int32Array, style);
+        break;
+      }
+      case 'fill':
+        surface.fill(values.colour as Colour, values.rect as Rect);
+        break;
+      case 'paintStrips':
+        surface.paintStrips(withSources(values.strips, sourceAt) as Strip[] | StripFrame);
+        break;
+      case 'revert':
+        journal().revert(checkArea('rect', values.rect, surface));
+        break;
+      default:
+        throw new RangeError("it is a node's message");
+    }
+  };
+  return { run, state: undefined, sourceBytes: 256 * MIB };
+}

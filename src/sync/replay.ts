@@ -1,0 +1,87 @@
+import type { Source } from '../api/source.ts';
+import type { Journal } from '../history/journal.ts';
+import type { Op } from './format.ts';
+import type { Slot } from './library.ts';
+
+/** One commit, of this peer or another. */
+export interface Entry {
+  readonly slots: Slot[];
+  readonly ops: Op[];
+  /** Why no peer can draw it. */
+  fault?: string | undefined;
+}
+
+/** What gives ops their meaning: a surface, or a node. */
+export interface Machine<State = unknown> {
+  /** Throws if the op is malformed. */
+  run(op: Op, sources: readonly Source[]): void;
+  /** What it holds besides texels, for a checkpoint. */
+  state: State;
+  /**
+   * For a machine that holds more than `state` can: whether an op about to run makes all the rest
+   * anew. Checkpoints then lie only before such ops, and a replay always runs that op again.
+   */
+  renews?(op: Op): boolean;
+  /** How many bytes of sources that the document holds too may stay on the GPU. */
+  readonly sourceBytes: number;
+}
+
+/** In a long replay, only the last entries get a checkpoint each; the rest share one, and a batch. */
+const RECENT = 8;
+const SPACING = 64;
+
+/** The entries that a surface shows, with checkpoints to go back to: the steps of its journal. */
+export class Replay {
+  readonly drawn: Entry[] = [];
+  readonly #journal: Journal;
+  readonly #machine: Machine;
+  /** Where each step of the journal began, the open one last. The first is the start of all. */
+  readonly #checkpoints: { readonly start: number; readonly state: unknown }[];
+
+  constructor(journal: Journal, machine: Machine) {
+    this.#journal = journal;
+    this.#machine = machine;
+    this.#checkpoints = [{ start: 0, state: machine.state }];
+  }
+
+  /** The number of drawn entries that can stay if the surface is to show `wanted`. */
+  kept(wanted: readonly Entry[]): number {
+    const differs = this.drawn.findIndex((entry, i) => entry !== wanted[i]);
+    return differs < 0 ? this.drawn.length : this.#checkpoints[this.#checkpointFor(differs)].start;
+  }
+
+  /** Takes back the drawn entries from an index that `kept` gave. */
+  rewind(start: number): void {
+    if (start === this.drawn.length) return;
+    const index = this.#checkpoints.findIndex((checkpoint) => checkpoint.start === start);
+    this.#journal.rollBack(this.#checkpoints.splice(index + 1).length);
+    this.#machine.state = this.#checkpoints[index].state;
+    this.drawn.length = start;
+  }
+
+  /** Comes before the first write of an entry, which `toCome` more will follow at once. */
+  begin(entry: Entry, first: Op | undefined, toCome: number): void {
+    const { renews, state } = this.#machine;
+    const start = this.drawn.length;
+    const since = start - (this.#checkpoints.at(-1)?.start ?? 0);
+    const due = since >= (toCome < RECENT ? 1 : SPACING);
+    if (due && (!renews || (first && renews(first)))) {
+      this.#journal.endStep();
+      this.#checkpoints.push({ start, state });
+    }
+    this.drawn.push(entry);
+  }
+
+  /** Notes that the surface shows more than a drawn entry holds, so that it is drawn again. */
+  spoil(entry: Entry): void {
+    this.drawn[this.drawn.lastIndexOf(entry)] = { slots: [], ops: [] };
+  }
+
+  /** The newest checkpoint before an entry that the journal still has, or else the start. */
+  #checkpointFor(entry: number): number {
+    const latest = this.#machine.renews ? entry - 1 : entry;
+    const index = this.#checkpoints.findLastIndex(({ start }) => start <= latest);
+    const stepsBack = this.#checkpoints.length - 1 - index;
+    return stepsBack > this.#journal.done.length ? 0 : Math.max(index, 0);
+  }
+}

@@ -1,0 +1,205 @@
+import type { Doc } from 'yjs';
+import {
+  type Editable,
+  type Patchable,
+  type Strip,
+  type StripFrame,
+  sheetOf,
+} from '../api/editable.ts';
+import { INNER } from '../api/inner.ts';
+import type { ApplyManyOptions, ApplyOptions, Colour } from '../api/options.ts';
+import type { Saved } from '../api/saved.ts';
+import { checkArea, checkFrom } from '../check/geometry.ts';
+import { intersect, isEmpty, type Rect, translate, whole } from '../common/rect.ts';
+import { Picture } from '../record/picture.ts';
+import { Draft } from './draft.ts';
+import type { Op, Values } from './format.ts';
+import { checkSharing, type ShareOptions } from './options.ts';
+import { painterOf, withSources } from './painter.ts';
+import { checkShareable } from './parcel.ts';
+import { Replica } from './replica.ts';
+
+/** Edits a surface so that every peer of a Yjs document ends with the same bytes. */
+export class SharedSurface {
+  /** For drawing, reading and previews. It refuses direct writes until `destroy`. */
+  readonly surface: Editable;
+  readonly #replica: Replica;
+  #draft: Draft | undefined;
+  /** This peer's entries, oldest first, and those that it has undone. */
+  readonly #done: Draft[] = [];
+  readonly #undone: Draft[] = [];
+
+  /** Every peer starts from an equal 8-bit surface. The caller connects the document. */
+  constructor(surface: Editable, doc: Doc, options?: ShareOptions) {
+    sheetOf('surface', surface);
+    const painter = painterOf(surface, () => this.#replica.journal);
+    this.surface = surface;
+    this.#replica = new Replica(surface, painter, checkSharing('surface', doc, options));
+  }
+
+  get undoCount(): number {
+    return this.#done.length + Math.sign(this.#draft?.ops.length ?? 0);
+  }
+
+  get redoCount(): number {
+    return this.#undone.length;
+  }
+
+  apply(source: Patchable, options?: ApplyOptions): void {
+    this.#edit(
+      'apply',
+      () => this.surface.apply(source, options),
+      () => this.#patch(source, options),
+    );
+  }
+
+  applyMany(source: Patchable, xy: Int32Array | Float32Array, options?: ApplyManyOptions): void {
+    const describe = (): Values | undefined => {
+      const patch = this.#patch(source, options);
+      return patch && Object.assign(patch, { xy });
+    };
+    this.#edit('applyMany', () => this.surface.applyMany(source, xy, options), describe);
+  }
+
+  fill(colour: Colour, rect?: Rect): void {
+    this.#edit(
+      'fill',
+      () => this.surface.fill(colour, rect),
+      () => ({ colour, rect }),
+    );
+  }
+
+  paintStrips(strips: readonly Strip[] | StripFrame): void {
+    const numbers = new Map<Patchable, number>();
+    const numberOf = (source: Patchable): number => {
+      const number = numbers.get(source) ?? (this.#patch(source, {})?.source as number);
+      numbers.set(source, number);
+      return number;
+    };
+    const describe = (): Values => ({ strips: withSources(strips, numberOf) });
+    this.#edit('paintStrips', () => this.surface.paintStrips(strips), describe);
+  }
+
+  save(rect?: Rect): Saved {
+    this.#replica.check();
+    return this.surface.save(rect);
+  }
+
+  /** The saved texels travel as a source. */
+  restore(saved: Saved): void {
+    const describe = (): Values | undefined => {
+      const { rect } = saved;
+      return isEmpty(rect)
+        ? undefined
+        : { source: this.#copy(this.surface, rect), x: rect.x, y: rect.y };
+    };
+    this.#edit('apply', () => this.surface.restore(saved), describe);
+  }
+
+  /** Returns the surface, or a rectangle of it, to the texels that all peers started from. */
+  revert(rect?: Rect): void {
+    const revert = (): boolean =>
+      this.#replica.journal.revert(checkArea('rect', rect, this.surface));
+    this.#edit('revert', revert, () => ({ rect }));
+  }
+
+  /** Makes one log entry of the edits since the last. Returns whether there were any. */
+  commit(): boolean {
+    const replica = this.#replica.check();
+    const draft = this.#draft;
+    if (!draft?.ops.length) return false;
+    this.#draft = replica.draft = undefined;
+    this.#done.push(draft);
+    replica.send(draft);
+    return true;
+  }
+
+  /** Takes back the edits since the last commit. */
+  discard(): void {
+    this.#draft = this.#replica.check().draft = undefined;
+    this.#replica.update();
+  }
+
+  /** Commits, and removes this peer's last entry from the log. Resolves to whether it had one. */
+  async undo(): Promise<boolean> {
+    this.commit();
+    return this.#move(this.#done, this.#undone, (entry) => this.#replica.withdraw(entry));
+  }
+
+  /** Appends the entry that this peer last undid, on top of all that came since. */
+  async redo(): Promise<boolean> {
+    this.#replica.check();
+    return this.#move(this.#undone, this.#done, (entry) => this.#replica.send(entry));
+  }
+
+  /** Resolves when this peer's commits are in the document, and every entry so far is drawn. */
+  settled(): Promise<void> {
+    return this.#replica.settled();
+  }
+
+  /** Ends the sharing. The surface keeps its texels and takes direct writes again. */
+  destroy(): void {
+    this.#replica.close();
+  }
+
+  async #move(from: Draft[], to: Draft[], change: (entry: Draft) => void): Promise<boolean> {
+    const entry = from.pop();
+    if (!entry) return false;
+    to.push(entry);
+    change(entry);
+    this.#replica.update();
+    await this.settled();
+    return true;
+  }
+
+  /** Runs a call, which checks its arguments, and adds it to the draft unless it draws nothing. */
+  #edit(call: Op['call'], run: () => void, describe: () => Values | undefined): void {
+    const replica = this.#replica.check();
+    if (!this.#draft) {
+      this.#draft = replica.draft = new Draft();
+      replica.replay.begin(this.#draft, undefined, 0);
+    }
+    replica.unlocked(run);
+    try {
+      const values = describe();
+      if (values) this.#draft.add({ call, values });
+    } catch (error) {
+      // It is too large to send, so what it drew comes off again.
+      replica.replay.spoil(this.#draft);
+      replica.update();
+      throw error;
+    }
+    this.#undone.length = 0;
+  }
+
+  /** A patch's options, with its source as a number. Of another surface only `from` is sent. */
+  #patch(source: Patchable, options: ApplyOptions | ApplyManyOptions = {}): Values | undefined {
+    const origin = source[INNER];
+    const values = Object.create(options);
+    const define = (fields: Values): Values =>
+      Object.defineProperties(values, Object.getOwnPropertyDescriptors(fields));
+    if (origin instanceof Picture) return define({ source: this.#numberOf(origin) });
+    if (source === this.surface) return define({ source: 0 });
+
+    const from = options.from ? checkFrom(options.from) : whole(source);
+    const cut = intersect(from, whole(source));
+    if (isEmpty(cut)) return undefined;
+    return define({
+      source: this.#copy(source as Editable, cut),
+      from: translate(from, -cut.x, -cut.y),
+    });
+  }
+
+  #copy(surface: Editable, rect: Rect): number {
+    const picture = Picture.copy(surface[INNER], checkShareable(rect));
+    const number = this.#numberOf(picture);
+    picture.release();
+    return number;
+  }
+
+  #numberOf(picture: Picture): number {
+    return (this.#draft as Draft).numberOf(
+      this.#replica.library.ofPicture(checkShareable(picture)),
+    );
+  }
+}
