@@ -56,7 +56,9 @@ function offerDecals(patcher: Patcher): DecalPicker {
 
 async function start(): Promise<void> {
   const device = await openDevice();
-  device.lost.then(() => halt('The graphics device was lost. Reload the page to go on from here.'));
+  device.lost.then(() =>
+    halt('The graphics device was lost. Reload the page to go on from here, with clean walls.'),
+  );
   device.addEventListener('uncapturederror', ({ error }) => {
     const remedy = 'Reload the page, and try a lower resolution or smaller images.';
     const full = error instanceof GPUOutOfMemoryError;
@@ -65,7 +67,7 @@ async function start(): Promise<void> {
 
   const resolution = byId<HTMLSelectElement>('resolution');
   resolution.value = isSoftware(device) ? '640' : '1920';
-  say('Walk with W, A, S and D. Click to spray the wall under the crosshair.');
+  say('Walk with W, A, S and D. Click to spray the wall under the crosshair.', 'lasting');
   const patcher = new Patcher(device);
   const game = new Game(patcher, Number(resolution.value));
   connectSettings(game, resolution);

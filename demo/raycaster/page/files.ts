@@ -35,24 +35,23 @@ export function onImages(
     latest = chosen;
     // Otherwise choosing the same file again, perhaps mended, would fire no event.
     input.value = '';
-    say('Opening…');
+    say('Opening…', 'lasting');
     try {
       const images = await Promise.all(chosen.slice(0, most).map(load));
       if (chosen !== latest) return;
       use(images);
       const names = images.map(({ name }) => name).join(', ');
-      const rest =
-        chosen.length > most ? ` Only the first ${most} of ${chosen.length} are used.` : '';
-      say(`Opened ${names}.${rest}`);
+      if (chosen.length <= most) say(`Opened ${names}.`);
+      else say(`Opened ${names}: only the first ${most} of ${chosen.length} are used.`, 'lasting');
     } catch (error) {
-      say(messageOf(error), 'fault');
+      if (chosen === latest) say(messageOf(error), 'fault');
     }
   });
 }
 
 export async function saveFrame(surface: Surface): Promise<void> {
   const download = `raycaster-${surface.width}x${surface.height}.png`;
-  say('Saving…');
+  say('Saving…', 'lasting');
   try {
     const href = URL.createObjectURL(await encodePng(surface));
     Object.assign(document.createElement('a'), { href, download }).click();

@@ -42,11 +42,8 @@ export class Game {
   }
 
   spray(decal: Source, size: number): void {
-    const { walls } = this.#scene;
     if (this.#scene.spray(this.#pose, decal, size)) {
-      say(
-        `${walls.sprayed} ${walls.sprayed === 1 ? 'face' : 'faces'} sprayed. R restores the walls.`,
-      );
+      say('Sprayed. R restores the walls.');
       this.#redraw();
     } else {
       say('Aim at a wall to spray.');

@@ -1,4 +1,5 @@
 import type { Motion } from '../world/player.ts';
+import { UNTIL_HALT } from './dom.ts';
 
 /** What a key does in a second. Keys go by their place, so WASD is the same shape on any layout. */
 const MOTIONS: Record<string, readonly [keyof Motion, number]> = {
@@ -20,31 +21,23 @@ const LONGEST_STEP = 0.25;
 /** A focused control keeps the keys that work it, and the browser keeps its shortcuts. */
 function isForView({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey || altKey) return false;
-  return /^(Key|Digit)/.test(code) || (target as Element).matches('body, canvas');
+  const focused = target as Element;
+  if (code.startsWith('Digit')) return !focused.matches('select');
+  return code.startsWith('Key') || focused.matches('body, canvas');
 }
 
 /** Turns held keys into motion, and single presses into actions. */
 export class Keyboard {
   readonly #held = new Set<string>();
   readonly #move: (motion: Motion) => void;
+  readonly #actions: Record<string, () => void>;
   #since = 0;
 
   constructor(move: (motion: Motion) => void, actions: Record<string, () => void>) {
     this.#move = move;
-    addEventListener('keydown', (event) => {
-      const { code } = event;
-      if (!isForView(event) || !(code in MOTIONS || code in actions)) return;
-      event.preventDefault();
-      if (event.repeat) return;
-      this.advance();
-      if (code in actions) return actions[code]();
-      this.#held.add(code);
-      this.advance();
-    });
-    addEventListener('keyup', ({ code }) => {
-      this.advance();
-      this.#held.delete(code);
-    });
+    this.#actions = actions;
+    addEventListener('keydown', (event) => this.#press(event), UNTIL_HALT);
+    addEventListener('keyup', (event) => this.#release(event));
     addEventListener('blur', () => this.#held.clear());
   }
 
@@ -57,5 +50,27 @@ export class Keyboard {
     const motion = { forward: 0, right: 0, turn: 0, tilt: 0 };
     for (const code of this.#held) motion[MOTIONS[code][0]] += MOTIONS[code][1] * seconds;
     this.#move(motion);
+  }
+
+  #press(event: KeyboardEvent): void {
+    const { code } = event;
+    // macOS reports no key's release while Command is down.
+    if (event.metaKey) this.#held.clear();
+    if (!isForView(event) || !(code in MOTIONS || code in this.#actions)) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    this.advance();
+    if (code in MOTIONS) {
+      this.#held.add(code);
+      // Asks for the first frame of the motion, and each frame for the next.
+      this.#move({});
+    } else {
+      this.#actions[code]();
+    }
+  }
+
+  #release({ code }: KeyboardEvent): void {
+    this.advance();
+    this.#held.delete(code);
   }
 }

@@ -27,6 +27,7 @@ export class Scene {
     const camera = new Camera(pose, size);
     const strips = this.#strips;
     strips.clear(size.height);
+    this.#backdrop.turnTo(camera);
     this.#cutouts.turnTo(camera);
     for (strips.column = 0; strips.column < size.width; strips.column++) {
       const ray = camera.ray(strips.column);

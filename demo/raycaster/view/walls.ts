@@ -3,7 +3,7 @@
 // a strip takes a whole column. So memory follows the sprayed faces, and a frame binds few textures.
 
 import type { Patchable, Patcher, Source, Surface, TexelImage } from 'texpatch';
-import type { Hit } from '../world/rays.ts';
+import { beside, type Hit } from '../world/rays.ts';
 import { Strips } from './strips.ts';
 
 const MIN_SLOT = 512;
@@ -46,11 +46,6 @@ export class Walls {
     this.dress(images);
   }
 
-  /** How many faces have been sprayed. */
-  get sprayed(): number {
-    return this.#sprayed.size;
-  }
-
   /** Changes the textures, which repeat if there are fewer than kinds of wall. Their alpha is ignored. */
   dress(images: readonly TexelImage[]): void {
     const walls = images.map(({ width, height, data }): Wall => {
@@ -74,8 +69,22 @@ export class Walls {
     strips.add(look.image, columnOf(look, hit.u), top, bottom, shade);
   }
 
-  /** Centres a decal on a hit, `v` from the wall's top. Its longer side is `size` of the wall's. */
+  /**
+   * Centres a decal on a hit, `v` from the wall's top. Its longer side is `size` of a face's, at most 1.
+   * It runs on over the next face of a straight wall, and ends at a corner.
+   */
   spray(hit: Hit, v: number, decal: Source, size: number): void {
+    const texel = size / Math.max(decal.width, decal.height);
+    const left = hit.u - (decal.width * texel) / 2;
+    const top = v - (decal.height * texel) / 2;
+    this.#sprayFace(hit, decal, left, top, texel);
+    const side = left < 0 ? -1 : Number(left + decal.width * texel > 1);
+    const next = side !== 0 && beside(hit, side);
+    if (next) this.#sprayFace(next, decal, left - side, top, texel);
+  }
+
+  /** The decal's corner and the side of its texels are given as parts of the face. */
+  #sprayFace(hit: Hit, decal: Source, left: number, top: number, texel: number): void {
     const before = this.#lookOf(hit);
     const slot = this.#sprayed.get(hit.face) ?? this.#newSlot(this.#wallOf(hit));
     const { width } = slot;
@@ -90,10 +99,9 @@ export class Walls {
     this.#easel.paintStrips(copy.frame());
 
     // A face is square whatever its texture's shape, so each axis has a scale of its own.
-    const texel = size / Math.max(decal.width, decal.height);
     this.#easel.apply(decal, {
-      x: (hit.u - (decal.width * texel) / 2) * width,
-      y: (v - (decal.height * texel) / 2) * height,
+      x: left * width,
+      y: top * height,
       scale: [texel * width, texel * height],
       filter: 'linear',
       blend: 'over',

@@ -7,6 +7,10 @@ const PER_CELL = 4;
 const WIDTH = COLUMNS * PER_CELL;
 const AMBIENT = 0.3;
 const FADE_PER_CELL = 0.045;
+/** Of the faces that look east or west, which sets them off from the others. */
+const SIDE_SHADE = 0.78;
+
+const fade = (depth: number): number => 1 / (1 + FADE_PER_CELL * depth);
 
 const LAMPS = CELLS.filter(({ sprite, roofed }) => sprite === 'brazier' || !roofed).map((cell) => ({
   ...centreOf(cell),
@@ -38,11 +42,15 @@ export function shadeAt(x: number, y: number, depth: number): number {
   const across = column - Math.floor(column);
   const above = SAMPLES[i] + (SAMPLES[i + 1] - SAMPLES[i]) * across;
   const below = SAMPLES[i + WIDTH] + (SAMPLES[i + WIDTH + 1] - SAMPLES[i + WIDTH]) * across;
-  return (above + (below - above) * (row - Math.floor(row))) / (1 + FADE_PER_CELL * depth);
+  return (above + (below - above) * (row - Math.floor(row))) * fade(depth);
 }
 
 /** Takes the light from just in front of the wall, which also darkens the corners of a room. */
 export function wallShade({ x, y, normal, depth }: Hit): number {
   const out = 0.5 / PER_CELL;
-  return shadeAt(x + out * normal.x, y + out * normal.y, depth) * (normal.x ? 0.78 : 1);
+  return shadeAt(x + out * normal.x, y + out * normal.y, depth) * (normal.x ? SIDE_SHADE : 1);
 }
+
+/** The shade of an upright face under the open sky. */
+export const daylightAt = (depth: number, facesSideways: boolean): number =>
+  fade(depth) * (facesSideways ? SIDE_SHADE : 1);

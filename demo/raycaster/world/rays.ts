@@ -23,6 +23,8 @@ export interface Hit extends Point {
 export class Walk {
   column: number;
   row: number;
+  /** The cell that this square lies in. */
+  cell: Cell;
   /** The depth at which the ray entered this square, and whether through a side that faces east or west. */
   entry = 0;
   crossedColumn = false;
@@ -42,15 +44,12 @@ export class Walk {
     this.#perCell = perCell;
     this.column = Math.floor(x);
     this.row = Math.floor(y);
+    this.cell = cellAt(ray.x, ray.y);
     // Kept finite, so that a ray along an axis needs no case of its own.
     this.spanX = 1 / Math.max(Math.abs(ray.dx) * perCell, 1e-9);
     this.spanY = 1 / Math.max(Math.abs(ray.dy) * perCell, 1e-9);
     this.exitX = (ray.dx < 0 ? x - this.column : this.column + 1 - x) * this.spanX;
     this.exitY = (ray.dy < 0 ? y - this.row : this.row + 1 - y) * this.spanY;
-  }
-
-  get cell(): Cell {
-    return cellAt(this.column / this.#perCell, this.row / this.#perCell);
   }
 
   /** The depth at which the ray enters this square, less a margin given as a part of its side. */
@@ -74,6 +73,7 @@ export class Walk {
       this.row += this.#ray.dy < 0 ? -1 : 1;
       this.exitY += this.spanY;
     }
+    this.cell = cellAt(this.column / this.#perCell, this.row / this.#perCell);
   }
 }
 
@@ -97,4 +97,13 @@ export function cast(ray: Ray): Hit {
   const right = (x - cell.x - 0.5) * normal.y - (y - cell.y - 0.5) * normal.x;
   const u = Math.min(Math.max(0.5 + right, 0), 1 - 1e-9);
   return { x, y, depth, face: 4 * cell.index + side, wall: cell.wall as number, u, normal };
+}
+
+/** The face that continues a hit's wall to its right (1) or left (−1), unless a corner is there. */
+export function beside({ x, y, u, normal }: Hit, side: number): Hit | undefined {
+  const right = 0.5 - u + side;
+  const front = { x: x + normal.x / 2 + right * normal.y, y: y + normal.y / 2 - right * normal.x };
+  if (cellAt(front.x, front.y).wall !== undefined) return undefined;
+  const next = cast({ ...front, dx: -normal.x, dy: -normal.y });
+  return next.depth < 1 ? next : undefined;
 }
