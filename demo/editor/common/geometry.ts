@@ -47,3 +47,13 @@ export function spanning(a: Point, b: Point): Rect {
   const [right, bottom] = [Math.floor(Math.max(a.x, b.x)), Math.floor(Math.max(a.y, b.y))];
   return { x, y, width: right - x + 1, height: bottom - y + 1 };
 }
+
+/** The smallest rectangle that holds all of these, of which there is at least one. */
+export function union(rects: readonly Rect[]): Rect {
+  return rects.reduce((a, b) => {
+    const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+    const right = Math.max(a.x + a.width, b.x + b.width);
+    const bottom = Math.max(a.y + a.height, b.y + b.height);
+    return { x, y, width: right - x, height: bottom - y };
+  });
+}

@@ -6,6 +6,8 @@ import type { Size } from './geometry.ts';
 export interface Picture extends Size {
   readonly depth: Depth;
   readonly data: Texels;
+  /** How many channels its file had, so that a grey or an opaque image exports as one. */
+  readonly components?: number;
 }
 
 export const formatOf = (depth: Depth): 'rgba8unorm' | 'rgba32float' =>

@@ -6,7 +6,7 @@ import { crop } from 'texpatch/reference';
 import { CellSet, rectOf } from '../common/cells.ts';
 import { type Depth, texelOf } from '../common/colour.ts';
 import { type Size, whole } from '../common/geometry.ts';
-import { arrayOf, formatOf, type Picture } from '../common/picture.ts';
+import { arrayOf, bytesOf, formatOf, type Picture } from '../common/picture.ts';
 import { MemoryError } from '../feedback/faults.ts';
 import { type Progress, unlessAborted } from '../feedback/tasks.ts';
 import { decode } from '../files/decode.ts';
@@ -14,6 +14,9 @@ import { historyLedger, type Ledger } from './ledger.ts';
 import type { Origin, Snapshot, Tile } from './snapshot.ts';
 import { type Sheet, Work } from './work.ts';
 
+const MAX_SIDE = 16384;
+/** Drivers refuse one allocation much larger than this, even with memory to spare. */
+const MAX_BYTES = 2 ** 30;
 const BLOCK_SIDE = 1024;
 const TEXELS_PER_STEP = 2048 * 2048;
 
@@ -30,10 +33,18 @@ async function withRoom<Result>(device: GPUDevice, work: () => Result): Promise<
   return value;
 }
 
-function createSheet(patcher: Patcher, { width, height }: Size, depth: Depth): Sheet {
-  const options = { width, height, format: formatOf(depth), mips: true, label: 'texture' };
-  const fits = Math.max(width, height) <= patcher.device.limits.maxTextureDimension2D;
-  return fits ? patcher.createSurface(options) : new PagedSurface(patcher, options);
+/** Whether a texture is too large to be one GPU texture. Its pages then exist only once written. */
+export const needsPages = (device: GPUDevice, size: Size, depth: Depth): boolean =>
+  Math.max(size.width, size.height) > Math.min(device.limits.maxTextureDimension2D, MAX_SIDE) ||
+  bytesOf(size, depth) > MAX_BYTES;
+
+function createSheet(patcher: Patcher, shape: Omit<Picture, 'data'>): Sheet {
+  const { width, height, depth, components } = shape;
+  const format = formatOf(depth);
+  const options = { width, height, format, components, mips: true, label: 'texture' };
+  return needsPages(patcher.device, shape, depth)
+    ? new PagedSurface(patcher, options)
+    : patcher.createSurface(options);
 }
 
 function put(surface: Sheet, { x, y, width, height }: Rect, data: Texels): void {
@@ -71,10 +82,11 @@ async function raise(
   patcher: Patcher,
   origin: Origin,
   progress: Progress,
+  decoded: Picture | undefined,
 ): Promise<{ surface: Sheet; depth: Depth }> {
-  const start = origin.kind === 'blank' ? origin : await pictureOf(origin, progress.signal);
+  const start = decoded ?? (origin.kind === 'blank' ? origin : await pictureOf(origin, progress.signal));
   const { depth } = start;
-  const surface = await withRoom(patcher.device, () => createSheet(patcher, start, depth));
+  const surface = await withRoom(patcher.device, () => createSheet(patcher, start));
   const blocks = [...new CellSet(start, BLOCK_SIDE).cover([whole(start)])].map(rectOf);
   if ('data' in start) {
     const image = { ...start, format: surface.format };
@@ -87,16 +99,22 @@ async function raise(
   return { surface, depth };
 }
 
-/** With `share`, that makes the ledger, and the snapshot as a whole counts as the original. */
+export interface BuildOptions {
+  /** The origin's texels, where the caller has them already. */
+  readonly decoded?: Picture;
+  /** Makes a ledger among peers, for whom the snapshot as a whole is the original. */
+  readonly share?: ((surface: Sheet) => Ledger) | undefined;
+}
+
 export async function build(
   device: GPUDevice,
   snapshot: Snapshot,
   progress: Progress,
-  share?: (surface: Sheet) => Ledger,
+  { decoded, share }: BuildOptions = {},
 ): Promise<Work> {
   const patcher = new Patcher(device);
   try {
-    const { surface, depth } = await raise(patcher, snapshot.basis.origin, progress);
+    const { surface, depth } = await raise(patcher, snapshot.basis.origin, progress, decoded);
     const load = async (tile: Tile): Promise<() => void> => {
       const data = new (arrayOf(depth))(await tile.data.arrayBuffer());
       return () => put(surface, tile, data);

@@ -9,10 +9,12 @@ export interface Tally {
 
 /** Where edits go, and how they are taken back: alone with a history, or among peers. */
 export interface Ledger {
-  readonly target: Pick<Editable, 'apply' | 'save' | 'restore'>;
+  /** Whether every call goes to peers, so that a tool should make few. */
+  readonly shared: boolean;
+  apply: Editable['apply'];
   tally(): Tally;
-  /** Ends a step. `concisely` makes the same edits in fewer commands, for a ledger that sends them. */
-  commit(concisely?: () => void): void;
+  /** Ends a step. */
+  commit(): void;
   /** Takes back the open step, for good. */
   discard(): void;
   /** Puts the original back, in a rectangle or everywhere, as part of the open step. */
@@ -33,15 +35,16 @@ export async function historyLedger(
   await recover();
   const floor = Number(history.commit());
   return {
-    target: surface,
+    shared: false,
+    apply: (source, options) => surface.apply(source, options),
     tally: () => ({
       undoCount: Math.max(history.undoCount - floor, 0),
       redoCount: history.redoCount,
       memory: { gpuBytes: history.gpuBytes, hostBytes: history.hostBytes + history.originalBytes },
     }),
     commit: () => history.commit(),
-    discard: () => history.commit() && history.undo(),
-    revert: (rect) => history.revert(rect),
+    discard: () => history.discard(),
+    revert: (rect) => history.revert(rect, { commit: false }),
     undo: () => history.undoCount > floor && history.undo(),
     redo: () => history.redo(),
     settled: () => history.settled(),

@@ -16,7 +16,8 @@ export type Origin =
 /** A `.glb` file, and which of its images the texture stands for. */
 export interface Model {
   readonly data: Blob;
-  readonly image: number;
+  /** None if the model has no colour map, and the texture covers all of it. */
+  readonly image: number | undefined;
 }
 
 export interface Basis {
@@ -29,6 +30,8 @@ export interface Basis {
 export interface Tile extends Rect {
   readonly data: Blob;
 }
+
+export const tileKey = ({ x, y }: Rect): string => `${x},${y}`;
 
 export interface Snapshot {
   readonly basis: Basis;

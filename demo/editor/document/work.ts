@@ -1,10 +1,10 @@
 import { batch, signal } from '@preact/signals';
 import type { ApplyOptions, Patchable, Patcher, Rect, Surface } from 'texpatch';
 import type { PagedSurface } from 'texpatch/paged';
-import { CellSet } from '../common/cells.ts';
 import type { Depth } from '../common/colour.ts';
+import { Backup } from './backup.ts';
 import type { Ledger, Tally } from './ledger.ts';
-import { type Basis, type Snapshot, TILE_SIDE } from './snapshot.ts';
+import type { Basis, Snapshot } from './snapshot.ts';
 
 export type Sheet = Surface | PagedSurface;
 
@@ -15,12 +15,12 @@ export class Work {
   readonly surface: Sheet;
   readonly patcher: Patcher;
   readonly ledger: Ledger;
-  /** The tiles that may differ from the origin's. */
-  readonly touched: CellSet;
+  readonly backup: Backup;
   /** Goes up with every write. */
   readonly revision = signal(0);
   /** Goes up with every change of the preview. */
   readonly previewRevision = signal(0);
+  /** Whether it holds changes that no exported file has. */
   readonly unexported = signal(false);
   readonly tally = signal<Tally>({ undoCount: 0, redoCount: 0 });
   #previewing = false;
@@ -32,10 +32,15 @@ export class Work {
     this.surface = surface;
     this.patcher = surface.patcher;
     this.ledger = ledger;
-    this.touched = new CellSet(surface, TILE_SIDE).cover(snapshot.tiles);
+    this.backup = new Backup(surface, snapshot.tiles);
     this.unexported.value = snapshot.unexported;
     this.tally.value = ledger.tally();
     surface.watch((rects) => this.#written(rects));
+  }
+
+  /** The work as its backup has it. That needs no GPU. */
+  get snapshot(): Snapshot {
+    return { basis: this.basis, tiles: this.backup.tiles, unexported: this.unexported.peek() };
   }
 
   preview(source: Patchable, options: ApplyOptions): void {
@@ -77,7 +82,7 @@ export class Work {
   }
 
   #written(rects: readonly Rect[]): void {
-    this.touched.cover(rects);
+    this.backup.written(rects);
     batch(() => {
       this.unexported.value = true;
       this.revision.value++;

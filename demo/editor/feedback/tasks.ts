@@ -24,6 +24,9 @@ interface Task extends Brief {
   cancel(): void;
 }
 
+/** For work that is too short to show or cancel. */
+export const UNWATCHED: Progress = { signal: new AbortController().signal, onProgress() {} };
+
 export const task = signal<Task | undefined>(undefined);
 
 /** Cancels the running task for this one. Gives nothing if it fails or is cancelled in turn. */

@@ -8,8 +8,9 @@ import type { Work } from '../document/work.ts';
 export interface Decal {
   readonly name: string;
   readonly picture: Picture;
-  /** Its key in the browser's storage. Only the user's own images have one. */
-  readonly id?: string;
+  /** Whether the user added it, and its key in the browser's storage if there was room. */
+  readonly own?: boolean;
+  readonly id?: number | undefined;
 }
 
 export const decals = signal<readonly Decal[]>([]);

@@ -84,6 +84,12 @@ export function cancel(): void {
   finish();
 }
 
+/** The keyboard's focus has left a view, so no key can lift the pen any more. */
+export function leave(): void {
+  release();
+  rest();
+}
+
 function finish(): void {
   gesture.value = undefined;
   rest();
@@ -95,6 +101,8 @@ export function followPointer(): void {
   effect(() => {
     const current = work.value;
     const at = toolName.value === 'stamp' && !resting.value ? pointer.value : undefined;
-    if (current) attempt('This image cannot be stamped', () => previewStamp(current, at));
+    // A stroke may have a preview of its own.
+    if (!current || (pressed.value && toolName.value !== 'stamp')) return;
+    attempt('This image cannot be stamped', () => previewStamp(current, at));
   });
 }

@@ -27,6 +27,7 @@ export const stamp = {
   /** Degrees, clockwise. */
   rotation: signal(0),
   mirrored: signal(false),
+  /** Whether a scaled or turned stamp is filtered. */
   smooth: signal(true),
   /** Whether each stamp first returns the whole texture to its original. */
   clean: signal(false),
@@ -36,7 +37,7 @@ export const STAMP_SCALES = { min: 0.02, max: 16 };
 export const BRUSH_SIZES = { min: 1, max: 2048 };
 
 /** The brush, the eraser and the clone tool each remember their own. */
-class Tip {
+export class Tip {
   /** Texels across. */
   readonly size = signal(48);
   /** The part of the radius that is solid. */
@@ -50,8 +51,6 @@ class Tip {
   readonly pressureSize = signal(true);
   readonly pressureFlow = signal(false);
 }
-
-export type { Tip };
 
 export const tips: Partial<Record<ToolName, Tip>> & Record<'brush' | 'eraser' | 'clone', Tip> = {
   brush: new Tip(),

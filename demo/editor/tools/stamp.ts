@@ -10,6 +10,7 @@ function patchAt(work: Work, at: Point): [Source, ApplyOptions] | undefined {
   if (!chosenDecal.value || !unlocked.value) return undefined;
   const source = sourceOf(work, chosenDecal.value);
   const scale = stamp.scale.value;
+  const whole = scale === 1 && stamp.rotation.value % 90 === 0;
   const options: ApplyOptions = {
     x: Math.floor(at.x) - Math.floor((source.width * scale) / 2),
     y: Math.floor(at.y) - Math.floor((source.height * scale) / 2),
@@ -18,7 +19,7 @@ function patchAt(work: Work, at: Point): [Source, ApplyOptions] | undefined {
     opacity: stamp.opacity.value,
     scale: [stamp.mirrored.value ? -scale : scale, scale],
     rotation: (stamp.rotation.value * Math.PI) / 180,
-    filter: stamp.smooth.value ? 'linear' : 'nearest',
+    filter: stamp.smooth.value && !whole ? 'linear' : 'nearest',
     channels: unlocked.value,
     wrap: tiled.value,
   };
@@ -38,7 +39,7 @@ export const stampTool: Tool = (work) => ({
     if (!patch) return;
     work.step((ledger) => {
       if (stamp.clean.value) ledger.revert();
-      ledger.target.apply(...patch);
+      ledger.apply(...patch);
     });
   },
 });

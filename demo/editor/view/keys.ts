@@ -55,5 +55,5 @@ export function listenToKeys(canvas: HTMLCanvasElement, signal: AbortSignal): vo
     event.preventDefault();
   }
   canvas.addEventListener('keydown', press, { signal });
-  canvas.addEventListener('blur', pen.release, { signal });
+  canvas.addEventListener('blur', pen.leave, { signal });
 }

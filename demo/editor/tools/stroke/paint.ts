@@ -2,6 +2,7 @@
 
 import type { ApplyOptions, Editable, Rect } from 'texpatch';
 import { PagedSurface } from 'texpatch/paged';
+import { rectOf } from '../../common/cells.ts';
 import { CODINGS } from '../../common/colour.ts';
 import { type Point, piecesOf } from '../../common/geometry.ts';
 import type { Work } from '../../document/work.ts';
@@ -28,7 +29,7 @@ function layerFor({ patcher, surface }: Work, label: string): PagedSurface {
 }
 
 /** Options that take a rectangle of one surface to the same place on another. */
-export const inPlace = (from: Rect): ApplyOptions => ({ from, x: from.x, y: from.y });
+export const inPlace = (rect: Rect): ApplyOptions => ({ from: rectOf(rect), x: rect.x, y: rect.y });
 
 /** One colour, or none for the eraser. The dabs are the layer. */
 export function flatPaint(work: Work, style: ApplyOptions): Paint {

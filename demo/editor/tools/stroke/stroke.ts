@@ -1,10 +1,11 @@
-import type { ApplyOptions, Rect, Saved, Source } from 'texpatch';
+import type { Rect, Source } from 'texpatch';
 import { CellSet, rectOf } from '../../common/cells.ts';
 import { piecesOf } from '../../common/geometry.ts';
 import type { Work } from '../../document/work.ts';
 import { type Tip, tiled, unlocked } from '../settings.ts';
 import type { Gesture, Sample } from '../tool.ts';
-import { inPlace, type Paint } from './paint.ts';
+import { type Laying, layAtEnd, layDirectly } from './laying.ts';
+import type { Paint } from './paint.ts';
 import { tipFor } from './tip.ts';
 import { type Dab, Trail } from './trail.ts';
 
@@ -18,26 +19,27 @@ function boundsOf({ x, y, size }: Dab): Rect {
 
 /**
  * A stroke goes on the texture as one layer, so that its opacity holds where it crosses itself. Each
- * move restores just the cells under its new dabs and lays the layer on them again, so it costs the
- * same on any texture, and after any length of stroke.
+ * move touches just the cells under its new dabs, so it costs the same on any texture, and after any
+ * length of stroke.
  */
 export class Stroke implements Gesture {
   readonly #work: Work;
   readonly #paint: Paint;
   readonly #trail: Trail;
   readonly #tip: Source;
-  readonly #style: ApplyOptions;
+  readonly #laying: Laying;
   readonly #wrap = tiled.value;
   /** A fully hard tip sits on whole texels, so that single texels can be set. */
   readonly #snap: boolean;
-  /** By index, each cell that the stroke has reached, as it was before. */
-  readonly #before = new Map<number, Saved>();
+  /** The cells that have had a dab, by index. */
+  readonly #reached = new Set<number>();
 
   constructor(work: Work, tip: Tip, paint: Paint) {
     this.#work = work;
     this.#paint = paint;
     this.#tip = tipFor(work, tip.size.value, tip.hardness.value);
-    this.#style = { ...paint.style, opacity: tip.opacity.value, channels: unlocked.value };
+    const style = { ...paint.style, opacity: tip.opacity.value, channels: unlocked.value };
+    this.#laying = (work.ledger.shared ? layAtEnd : layDirectly)(work, paint.layer, style);
     this.#snap = tip.hardness.value === 1;
     this.#trail = new Trail({
       size: tip.size.value,
@@ -49,30 +51,28 @@ export class Stroke implements Gesture {
   }
 
   move(samples: readonly Sample[]): void {
-    const { surface, ledger } = this.#work;
+    const { surface } = this.#work;
     const paint = this.#paint;
     const dabs = samples.flatMap((sample) => this.#trail.extend(sample));
     const under = (rects: Rect[]): CellSet => new CellSet(surface, CELL_SIDE).cover(rects);
-    const cells = under(dabs.flatMap((dab) => piecesOf(boundsOf(dab), surface, this.#wrap)));
-    const fresh = [...cells].filter(({ index }) => !this.#before.has(index)).map(rectOf);
-    const read = under(fresh.flatMap((cell) => paint.reads?.(cell) ?? []));
-    cells.cover([...read].filter(({ index }) => this.#before.has(index)));
+    const hit = under(dabs.flatMap((dab) => piecesOf(boundsOf(dab), surface, this.#wrap)));
+    if (hit.size === 0) return;
+    const fresh = [...hit].filter(({ index }) => !this.#reached.has(index));
+    const read = under(fresh.flatMap((cell) => paint.reads?.(rectOf(cell)) ?? []));
+    const cells = [...hit.cover([...read].filter(({ index }) => this.#reached.has(index)))];
 
-    for (const cell of cells) {
-      const saved = this.#before.get(cell.index);
-      if (saved) ledger.target.restore(saved);
-      else this.#before.set(cell.index, ledger.target.save(rectOf(cell)));
+    this.#laying.lift(cells);
+    for (const cell of fresh) {
+      this.#reached.add(cell.index);
+      paint.prime?.(rectOf(cell));
     }
-    for (const cell of fresh) paint.prime?.(cell);
     this.#dab(dabs);
-    const rects = [...cells].map(rectOf);
-    paint.develop?.(rects);
-    this.#lay(rects);
+    paint.develop?.(cells);
+    this.#laying.lay(cells);
   }
 
   end(): void {
-    const reached = [...this.#before.values()].map(({ rect }) => rect);
-    this.#work.ledger.commit(() => this.#lay(reached));
+    this.#work.step(() => this.#laying.finish?.());
     this.#release();
   }
 
@@ -93,13 +93,8 @@ export class Stroke implements Gesture {
     });
   }
 
-  #lay(cells: readonly Rect[]): void {
-    const { target } = this.#work.ledger;
-    for (const cell of cells) target.apply(this.#paint.layer, { ...this.#style, ...inPlace(cell) });
-  }
-
   #release(): void {
-    for (const saved of this.#before.values()) saved.destroy();
+    this.#laying.destroy();
     this.#paint.destroy();
   }
 }

@@ -1,0 +1,21 @@
+import { signal } from '@preact/signals';
+import { openDevice } from '../../common/gpu.ts';
+import { reportMemory } from '../feedback/faults.ts';
+
+/** There is none from a loss until the next `connect`. */
+export const device = signal<GPUDevice | undefined>(undefined);
+
+/** Gives the device, opening one if need be. `lost` hears of that one's loss. */
+export async function connect(lost: () => void): Promise<GPUDevice> {
+  if (device.value) return device.value;
+  const opened = await openDevice();
+  opened.addEventListener('uncapturederror', ({ error }) => {
+    if (error instanceof GPUOutOfMemoryError) reportMemory('The GPU had no room for the last edit.');
+  });
+  opened.lost.then(() => {
+    device.value = undefined;
+    lost();
+  });
+  device.value = opened;
+  return opened;
+}

@@ -1,0 +1,55 @@
+// Swaps the open work for other work.
+
+import { batch, signal } from '@preact/signals';
+import { type Work, work } from '../document/work.ts';
+import { ask } from '../feedback/questions.ts';
+import type { Room } from '../share/room.ts';
+import { cloneSource } from '../tools/brushes.ts';
+import * as pen from '../tools/pen.ts';
+import { fit } from '../view/camera.ts';
+import { showModel } from '../view/settings.ts';
+import { device } from './device.ts';
+import { exportBits, exportPng } from './export.ts';
+
+/** Where the open work is shared, if it is. */
+export const room = signal<Room | undefined>(undefined);
+
+/** Ends the open work, and leaves its room unless the next is in it too. */
+export function install(next: Work | undefined, nextRoom?: Room): void {
+  pen.cancel();
+  const [old, oldRoom] = [work.value, room.value];
+  batch(() => {
+    work.value = next;
+    room.value = nextRoom;
+    if (!next || next.basis === old?.basis) return;
+    exportBits.value = next.depth === '8-bit' ? 8 : 16;
+    cloneSource.value = undefined;
+    if (next.basis.model) showModel.value = true;
+    fit();
+  });
+  old?.destroy();
+  if (oldRoom !== nextRoom) oldRoom?.leave();
+}
+
+async function mayDiscard(): Promise<boolean> {
+  const current = work.value;
+  if (!current?.unexported.value) return true;
+  const answer = await ask({
+    title: 'Replace your work?',
+    detail: `${current.basis.name} has changes that you have not exported.`,
+    choices: [
+      { label: 'Discard changes', value: 'discard', tone: 'danger' },
+      { label: 'Export first', value: 'export', tone: 'primary' },
+    ],
+  });
+  // The texture can be painted on during an export, and then there is reason to ask again.
+  return answer === 'discard' || (answer === 'export' && (await exportPng()) && mayDiscard());
+}
+
+/** Installs work that is ready, if the user lets the open work go. Otherwise it ends the new. */
+export async function replace(next: Work | undefined, nextRoom?: Room): Promise<boolean> {
+  const agreed = !!next && (await mayDiscard()) && next.patcher.device === device.value;
+  if (agreed) install(next, nextRoom);
+  else next?.destroy();
+  return agreed;
+}

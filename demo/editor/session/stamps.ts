@@ -1,0 +1,68 @@
+// The shelf of stamps: the built-in ones, and the user's own, which the browser keeps.
+
+import { batch } from '@preact/signals';
+import { builtInDecals } from '../art/art.ts';
+import { sizeText } from '../common/text.ts';
+import { attempt } from '../feedback/faults.ts';
+import { notify } from '../feedback/notices.ts';
+import { runTask } from '../feedback/tasks.ts';
+import { decode } from '../files/decode.ts';
+import { causeOf, database } from '../storage/database.ts';
+import { chosenDecal, type Decal, decals } from '../tools/decals.ts';
+import { stamp, toolName } from '../tools/settings.ts';
+
+/** What every device allows of a texture. */
+const MAX_SIDE = 8192;
+
+async function storedDecals(): Promise<Decal[]> {
+  const { store } = (await database()).transaction('stamps');
+  const [ids, stored] = await Promise.all([store.getAllKeys(), store.getAll()]);
+  return stored.map((decal, i) => ({ ...decal, own: true, id: ids[i] }));
+}
+
+export async function loadStamps(): Promise<void> {
+  // If storage cannot be used at all, the first autosave says why.
+  const shelves = await Promise.all([builtInDecals(), storedDecals().catch(() => [])]);
+  decals.value = shelves.flat();
+  chosenDecal.value = decals.value[0];
+}
+
+async function keep(decal: Decal): Promise<number | undefined> {
+  try {
+    return await (await database()).add('stamps', decal);
+  } catch (error) {
+    const title = `${decal.name} will be gone from the stamps after a reload`;
+    notify({ tone: 'warning', title, detail: causeOf(error) });
+    return undefined;
+  }
+}
+
+async function addStamp(file: File): Promise<void> {
+  const { name } = file;
+  const brief = { label: `Adding ${name}`, failure: `${name} could not be added as a stamp` };
+  await runTask(brief, async ({ signal }) => {
+    const picture = await decode(file, signal);
+    if (Math.max(picture.width, picture.height) > MAX_SIDE) {
+      throw new Error(`It is ${sizeText(picture)}, and a stamp's limit is ${MAX_SIDE} a side.`);
+    }
+    const decal = { name, picture, own: true, id: await keep({ name, picture }) };
+    batch(() => {
+      decals.value = [...decals.value, decal];
+      chosenDecal.value = decal;
+      toolName.value = 'stamp';
+      stamp.scale.value = 1;
+    });
+  });
+}
+
+export async function addStamps(files: readonly File[]): Promise<void> {
+  for (const file of files) await addStamp(file);
+}
+
+export async function removeStamp(decal: Decal): Promise<void> {
+  decals.value = decals.value.filter((other) => other !== decal);
+  chosenDecal.value = decals.value.at(-1);
+  const { id, name } = decal;
+  if (id === undefined) return;
+  await attempt(`${name} is still in storage`, async () => (await database()).delete('stamps', id));
+}

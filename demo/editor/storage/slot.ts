@@ -1,0 +1,114 @@
+// Each tab saves to a slot of its own, and holds a lock on it, so no two tabs ever write to one.
+
+import { type Basis, type Snapshot, type Tile, tileKey } from '../document/snapshot.ts';
+import { database, type Head } from './database.ts';
+
+const STORES = ['heads', 'bases', 'tiles'] as const;
+/** In the tab's session storage, which a reload keeps. */
+const OWN_SLOT = 'texpatch-slot';
+/** How long the page before a reload may take to let go of its lock. */
+const HANDOVER_MS = 1500;
+
+export class Slot {
+  readonly id: string;
+  /** Lets other tabs have the slot. */
+  readonly release: () => void;
+  /** What the database holds. */
+  #basis: Basis | undefined;
+  #tiles = new Map<string, Tile>();
+
+  private constructor(id: string, release: () => void) {
+    this.id = id;
+    this.release = release;
+  }
+
+  /** Gives nothing if another tab has it. */
+  static claim(id: string): Promise<Slot | undefined> {
+    const patience =
+      id === sessionStorage.getItem(OWN_SLOT)
+        ? { signal: AbortSignal.timeout(HANDOVER_MS) }
+        : { ifAvailable: true };
+    return new Promise((resolve) => {
+      const hold = (lock: Lock | null): unknown =>
+        lock ? new Promise<void>((free) => resolve(new Slot(id, free))) : resolve(undefined);
+      navigator.locks.request(`texpatch-slot ${id}`, patience, hold).catch(() => resolve(undefined));
+    });
+  }
+
+  static async fresh(): Promise<Slot> {
+    return (await Slot.claim(crypto.randomUUID())) as Slot;
+  }
+
+  /** The saves in the order in which to offer them: this tab's own, and then the newest. */
+  static async list(): Promise<Head[]> {
+    const own = sessionStorage.getItem(OWN_SLOT);
+    const heads = await (await database()).getAll('heads');
+    return heads.sort((a, b) => Number(b.id === own) - Number(a.id === own) || b.savedAt - a.savedAt);
+  }
+
+  /** Makes it the one that a reload of this tab returns to. */
+  own(): void {
+    sessionStorage.setItem(OWN_SLOT, this.id);
+  }
+
+  async read(): Promise<Snapshot | undefined> {
+    const reading = (await database()).transaction(STORES);
+    const [head, basis, tiles] = await Promise.all([
+      reading.objectStore('heads').get(this.id),
+      reading.objectStore('bases').get(this.id),
+      reading.objectStore('tiles').getAll(this.#allTiles),
+    ]);
+    if (!head || !basis) return undefined;
+    return this.#holds({ basis, tiles, unexported: head.unexported });
+  }
+
+  /** Writes what differs from the last write, in one transaction: all of it lands, or none. */
+  async write(snapshot: Snapshot): Promise<void> {
+    const { id } = this;
+    const { basis, tiles, unexported } = snapshot;
+    const kept = new Set(tiles.map(tileKey));
+    const gone = [...this.#tiles.values()].filter((tile) => !kept.has(tileKey(tile)));
+    const changed = tiles.filter((tile) => this.#tiles.get(tileKey(tile)) !== tile);
+
+    const writing = (await database()).transaction(STORES, 'readwrite');
+    const store = writing.objectStore('tiles');
+    await landed(writing, [
+      writing.objectStore('heads').put({ id, name: basis.name, savedAt: Date.now(), unexported }),
+      basis !== this.#basis && writing.objectStore('bases').put(basis, id),
+      ...gone.map(({ x, y }) => store.delete([id, x, y])),
+      ...changed.map((tile) => store.put(tile, [id, tile.x, tile.y])),
+    ]);
+    this.#holds(snapshot);
+  }
+
+  async clear(): Promise<void> {
+    const writing = (await database()).transaction(STORES, 'readwrite');
+    await landed(writing, [
+      writing.objectStore('heads').delete(this.id),
+      writing.objectStore('bases').delete(this.id),
+      writing.objectStore('tiles').delete(this.#allTiles),
+    ]);
+    this.#basis = undefined;
+    this.#tiles.clear();
+  }
+
+  get #allTiles(): IDBKeyRange {
+    return IDBKeyRange.bound([this.id], [this.id, Infinity]);
+  }
+
+  #holds(snapshot: Snapshot): Snapshot {
+    this.#basis = snapshot.basis;
+    this.#tiles = new Map(snapshot.tiles.map((tile) => [tileKey(tile), tile]));
+    return snapshot;
+  }
+}
+
+/** The requests of a transaction that fails say only that it was aborted. It knows why. */
+async function landed(
+  transaction: { readonly done: Promise<void>; readonly error: DOMException | null },
+  requests: readonly unknown[],
+): Promise<void> {
+  await Promise.all([transaction.done, ...requests]).catch((error) => {
+    throw transaction.error ?? error;
+  });
+}
