@@ -114,10 +114,12 @@ export class SharedSurface {
     return true;
   }
 
-  /** Takes back the edits since the last commit. */
-  discard(): void {
+  /** Takes back the edits since the last commit. Returns whether there were any. */
+  discard(): boolean {
+    const edited = Boolean(this.#draft?.ops.length);
     this.#draft = this.#replica.check().draft = undefined;
     this.#replica.update();
+    return edited;
   }
 
   /** Commits, and removes this peer's last entry from the log. Resolves to whether it had one. */

@@ -1,9 +1,6 @@
-import { afterAll, test } from 'vitest';
-import { gpu } from '../support/dawn.ts';
-import { openBench } from '../support/rig.ts';
+import { useDawn } from '../support/dawn.ts';
 import { cases } from './index.ts';
 
-const { device, run } = await openBench(gpu);
-afterAll(() => device.destroy());
+const test = await useDawn();
 
-for (const [name, body] of Object.entries(cases)) test(name, () => run(body));
+for (const [name, body] of Object.entries(cases)) test(name, body);
