@@ -3,12 +3,12 @@
 import type { Optional } from '../api/options.ts';
 import { engineOf, Patcher } from '../api/patcher.ts';
 import type { Surface } from '../api/surface.ts';
-import { callback, type Fields, fields, flag, integer, keys } from '../check/values.ts';
+import { callback, type Fields, fields, flag, integer, keys, refuse } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { Lifetime } from '../record/lifetime.ts';
 import { findTextured, type SceneNode } from '../scene/tree.ts';
 import { Adoption } from './adoption.ts';
-import type { Stage } from './host.ts';
+import type { Host, Stage } from './host.ts';
 import type { Reading } from './surface.ts';
 
 export type SceneOptions = Optional<{
@@ -47,10 +47,6 @@ export function patcherOn(device: GPUDevice): Patcher {
   return patcher;
 }
 
-export function unsupported(label: string, fault: string): never {
-  throw new PatchError('unsupported-texture', `The texture "${label}" ${fault}.`);
-}
-
 function checkReading(options: Fields<'components' | 'upsideDown'>): Reading {
   const { components, upsideDown } = options;
   return {
@@ -65,7 +61,7 @@ async function adoptItem<Item, Texture>(
   reading: Reading,
   chosen: Patcher | undefined,
 ): Promise<Surface> {
-  const texture = stage.textureOf(item) as Texture;
+  const texture = stage.textureOf(item) ?? refuse('object', item, `one with ${stage.wanted}`);
   const device = await stage.device();
   if (chosen && engineOf(chosen).device !== device) {
     const message = `The patcher is on another GPUDevice than the renderer. Use patcherFor(renderer).`;
@@ -79,13 +75,13 @@ async function adoptItem<Item, Texture>(
   // Nothing is awaited from here on, so that calls which overlap get one surface.
   const known = byImage.get(image);
   if (!known || known.ended) {
-    const host = stage.hostOf(texture, item, undefined);
+    const host = stage.hostOf(texture, item);
     const adoption = new Adoption(chosen ?? patcherOn(device), host, reading);
     byImage.set(image, adoption);
     return adoption.surface;
   }
   checkAgreement(known, reading, chosen);
-  stage.hostOf(texture, item, known.host);
+  (known.host as Host<Item>).join?.(item);
   return known.surface;
 }
 
@@ -125,6 +121,20 @@ export function sceneUnder<Item, Texture>(
   return nodeOf(stageOf(given.slot), root, checkReading(given));
 }
 
+/** The object whose texture a call is about. */
+export function chooseUnder<Item, Texture>(
+  stage: Stage<Item, Texture>,
+  root: Item,
+  select: unknown,
+): Item {
+  const accepts = callback('select', select) as ((item: Item) => boolean) | undefined;
+  const found = findTextured(nodeOf(stage, root, checkReading({})), accepts);
+  if (found) return found.item;
+  const accepted = accepts ? ' and is accepted by select' : '';
+  const message = `Neither the object nor any below it has ${stage.wanted}${accepted}. Pass a textured object, once it has loaded.`;
+  throw new PatchError('invalid-argument', message);
+}
+
 export async function adoptUnder<Item, Texture>(
   stageOf: StageOf<Item, Texture>,
   root: Item,
@@ -133,12 +143,7 @@ export async function adoptUnder<Item, Texture>(
   const given = fields('options', options, ADOPT_KEYS);
   const stage = stageOf(given.slot);
   const reading = checkReading(given);
-  const select = callback('select', options?.select);
   const patcher = options?.patcher;
   if (patcher !== undefined) engineOf(patcher);
-  const found = findTextured(nodeOf(stage, root, reading), select);
-  if (found) return adoptItem(stage, found.item, reading, patcher);
-  const accepted = select ? ' and is accepted by select' : '';
-  const message = `Neither the object nor any below it has ${stage.wanted}${accepted}. Pass a textured object, once it has loaded.`;
-  throw new PatchError('invalid-argument', message);
+  return adoptItem(stage, chooseUnder(stage, root, given.select), reading, patcher);
 }

@@ -1,28 +1,32 @@
+import { INNER } from '../api/inner.ts';
 import type { Patcher } from '../api/patcher.ts';
 import type { Surface } from '../api/surface.ts';
 import { refuse } from '../check/values.ts';
-import { type Texels, toTextureLayout } from '../common/texels.ts';
-import type { Edited, Host, Outlet } from './host.ts';
-import type { FeedingSheet } from './sheet.ts';
+import type { Texels } from '../common/texels.ts';
+import type { Sheet } from '../record/sheet.ts';
+import { Feed, type Feeding } from './feed.ts';
+import type { Host } from './host.ts';
 import { type Reading, surfaceFor } from './surface.ts';
+import { type TexelPosition, texelUnder } from './texel.ts';
 
 const bySurface = new WeakMap<Surface, Adoption>();
 
 /** An engine's image and its surface, from `adopt` to `release`. */
-export class Adoption {
+export class Adoption implements Feeding {
   readonly host: Host;
-  readonly surface: Surface;
   readonly upsideDown: boolean;
-  readonly #sheet: FeedingSheet;
+  readonly level = 0;
+  readonly surface: Surface;
+  readonly #sheet: Sheet;
+  readonly #feed: Feed;
   #released: Promise<void> | undefined;
 
   constructor(patcher: Patcher, host: Host, reading: Reading) {
     this.host = host;
     this.upsideDown = reading.upsideDown;
-    [this.surface, this.#sheet] = surfaceFor(patcher, host, reading);
-    this.#sheet.feed(() => host.outlets().map((outlet) => this.#fromSurface(outlet)));
-    this.#sheet.dependents.add({ close: () => host.detach() });
-    host.attach((outlet) => this.#sheet.refill(this.#fromSurface(outlet)));
+    this.surface = surfaceFor(patcher, host, reading);
+    this.#sheet = this.surface[INNER];
+    this.#feed = new Feed(this.#sheet, this);
     bySurface.set(this.surface, this);
   }
 
@@ -32,6 +36,10 @@ export class Adoption {
 
   get ended(): boolean {
     return this.#sheet.destroyed || this.#sheet.engine.lifetime.ended;
+  }
+
+  texelAt(hit: unknown): TexelPosition | undefined {
+    return texelUnder(this, this.#sheet.check(), hit);
   }
 
   async release(): Promise<void> {
@@ -46,23 +54,18 @@ export class Adoption {
   async flush(): Promise<void> {
     await Promise.allSettled([this.#released]);
     // A surface that was only destroyed may have commands waiting.
-    if (this.#sheet.behind && !this.#sheet.engine.lifetime.ended) this.surface.patcher.submit();
+    if (this.#feed.behind && !this.#sheet.engine.lifetime.ended) this.surface.patcher.submit();
   }
 
   async #giveBack(): Promise<void> {
     const { surface, host } = this;
-    const { edited, format } = this.#sheet;
-    const reading = edited && host.keep ? surface.read() : undefined;
+    const { width, height, format } = this.#sheet;
+    const reading = this.#feed.edited && host.keep ? surface.read() : undefined;
     surface.destroy();
     surface.patcher.submit();
     if (!reading) return;
-    const { width, height } = surface;
-    const texels = this.upsideDown ? reverseRows(await reading, height) : await reading;
-    await host.keep?.({ width, height, data: toTextureLayout(texels, format) as Edited['data'] });
-  }
-
-  #fromSurface(outlet: Outlet): Outlet {
-    return { ...outlet, flipped: outlet.flipped !== this.upsideDown };
+    const data = this.upsideDown ? reverseRows(await reading, height) : await reading;
+    await host.keep?.({ width, height, format, data });
   }
 }
 

@@ -2,25 +2,20 @@
 
 import { BLENDS } from '../common/blends.ts';
 import { FORMATS, type Format, fullValue } from '../common/formats.ts';
-import { type Rect, whole } from '../common/rect.ts';
+import { intersect, type Rect, whole } from '../common/rect.ts';
+import type { Atlas } from '../gpu/atlas.ts';
 import { solid } from '../plan/batch.ts';
 import { draw } from '../plan/draw.ts';
-import { Grid } from '../plan/grid.ts';
+import { Grid, onPage } from '../plan/grid.ts';
 import { ALL_CHANNELS, place, type Style } from '../plan/place.ts';
-import type { Plane, Region } from '../plan/regions.ts';
+import type { Region } from '../plan/regions.ts';
 import type { Schedule } from '../plan/schedule.ts';
-import type { Engine } from '../record/engine.ts';
 import type { Outlet } from './host.ts';
 
 const ALPHA = 0b1000;
 
 /** Draws one region on another of its size. */
-function redraw(
-  schedule: Schedule,
-  from: Region,
-  to: Region,
-  changes: Partial<Style>,
-): void {
+function redraw(schedule: Schedule, from: Region, to: Region, changes: Partial<Style>): void {
   const style: Style = {
     from: whole(from),
     cut: whole(from),
@@ -61,30 +56,40 @@ export function convert(
   redraw(schedule, from, to, { scaleY, channels: premultiplied ? ALPHA : ALL_CHANNELS });
 }
 
+/** The parts of some rectangles that lie on pages. The rest has always been zeros. */
+export function partsOf(grid: Grid, rects: readonly Rect[]): { rect: Rect; from: Region }[] {
+  return rects.flatMap((area) =>
+    grid.under(area).map((page) => {
+      const rect = intersect(area, page);
+      return { rect, from: onPage(page, rect) };
+    }),
+  );
+}
+
 /**
- * Copies rectangles of one mip level to that level of an outlet. Returns the regions of the atlas that
- * they pass through, which the caller retires.
+ * Copies rectangles of a grid to a mip level of an outlet. Returns the regions of the atlas that they
+ * pass through, which the caller retires.
  */
 export function carry(
-  engine: Engine,
+  atlas: Atlas,
   schedule: Schedule,
-  plane: Plane,
+  grid: Grid,
   rects: readonly Rect[],
   outlet: Outlet,
+  level: number,
 ): Region[] {
   const { texture, flipped, premultiplied } = outlet;
   const format = FORMATS[texture.format as Format];
-  const regions = rects.map((rect) => ({ ...rect, plane }));
+  const parts = partsOf(grid, rects);
   // All are converted before any is exported, so that they share a dispatch.
-  const converted = (flipped || premultiplied ? regions : []).map((from) => {
-    const to = engine.atlas.allocate(plane.format, from);
+  const converted = (flipped || premultiplied ? parts : []).map(({ from }) => {
+    const to = atlas.allocate(from.plane.format, from);
     convert(schedule, from, to, outlet);
     return to;
   });
-  regions.forEach((region, i) => {
-    const from = converted[i] ?? region;
-    const y = flipped ? plane.height - region.y - region.height : region.y;
-    const to = { x: region.x, y, level: plane.level };
+  parts.forEach(({ rect, from: unconverted }, i) => {
+    const from = converted[i] ?? unconverted;
+    const to = { x: rect.x, y: flipped ? grid.height - rect.y - rect.height : rect.y, level };
     schedule.add({ kind: 'export', from, texture, format, to }, [from.plane]);
   });
   return converted;

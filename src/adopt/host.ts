@@ -1,20 +1,22 @@
 // All that adopting needs to know of an engine. Each engine entry implements these.
 
+import type { FormatInfo } from '../common/formats.ts';
+import type { Size } from '../common/rect.ts';
+import type { Texels } from '../common/texels.ts';
+
 /** A GPU texture that the engine owns and draws with. */
 export interface Outlet {
   readonly texture: GPUTexture;
   /** Whether it holds the image's last row first. */
   readonly flipped: boolean;
-  /** Whether the engine multiplied its colour by alpha on upload. */
+  /** Whether its colour is multiplied by its alpha. */
   readonly premultiplied: boolean;
 }
 
-/** Edited texels in the form that an engine keeps an image in. */
-export interface Edited {
-  readonly width: number;
-  readonly height: number;
-  /** As a texture of the surface's format holds them, so half floats are bits. */
-  readonly data: Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
+/** A surface's texels, in the row order of the engine's image. */
+export interface Edited extends Size {
+  readonly data: Texels;
+  readonly format: FormatInfo;
 }
 
 /** Where a hit lands: in the coordinates that the sampler gets, and how that wraps them. */
@@ -28,10 +30,12 @@ export interface Sample {
 }
 
 /** One loaded image of an engine, which any number of its textures may show. */
-export interface Host {
+export interface Host<Item = never> {
   readonly label: string;
-  /** The decoded image, where the engine keeps one. */
-  readonly image: GPUCopyExternalImageSource | undefined;
+  /** The image in a form from which the browser can take straight alpha, if there is one. */
+  image(): GPUCopyExternalImageSource | undefined;
+  /** Looks around an object for more textures that show the image. */
+  join?(item: Item): void;
   /** Has the engine upload the image if it has yet to. */
   upload(): Outlet;
   /** The image's GPU textures at this moment. */
@@ -44,7 +48,7 @@ export interface Host {
   /** Makes these texels the image that the engine uploads from now on, where it keeps one. */
   readonly keep: ((edited: Edited) => Promise<void>) | undefined;
   /** Nothing if the hit missed, or is on something that does not show the image. */
-  sample(hit: unknown): Sample | undefined;
+  sample(hit: object): Sample | undefined;
 }
 
 /** An engine with one renderer. */
@@ -58,6 +62,6 @@ export interface Stage<Item, Texture> {
   readonly wanted: string;
   /** Waits for a texture or refuses it. Gives what identifies its image. */
   ready(texture: Texture): object | Promise<object>;
-  /** Changes nothing. `known` is the host from an earlier call, if the image is adopted. */
-  hostOf(texture: Texture, item: Item, known: Host | undefined): Host;
+  /** Changes nothing. */
+  hostOf(texture: Texture, item: Item): Host<Item>;
 }

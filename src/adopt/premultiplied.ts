@@ -5,7 +5,7 @@ import { MIP_BLOCK, planMip } from '../plan/mips.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import { TileSet } from '../plan/tiles.ts';
 import type { Sheet } from '../record/sheet.ts';
-import { convert } from './carry.ts';
+import { convert, partsOf } from './carry.ts';
 
 const UPRIGHT = { flipped: false, premultiplied: true };
 
@@ -16,14 +16,17 @@ const UPRIGHT = { flipped: false, premultiplied: true };
 export class Premultiplied {
   readonly levels: readonly Grid[];
   readonly #sheet: Sheet;
+  readonly #straight: Grid;
   readonly #texture: GPUTexture;
   readonly #dirty: readonly TileSet[];
 
-  constructor(sheet: Sheet, schedule: Schedule) {
-    const { engine, format, label, levels } = sheet;
+  /** `levels` are the sheet's, from any one on. */
+  constructor(sheet: Sheet, levels: readonly Grid[], schedule: Schedule) {
+    const { engine, format, label } = sheet;
     const name = `${label} (premultiplied)`;
     this.#sheet = sheet;
-    this.#texture = engine.resources.createTexture(name, format.storage, sheet, levels.length);
+    this.#straight = levels[0];
+    this.#texture = engine.resources.createTexture(name, format.storage, levels[0], levels.length);
     this.levels = levels.map((_, i) => Grid.of(planeOf(this.#texture, i), undefined));
     this.#dirty = this.levels.map((grid) => new TileSet(grid, MIP_BLOCK));
     this.update(schedule, [levels[0].rect]);
@@ -32,9 +35,8 @@ export class Premultiplied {
   update(schedule: Schedule, rects: readonly Rect[]): void {
     const { levels } = this;
     const dirty = this.#dirty;
-    const [from, to] = [this.#sheet.levels[0].only, levels[0].only] as Page[];
-    for (const rect of rects) {
-      convert(schedule, onPage(from, rect), onPage(to, rect), UPRIGHT);
+    for (const { rect, from } of partsOf(this.#straight, rects)) {
+      convert(schedule, from, onPage(levels[0].only as Page, rect), UPRIGHT);
       dirty[0].mark(rect.x, rect.y, rect.width, rect.height);
     }
     for (let i = 1; i < levels.length; i++) {

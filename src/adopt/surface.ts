@@ -3,46 +3,46 @@
 import { INNER } from '../api/inner.ts';
 import type { Patcher } from '../api/patcher.ts';
 import { Surface } from '../api/surface.ts';
-import { checkReadable } from '../check/webgpu.ts';
-import { FORMATS } from '../common/formats.ts';
-import { planeOf } from '../gpu/resources.ts';
-import { Grid } from '../plan/grid.ts';
+import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
+import { allows, TextureUsage } from '../gpu/usage.ts';
 import { levelCount } from '../plan/mips.ts';
+import { sheetOn } from '../record/sheets.ts';
 import type { Host } from './host.ts';
-import { FeedingSheet } from './sheet.ts';
+import { unsupported } from './refusals.ts';
 
 export interface Reading {
   readonly components: number | undefined;
   readonly upsideDown: boolean;
 }
 
-export function surfaceFor(
-  patcher: Patcher,
-  host: Host,
-  { components, upsideDown }: Reading,
-): [Surface, FeedingSheet] {
+function formatFor(texture: GPUTexture, label: string): FormatInfo {
+  const theirs: FormatInfo | undefined = FORMATS[texture.format as Format];
+  if (!theirs) {
+    const fault = /^(bc|etc|eac|astc)/.test(texture.format) ? 'is compressed, as' : 'has format';
+    unsupported(label, `${fault} ${texture.format}`);
+  }
+  if (!allows(texture, TextureUsage.COPY_DST)) unsupported(label, 'lacks the usage COPY_DST');
+  // The engine has the sRGB or BGRA texture. The surface needs only its mips in linear light.
+  return theirs.channels === 4 ? { ...FORMATS[theirs.storage], srgb: theirs.srgb } : theirs;
+}
+
+export function surfaceFor(patcher: Patcher, host: Host, reading: Reading): Surface {
   const engine = patcher[INNER];
   const { label } = host;
   const outlet = host.upload();
-  const theirs = checkReadable(outlet.texture, engine.maxSide);
+  const format = formatFor(outlet.texture, label);
   // Premultiplying has cost the engine's texture the colour under low alpha.
-  const image = outlet.premultiplied ? host.image : undefined;
+  const image = outlet.premultiplied && format.channels === 4 ? host.image() : undefined;
   const source = patcher.createSource(image ?? outlet.texture);
-
-  // The engine has the sRGB texture. The surface needs no second one, only its mips in linear light.
-  const format = theirs.channels === 4 ? { ...FORMATS[theirs.storage], srgb: theirs.srgb } : theirs;
-  const levels = host.mips ? levelCount(source) : 1;
-  const work = engine.resources.createTexture(label, format.storage, source, levels);
-  const mirror =
-    format.name === format.storage
-      ? undefined
-      : engine.resources.createTexture(label, format.name, source, levels);
-  const grids = Array.from({ length: levels }, (_, i) => Grid.of(planeOf(work, i), mirror));
-  const sheet = new FeedingSheet(engine, format, label, grids);
-  const surface = new Surface(patcher, sheet, components ?? format.channels, mirror ?? work);
-
-  const flipped = (!image && outlet.flipped) !== upsideDown;
-  surface.apply(source, { scale: [1, flipped ? -1 : 1] });
-  source.destroy();
-  return [surface, sheet];
+  try {
+    const levels = host.mips ? levelCount(source) : 1;
+    const texture = engine.resources.createTexture(label, format.name, source, levels);
+    const sheet = sheetOn(engine, texture, format, label);
+    const surface = new Surface(patcher, sheet, reading.components ?? format.channels, texture);
+    const flipped = (!image && outlet.flipped) !== reading.upsideDown;
+    surface.apply(source, { scale: [1, flipped ? -1 : 1] });
+    return surface;
+  } finally {
+    source.destroy();
+  }
 }

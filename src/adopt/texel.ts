@@ -1,7 +1,7 @@
-import type { Surface } from '../api/surface.ts';
-import { finite } from '../check/values.ts';
+import { finite, refuse } from '../check/values.ts';
 import { modulo } from '../common/numbers.ts';
-import { Adoption } from './adoption.ts';
+import type { Size } from '../common/rect.ts';
+import type { Feeding } from './feed.ts';
 
 /** A texel of a surface, by its column and its row from the top. */
 export interface TexelPosition {
@@ -29,11 +29,17 @@ function address(coordinate: number, size: number, mode: GPUAddressMode): number
   return Math.min(place, 2 * size - 1 - place);
 }
 
-export function texelUnder(surface: Surface, hit: unknown): TexelPosition | undefined {
-  const { host, upsideDown } = Adoption.of(surface);
-  const sample = hit === undefined || hit === null ? undefined : host.sample(hit);
-  if (!sample) return undefined;
-  const x = address(sample.u, surface.width, sample.wrapU);
-  const y = address(sample.v, surface.height, sample.wrapV);
-  return { x, y: sample.flipped === upsideDown ? y : surface.height - 1 - y };
+/** The texel of a surface of this size that shows at a hit. */
+export function texelUnder(
+  { host, upsideDown }: Feeding,
+  { width, height }: Size,
+  hit: unknown,
+): TexelPosition | undefined {
+  if (hit === undefined || hit === null) return undefined;
+  if (typeof hit !== 'object') refuse('hit', hit, "the engine's hit, or a UV as { x, y }");
+  const sample = host.sample(hit);
+  if (!sample || !Number.isFinite(sample.u + sample.v)) return undefined;
+  const x = address(sample.u, width, sample.wrapU);
+  const y = address(sample.v, height, sample.wrapV);
+  return { x, y: sample.flipped === upsideDown ? y : height - 1 - y };
 }

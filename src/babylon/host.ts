@@ -1,13 +1,13 @@
 import type { BaseTexture, InternalTexture, PickingInfo, WebGPUEngine } from '@babylonjs/core';
 import type { Host, Outlet, Sample } from '../adopt/host.ts';
 import { checkUv } from '../adopt/texel.ts';
-import { labelOf, materialsOf } from './textures.ts';
+import { copiesOf, labelOf, materialsOf } from './textures.ts';
 
 /** By the value of `wrapU` or `wrapV`. */
 const ADDRESS_MODES: readonly GPUAddressMode[] = ['clamp-to-edge', 'repeat', 'mirror-repeat'];
 
-/** The image of an `InternalTexture`. Babylon.js loads a URL again for another flip or colour space. */
-export class BabylonHost implements Host {
+/** The image of an `InternalTexture`, and of its copies. */
+export class BabylonHost implements Host<unknown> {
   readonly label: string;
   /** Babylon.js uploads a file once, so the edits last on the GPU. */
   readonly keep = undefined;
@@ -22,9 +22,10 @@ export class BabylonHost implements Host {
     this.#engine = engine;
     this.#first = texture;
     this.#internal = texture.getInternalTexture() as InternalTexture;
+    this.join();
   }
 
-  get image(): GPUCopyExternalImageSource | undefined {
+  image(): GPUCopyExternalImageSource | undefined {
     return (this.#internal._dynamicTextureSource ?? undefined) as HTMLCanvasElement | undefined;
   }
 
@@ -32,19 +33,15 @@ export class BabylonHost implements Host {
     return this.outlets().some(({ texture }) => texture.mipLevelCount > 1);
   }
 
-  /** Takes in the engine's loaded textures of the same URL. */
-  join(): this {
+  join(): void {
     // Uploads and their mips wait in the engine's encoder, and would land on top of an edit.
     this.#engine.flushFramebuffer();
-    const { url } = this.#internal;
-    const others = this.#engine.getLoadedTexturesCache().filter((it) => url && it.url === url);
-    for (const internal of [this.#internal, ...others]) {
+    for (const internal of copiesOf(this.#internal)) {
       const outlet = outletOf(internal);
       if (!outlet || this.#internals.has(internal)) continue;
       this.#internals.add(internal);
       this.#overwritten?.(outlet);
     }
-    return this;
   }
 
   upload(): Outlet {
@@ -63,7 +60,7 @@ export class BabylonHost implements Host {
     this.#overwritten = undefined;
   }
 
-  sample(hit: unknown): Sample | undefined {
+  sample(hit: object): Sample | undefined {
     const pick = (hit as PickingInfo).getTextureCoordinates ? (hit as PickingInfo) : undefined;
     const texture = pick ? this.#shownAt(pick) : this.#first;
     if (!texture) return undefined;

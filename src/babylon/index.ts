@@ -1,6 +1,13 @@
 // texpatch/babylon: makes the textures of a Babylon.js scene patchable, under WebGPUEngine.
 
-import type { AbstractEngine, BaseTexture, Node, PickingInfo, Scene, WebGPUEngine } from '@babylonjs/core';
+import type {
+  AbstractEngine,
+  BaseTexture,
+  Node,
+  PickingInfo,
+  Scene,
+  WebGPUEngine,
+} from '@babylonjs/core';
 import {
   type AdoptOptions,
   adoptUnder,
@@ -8,15 +15,16 @@ import {
   type SceneOptions,
   sceneUnder,
 } from '../adopt/adopt.ts';
+import { Adoption } from '../adopt/adoption.ts';
 import type { Stage } from '../adopt/host.ts';
-import { type TexelPosition, texelUnder, type Uv } from '../adopt/texel.ts';
+import type { TexelPosition, Uv } from '../adopt/texel.ts';
 import type { Patcher } from '../api/patcher.ts';
 import type { Surface } from '../api/surface.ts';
 import { refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
 import { BabylonHost } from './host.ts';
-import { loaded, textureIn } from './textures.ts';
+import { imageOf, loaded, textureIn } from './textures.ts';
 
 export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
 export { release } from '../adopt/adoption.ts';
@@ -54,9 +62,8 @@ function stageOf(
     device: () => deviceOf(engine),
     childrenOf: (item) => ('rootNodes' in item ? item.rootNodes : item.getChildren()),
     textureOf: (item) => textureIn(item as Node, slots),
-    ready: loaded,
-    hostOf: (texture, _item, known = new BabylonHost(webGpu, texture)) =>
-      (known as BabylonHost).join(),
+    ready: async (texture) => imageOf(await loaded(texture)),
+    hostOf: (texture) => new BabylonHost(webGpu, texture),
   };
 }
 
@@ -90,5 +97,5 @@ export function texelAt(
   surface: Surface,
   hit: PickingInfo | Uv | null | undefined,
 ): TexelPosition | undefined {
-  return texelUnder(surface, hit);
+  return Adoption.of(surface).texelAt(hit);
 }

@@ -8,10 +8,9 @@ import type {
   MultiMaterial,
   Node,
 } from '@babylonjs/core';
-import { unsupported } from '../adopt/adopt.ts';
-import { PatchError } from '../common/errors.ts';
+import { failedToLoad, lacksImage, unsupported } from '../adopt/refusals.ts';
+import { valueAt } from '../adopt/slot.ts';
 
-const REMEDY = 'Adopt a 2D texture of a PNG, JPEG or WebP image, a canvas or raw data';
 const POLL_MS = 16;
 
 export const labelOf = ({ name, uniqueId }: BaseTexture): string =>
@@ -23,12 +22,9 @@ export function materialsOf(node: Node): (Material | null)[] {
   return (material as MultiMaterial | null)?.subMaterials ?? [material];
 }
 
-/** A slot may be a path, such as `clearCoat.texture`. */
 function textureAt(material: Material | null, slot: string): BaseTexture | undefined {
-  const value = slot
-    .split('.')
-    .reduce((owner: unknown, name) => (owner as Record<string, unknown>)?.[name], material);
-  return (value as BaseTexture | undefined)?.getInternalTexture ? (value as BaseTexture) : undefined;
+  const value = valueAt(material, slot) as BaseTexture | undefined;
+  return value?.getInternalTexture ? value : undefined;
 }
 
 /** Of several materials, the last that has one. */
@@ -50,20 +46,33 @@ function faultOf(texture: BaseTexture): string | undefined {
 export async function loaded(texture: BaseTexture): Promise<InternalTexture> {
   const label = labelOf(texture);
   const fault = faultOf(texture);
-  if (fault) unsupported(label, `${fault}. ${REMEDY}`);
+  if (fault) unsupported(label, fault);
   // No one observable tells of loading, failing and disposal, in every kind of texture.
   while (!texture.isReady() && !texture.loadingError && isLoading(texture)) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
   // One that fails to load is ready too, with a checkerboard for its image.
-  if (texture.loadingError) {
-    const message = `The image of the texture "${label}" failed to load. Check its URL.`;
-    throw new PatchError('load-failed', message, { cause: texture.errorObject?.exception });
-  }
+  if (texture.loadingError) failedToLoad(label, texture.errorObject?.exception);
   const internal = texture.getInternalTexture();
   if (internal?.isReady) return internal;
-  const message = `The texture "${label}" has no image: it is disposed, or was never updated. Give it one before adopting it.`;
-  throw new PatchError('wrong-state', message);
+  return lacksImage(label, 'Adopt one that is not disposed, after its first update()');
 }
 
 const isLoading = (texture: BaseTexture): boolean => Boolean(texture.getInternalTexture()?.url);
+
+/** Babylon.js loads a URL again for another flip, colour space or sampling mode. */
+export function copiesOf(internal: InternalTexture): InternalTexture[] {
+  const { url } = internal;
+  const cache = url ? internal.getEngine().getLoadedTexturesCache() : [];
+  return [internal, ...cache.filter((it) => it.url === url && it !== internal)];
+}
+
+const images = new WeakMap<InternalTexture, object>();
+
+/** One object for all the copies of an image, whichever of them are disposed later. */
+export function imageOf(internal: InternalTexture): object {
+  const copies = copiesOf(internal);
+  const image = copies.map((copy) => images.get(copy)).find(Boolean) ?? {};
+  for (const copy of copies) images.set(copy, image);
+  return image;
+}

@@ -10,8 +10,8 @@ import {
   type WebGPURenderer,
   type Wrapping,
 } from 'three/webgpu';
-import { bitmapOf } from '../adopt/bitmap.ts';
 import type { Edited, Host, Outlet, Sample } from '../adopt/host.ts';
+import { bitmapOf, overwrite } from '../adopt/keep.ts';
 import { checkUv, type Uv } from '../adopt/texel.ts';
 import { kindOf } from '../check/values.ts';
 import { labelOf, materialsOf, texturesAround, texturesOf } from './textures.ts';
@@ -45,7 +45,7 @@ function uvOf(hit: Intersection, channel: number): Uv | undefined {
 }
 
 /** A texture's `source`. three.js makes a GPU texture for each `Texture` that shares it. */
-export class ThreeHost implements Host {
+export class ThreeHost implements Host<Object3D> {
   readonly label: string;
   readonly keep: Host['keep'];
   readonly #renderer: WebGPURenderer;
@@ -55,7 +55,7 @@ export class ThreeHost implements Host {
   readonly #unhooks: (() => void)[] = [];
   #overwritten: ((outlet: Outlet) => void) | undefined;
 
-  constructor(renderer: WebGPURenderer, texture: Texture) {
+  constructor(renderer: WebGPURenderer, texture: Texture, object: Object3D) {
     this.label = labelOf(texture);
     this.#renderer = renderer;
     this.#first = texture;
@@ -63,9 +63,11 @@ export class ThreeHost implements Host {
     // A canvas is the app's to draw on, and stays its image.
     const canvas = kindOf(texture.image).includes('Canvas');
     this.keep = canvas ? undefined : (edited) => this.#keep(edited);
+    this.#textures.add(texture);
+    this.join(object);
   }
 
-  get image(): GPUCopyExternalImageSource | undefined {
+  image(): GPUCopyExternalImageSource | undefined {
     return this.#isData ? undefined : (this.#source.data as GPUCopyExternalImageSource);
   }
 
@@ -77,8 +79,7 @@ export class ThreeHost implements Host {
     return (this.#first as DataTexture).isDataTexture === true;
   }
 
-  /** Takes in the textures of an object's scene that share the image. */
-  join(object: Object3D): this {
+  join(object: Object3D): void {
     for (const texture of texturesAround(object)) {
       if (texture.source !== this.#source || this.#textures.has(texture)) continue;
       this.#textures.add(texture);
@@ -86,7 +87,6 @@ export class ThreeHost implements Host {
       this.#hook(texture);
       this.#report(texture);
     }
-    return this;
   }
 
   upload(): Outlet {
@@ -108,7 +108,7 @@ export class ThreeHost implements Host {
     for (const unhook of this.#unhooks.splice(0)) unhook();
   }
 
-  sample(hit: unknown): Sample | undefined {
+  sample(hit: object): Sample | undefined {
     const cast = (hit as Intersection).object ? (hit as Intersection) : undefined;
     const texture = cast ? this.#shownAt(cast) : this.#first;
     const uv = texture && (cast ? uvOf(cast, texture.channel) : checkUv(hit));
@@ -158,9 +158,14 @@ export class ThreeHost implements Host {
   }
 
   async #keep(edited: Edited): Promise<void> {
-    if (this.#isData) this.#source.data = edited;
-    else if (edited.data.byteLength === edited.width * edited.height * 4) {
-      this.#source.data = await bitmapOf(edited);
+    const source = this.#source;
+    if (this.#isData) overwrite((source.data as DataTexture['image']).data, edited);
+    else source.data = (await bitmapOf(edited)) ?? source.data;
+    // Mips that the app supplied show the old image, and would be uploaded in its place.
+    for (const texture of this.#textures) {
+      if (texture.mipmaps.length === 0) continue;
+      texture.generateMipmaps = texture.mipmaps.length > 1;
+      texture.mipmaps = [];
     }
   }
 }

@@ -4,23 +4,38 @@ import type { Intersection, Object3D, Texture, WebGPURenderer } from 'three/webg
 import {
   type AdoptOptions,
   adoptUnder,
+  chooseUnder,
   patcherOn,
   type SceneOptions,
   sceneUnder,
 } from '../adopt/adopt.ts';
+import { Adoption } from '../adopt/adoption.ts';
 import type { Stage } from '../adopt/host.ts';
-import { type TexelPosition, texelUnder, type Uv } from '../adopt/texel.ts';
+import type { TexelPosition, Uv } from '../adopt/texel.ts';
+import { type Editable, sheetOf } from '../api/editable.ts';
+import type { Optional } from '../api/options.ts';
 import type { Patcher } from '../api/patcher.ts';
 import type { Surface } from '../api/surface.ts';
-import { refuse, text } from '../check/values.ts';
+import { fields, flag, integer, keys, refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
+import { type Display, display, isShowing } from './display.ts';
 import { backendOf, ThreeHost } from './host.ts';
-import { checkTexture, textureIn } from './textures.ts';
+import { checkKind, labelOf, loaded, textureIn } from './textures.ts';
 
 export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
 export { release } from '../adopt/adoption.ts';
 export type { TexelPosition, Uv } from '../adopt/texel.ts';
+
+export type { Display } from './display.ts';
+
+export type ShowOptions = Pick<AdoptOptions<Object3D>, 'slot' | 'select' | 'upsideDown'> &
+  Optional<{
+    /** The first mip level with no longer side is shown. By default, the device's limit. */
+    maxSize: number;
+  }>;
+
+const SHOW_KEYS = keys('slot', 'select', 'upsideDown', 'maxSize');
 
 /** A `colorNode` overrides a `map`. */
 const COLOUR_SLOTS = ['colorNode', 'map'];
@@ -39,6 +54,12 @@ function deviceOf(renderer: WebGPURenderer): GPUDevice {
   throw new PatchError('wrong-state', message);
 }
 
+function checkNotShowing(texture: Texture): Texture {
+  if (!isShowing(texture)) return texture;
+  const message = `The texture "${labelOf(texture)}" shows a surface. Edit that one, or destroy its display first.`;
+  throw new PatchError('wrong-state', message);
+}
+
 function stageOf(
   renderer: WebGPURenderer,
   object: Object3D,
@@ -52,9 +73,8 @@ function stageOf(
     device: async () => deviceOf(await renderer.init()),
     childrenOf: (item) => item.children,
     textureOf: (item) => textureIn(item, slots),
-    ready: (texture) => checkTexture(texture).then(() => texture.source),
-    hostOf: (texture, item, known = new ThreeHost(renderer, texture)) =>
-      (known as ThreeHost).join(item),
+    ready: (texture) => loaded(checkNotShowing(texture)),
+    hostOf: (texture, item) => new ThreeHost(renderer, texture, item),
   };
 }
 
@@ -86,5 +106,30 @@ export function texelAt(
   surface: Surface,
   hit: Intersection | Uv | null | undefined,
 ): TexelPosition | undefined {
-  return texelUnder(surface, hit);
+  return Adoption.of(surface).texelAt(hit);
+}
+
+/** Shows any surface in place of the image that `adopt` would find, from the next submit on. */
+export function show(
+  renderer: WebGPURenderer,
+  object: Object3D,
+  surface: Editable,
+  options?: ShowOptions,
+): Display {
+  const given = fields('options', options, SHOW_KEYS);
+  const stage = stageOf(renderer, object, given.slot);
+  const sheet = sheetOf('surface', surface);
+  const { device, maxSide } = sheet.engine;
+  if (deviceOf(renderer) !== device) {
+    const message = `The surface "${sheet.label}" is on another GPUDevice than the renderer. Create it with patcherFor(renderer), or the renderer with { device }.`;
+    throw new PatchError('wrong-owner', message);
+  }
+  const { maxSize = maxSide } = given;
+  const showing = {
+    sheet,
+    maxSize: Math.min(integer('maxSize', maxSize, 1), maxSide),
+    upsideDown: flag('upsideDown', given.upsideDown),
+  };
+  const item = chooseUnder(stage, object, given.select);
+  return display(renderer, item, checkKind(stage.textureOf(item) as Texture), showing);
 }

@@ -1,11 +1,9 @@
 // Where a three.js scene keeps its textures, and which of them can be adopted.
 
 import type { Material, Mesh, Node, Object3D, Scene, Texture, TextureNode } from 'three/webgpu';
-import { unsupported } from '../adopt/adopt.ts';
+import { failedToLoad, lacksImage, unsupported } from '../adopt/refusals.ts';
+import { valueAt } from '../adopt/slot.ts';
 import { kindOf } from '../check/values.ts';
-import { PatchError } from '../common/errors.ts';
-
-const REMEDY = 'Adopt a 2D texture of a PNG, JPEG or WebP image, a canvas or plain data';
 
 /** By the flag that three.js marks each kind with. */
 const UNSUPPORTED: Readonly<Record<string, string>> = {
@@ -22,8 +20,6 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   isDataArrayTexture: 'is an array texture',
   isArrayTexture: 'is an array texture',
 };
-
-const property = (owner: object, name: string): unknown => (owner as Record<string, unknown>)[name];
 
 const isTexture = (value: unknown): value is Texture => (value as Texture)?.isTexture === true;
 
@@ -51,7 +47,7 @@ export const texturesOf = (material: Material): Texture[] =>
 /** Of several materials, the last that has one. */
 export function textureIn(object: Object3D, slots: readonly string[]): Texture | undefined {
   return materialsOf(object)
-    .map((material) => slots.flatMap((slot) => texturesIn(property(material, slot)))[0])
+    .map((material) => slots.flatMap((slot) => texturesIn(valueAt(material, slot)))[0])
     .findLast(Boolean);
 }
 
@@ -66,21 +62,22 @@ export function texturesAround(object: Object3D): Texture[] {
   return [...[...materials].flatMap(texturesOf), ...texturesIn((root as Scene).background)];
 }
 
-export async function checkTexture(texture: Texture): Promise<void> {
-  const label = labelOf(texture);
-  const flag = Object.keys(UNSUPPORTED).find((name) => property(texture, name));
-  if (flag) unsupported(label, `${UNSUPPORTED[flag]}. ${REMEDY}`);
+export function checkKind(texture: Texture): Texture {
+  const flag = Object.keys(UNSUPPORTED).find((name) => valueAt(texture, name));
+  if (flag) unsupported(labelOf(texture), UNSUPPORTED[flag]);
+  if (kindOf(texture.image) === 'HTMLVideoElement') unsupported(labelOf(texture), 'is a video');
+  return texture;
+}
+
+export async function loaded(texture: Texture): Promise<Texture['source']> {
+  const label = labelOf(checkKind(texture));
   const image = texture.image as HTMLImageElement | null;
-  if (kindOf(image) === 'HTMLVideoElement') unsupported(label, `is a video. ${REMEDY}`);
   if (kindOf(image) === 'HTMLImageElement' && !image?.naturalWidth) {
-    await image?.decode().catch((cause: Error) => {
-      const message = `The image of the texture "${label}" failed to load. Check its URL.`;
-      throw new PatchError('load-failed', message, { cause });
-    });
+    await image?.decode().catch((cause) => failedToLoad(label, cause));
   }
   // A loader tells only its own caller when it is done or has failed, so there is nothing to wait on.
   if (!image?.width || texture.version === 0 || !texture.source.dataReady) {
-    const message = `The texture "${label}" has no image yet. Await the loader's loadAsync(), or set the image and needsUpdate, before adopting it.`;
-    throw new PatchError('wrong-state', message);
+    lacksImage(label, "Await the loader's loadAsync(), or set the image and needsUpdate, first");
   }
+  return texture.source;
 }

@@ -2,7 +2,9 @@
 
 import { assert } from 'chai';
 import * as texpatch from 'texpatch';
+import { PagedSurface } from 'texpatch/paged';
 import * as reference from 'texpatch/reference';
+import * as scene from 'texpatch/scene';
 import { assertTexels, noise } from '../support/images.ts';
 import { Meter } from '../support/meter.ts';
 
@@ -20,15 +22,16 @@ const pixel = (frame, x, y) => [...frame.data.subarray((y * width + x) * 4).suba
 
 const differences = (a, b) => a.data.filter((value, i) => value !== b.data[i]).length;
 
-async function rejects(promise, code, message) {
-  const error = await promise.then(
-    () => assert.fail('The call was accepted'),
-    (thrown) => thrown,
-  );
-  assert.instanceOf(error, texpatch.PatchError, error.stack);
+function throws(call, code, message) {
+  const error = assert.throws(call, texpatch.PatchError, message);
   assert.strictEqual(error.code, code, error.message);
-  assert.match(error.message, message);
 }
+
+const rejects = (promise, code, message) =>
+  promise.then(
+    () => assert.fail(`The call was accepted, and should fail with ${message}`),
+    (error) => throws(() => { throw error; }, code, message),
+  );
 
 /** Runs a module's text, whose imports are `modules` and whose free names are `scope`. */
 function runExample(code, modules, scope) {
@@ -40,6 +43,7 @@ function runExample(code, modules, scope) {
 export function publish(engine) {
   const same = (frame, expected, what = 'frame') =>
     assertTexels(frame.data, expected, 0, `pixels (${what})`);
-  const helpers = { assert, assertTexels, same, pixel, differences, rejects, noise, runExample };
-  globalThis.kit = { ...texpatch, texpatch, reference, Meter, canvas, ...helpers, ...engine };
+  const helpers = { assert, assertTexels, same, pixel, differences, throws, rejects, noise, runExample };
+  const library = { ...texpatch, ...scene, PagedSurface, reference };
+  globalThis.kit = { ...library, Meter, canvas, ...helpers, ...engine };
 }

@@ -1,3 +1,4 @@
+import { testShow } from './show.ts';
 import { testEditing, testModel, useEngine } from './suite.ts';
 
 const inPage = useEngine('three');
@@ -8,3 +9,4 @@ testEditing(inPage, {
   premultiplied: { premultiplyAlpha: true },
 });
 testModel(inPage);
+testShow(inPage);

@@ -1,0 +1,128 @@
+import type {
+  Container,
+  FederatedPointerEvent,
+  Texture,
+  TextureSource,
+  WebGPURenderer,
+} from 'pixi.js';
+import type { Edited, Host, Outlet, Sample } from '../adopt/host.ts';
+import { bitmapOf, overwrite } from '../adopt/keep.ts';
+import { checkUv } from '../adopt/texel.ts';
+import { FORMATS, type Format } from '../common/formats.ts';
+import { toStorageLayout } from '../common/texels.ts';
+import { coordinatesAt } from './hits.ts';
+import { labelOf } from './textures.ts';
+
+/** Multiplies the colour of RGBA bytes by their alpha, in place. */
+function premultiply(data: Edited['data']): void {
+  for (let i = 0; i < data.length; i++) {
+    if (i % 4 < 3) data[i] = Math.round((data[i] * data[i | 3]) / 255);
+  }
+}
+
+/** A `TextureSource`, which has one GPU texture for all the frames that are cut from it. */
+export class PixiHost implements Host<Container> {
+  readonly label: string;
+  readonly keep: Host['keep'];
+  readonly #renderer: WebGPURenderer;
+  readonly #first: Texture;
+  readonly #source: TextureSource;
+  #unhook: (() => void) | undefined;
+
+  constructor(renderer: WebGPURenderer, texture: Texture) {
+    this.label = labelOf(texture);
+    this.#renderer = renderer;
+    this.#first = texture;
+    this.#source = texture.source;
+    // A canvas is the app's to draw on, and stays its image.
+    this.keep = 'resizeCanvas' in texture.source ? undefined : (edited) => this.#keep(edited);
+  }
+
+  get mips(): boolean {
+    return this.#source.mipLevelCount > 1;
+  }
+
+  /** PixiJS takes every texture for premultiplied unless told. Floats and masks count as data. */
+  get #premultiplied(): boolean {
+    const { alphaMode, format } = this.#source;
+    return alphaMode !== 'no-premultiply-alpha' && /^(rgba|bgra)8unorm/.test(format);
+  }
+
+  /** Whether it is the upload that premultiplies, so that the resource has straight alpha. */
+  get #convertsOnUpload(): boolean {
+    const { alphaMode, uploadMethodId } = this.#source;
+    return alphaMode === 'premultiply-alpha-on-upload' && uploadMethodId === 'image';
+  }
+
+  image(): GPUCopyExternalImageSource {
+    if (this.#convertsOnUpload) return this.#source.resource;
+    // The browser divides by alpha when it copies from this canvas.
+    return this.#renderer.texture.generateCanvas(this.#first) as HTMLCanvasElement;
+  }
+
+  upload(): Outlet {
+    this.#renderer.texture.initSource(this.#source);
+    return this.outlets()[0];
+  }
+
+  outlets(): Outlet[] {
+    const data = this.#source._gpuData[this.#renderer.uid] as { gpuTexture?: GPUTexture } | null;
+    const texture = data?.gpuTexture;
+    return texture ? [{ texture, flipped: false, premultiplied: this.#premultiplied }] : [];
+  }
+
+  attach(overwritten: (outlet: Outlet) => void): void {
+    const source = this.#source;
+    const { autoGarbageCollect } = source;
+    const updated = (): void => this.outlets().forEach(overwritten);
+    // PixiJS would upload the old image when it next draws, and tells nobody of that.
+    const unloaded = (): void =>
+      queueMicrotask(() => {
+        if (!this.#unhook || source.destroyed || !this.#renderer.texture) return;
+        this.upload();
+        // The renderer has subscribed again, and must be heard first.
+        source.off('update', updated).on('update', updated);
+        updated();
+      });
+    source.autoGarbageCollect = false;
+    source.on('update', updated).on('unload', unloaded);
+    this.#unhook = () => {
+      source.autoGarbageCollect = autoGarbageCollect;
+      source.off('update', updated).off('unload', unloaded);
+    };
+  }
+
+  detach(): void {
+    this.#unhook?.();
+    this.#unhook = undefined;
+  }
+
+  sample(hit: object): Sample | undefined {
+    const source = this.#source;
+    if (source.destroyed) return undefined;
+    const { target, global } = hit as FederatedPointerEvent;
+    const at = global
+      ? target && coordinatesAt(target, global, source)
+      : this.#first.textureMatrix.mapCoord.apply(checkUv(hit));
+    if (!at) return undefined;
+    const { addressModeU: wrapU = 'clamp-to-edge', addressModeV: wrapV = wrapU } = source.style;
+    return { u: at.x, v: at.y, wrapU, wrapV, flipped: false };
+  }
+
+  async #keep(edited: Edited): Promise<void> {
+    const source = this.#source;
+    if (source.destroyed) return;
+    if (this.#premultiplied && !this.#convertsOnUpload) premultiply(edited.data);
+    if (source.uploadMethodId === 'buffer') {
+      // Swapping red and blue is its own inverse.
+      const swapped = source.format.startsWith('bgra');
+      const data = swapped
+        ? toStorageLayout(edited.data, FORMATS[source.format as Format])
+        : edited.data;
+      overwrite(source.resource, { ...edited, data: data as Edited['data'] });
+      return;
+    }
+    const bitmap = await bitmapOf(edited);
+    if (bitmap && !source.destroyed) source.resource = bitmap;
+  }
+}

@@ -1,0 +1,88 @@
+// texpatch/pixi: makes the textures of a PixiJS scene patchable, under its WebGPU renderer.
+
+import type { Container, PointData, Renderer, Texture, WebGPURenderer } from 'pixi.js';
+import {
+  type AdoptOptions,
+  adoptUnder,
+  patcherOn,
+  type SceneOptions,
+  sceneUnder,
+} from '../adopt/adopt.ts';
+import { Adoption } from '../adopt/adoption.ts';
+import type { Stage } from '../adopt/host.ts';
+import type { TexelPosition, Uv } from '../adopt/texel.ts';
+import type { Patcher } from '../api/patcher.ts';
+import type { Surface } from '../api/surface.ts';
+import { refuse, text } from '../check/values.ts';
+import { PatchError } from '../common/errors.ts';
+import type { SceneNode } from '../scene/tree.ts';
+import { PixiHost } from './host.ts';
+import { sourceOf, textureIn } from './textures.ts';
+
+export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
+export { release } from '../adopt/adoption.ts';
+export type { TexelPosition, Uv } from '../adopt/texel.ts';
+
+/** A pointer event, or any object and a point of the screen. */
+export interface Hit {
+  readonly target: Container | null;
+  readonly global: PointData;
+}
+
+function checkRenderer(renderer: Renderer): WebGPURenderer {
+  if (renderer?.name === 'webgpu') return renderer as WebGPURenderer;
+  const remedy = "Pass app.renderer, after await app.init({ preference: 'webgpu' }).";
+  if (!renderer?.runners) refuse('renderer', renderer, 'a WebGPURenderer', remedy);
+  throw new PatchError('wrong-state', `The renderer runs on ${renderer.name}. ${remedy}`);
+}
+
+function deviceOf(renderer: Renderer): GPUDevice {
+  const device = checkRenderer(renderer).gpu?.device;
+  if (device) return device;
+  throw new PatchError('wrong-state', 'The renderer has no device. Await its init() first.');
+}
+
+function stageOf(renderer: Renderer, object: Container, slot: unknown): Stage<Container, Texture> {
+  const webGpu = checkRenderer(renderer);
+  if (!object?.toLocal) refuse('object', object, 'a Container', 'Pass a sprite, or app.stage.');
+  const path = slot === undefined ? 'texture' : text('slot', slot);
+  return {
+    wanted: `a Texture in its ${path} property`,
+    device: () => deviceOf(renderer),
+    childrenOf: (item) => item.children,
+    textureOf: (item) => textureIn(item, path),
+    ready: sourceOf,
+    hostOf: (texture) => new PixiHost(webGpu, texture),
+  };
+}
+
+/** The one patcher on an initialised renderer's device. */
+export function patcherFor(renderer: Renderer): Patcher {
+  return patcherOn(deviceOf(renderer));
+}
+
+/** Finds the texture on or under an object, and gives the surface of its whole source. */
+export function adopt(
+  renderer: Renderer,
+  object: Container,
+  options?: AdoptOptions<Container>,
+): Promise<Surface> {
+  return adoptUnder((slot) => stageOf(renderer, object, slot), object, options);
+}
+
+/** An object and all under it, as the target of an `ApplyTextureNode`. */
+export function sceneOf(
+  renderer: Renderer,
+  object: Container,
+  options?: SceneOptions,
+): SceneNode<Container> {
+  return sceneUnder((slot) => stageOf(renderer, object, slot), object, options);
+}
+
+/** The texel under a pointer event or a UV. None for a miss, or where the surface does not show. */
+export function texelAt(
+  surface: Surface,
+  hit: Hit | Uv | null | undefined,
+): TexelPosition | undefined {
+  return Adoption.of(surface).texelAt(hit);
+}

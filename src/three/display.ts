@@ -1,0 +1,114 @@
+// Shows a surface that exists already, in place of a texture's image.
+
+import {
+  FloatType,
+  HalfFloatType,
+  type Intersection,
+  type Object3D,
+  RedFormat,
+  RGBAFormat,
+  RGFormat,
+  Texture,
+  UnsignedByteType,
+  type WebGPURenderer,
+} from 'three/webgpu';
+import { Feed, type Feeding } from '../adopt/feed.ts';
+import { type TexelPosition, texelUnder, type Uv } from '../adopt/texel.ts';
+import { PatchError } from '../common/errors.ts';
+import type { FormatInfo } from '../common/formats.ts';
+import type { Sheet } from '../record/sheet.ts';
+import { ThreeHost } from './host.ts';
+import { texturesAround } from './textures.ts';
+
+/** What `show` gives. It ends with its surface, or when another is shown in its place. */
+export interface Display {
+  /** The surface's texel under a raycast hit or a UV. None for a miss, or where it does not show. */
+  texelAt(hit: Intersection | Uv | null | undefined): TexelPosition | undefined;
+  /** Gives the object its own image back. The surface stays as it is. */
+  destroy(): void;
+}
+
+export interface Showing {
+  readonly sheet: Sheet;
+  readonly maxSize: number;
+  readonly upsideDown: boolean;
+}
+
+type Settings = Partial<Record<keyof Texture, unknown>>;
+
+/** By the blank image that stands in for the textures' own. */
+const displays = new WeakMap<Texture['source'], Display>();
+
+export const isShowing = (texture: Texture): boolean => displays.has(texture.source);
+
+function levelWithin({ sheet, maxSize }: Showing): number {
+  const level = sheet.levels.findIndex(({ width, height }) => Math.max(width, height) <= maxSize);
+  if (level >= 0) return level;
+  const message = `The surface "${sheet.label}" is ${sheet.width}×${sheet.height}, and at most ${maxSize} a side can be shown. Create it with mips: true, to have a smaller level shown.`;
+  throw new PatchError('limit', message);
+}
+
+function layoutOf({ channels, float, bytes }: FormatInfo): Settings {
+  const floats = bytes / channels === 2 ? HalfFloatType : FloatType;
+  return {
+    format: [RedFormat, RGFormat][channels - 1] ?? RGBAFormat,
+    type: float ? floats : UnsignedByteType,
+    internalFormat: null,
+  };
+}
+
+/** three.js fixes a texture's size and format until it is disposed. Returns the former settings. */
+function change(texture: Texture, settings: Settings): Settings {
+  const names = Object.keys(settings) as (keyof Texture)[];
+  const former = Object.fromEntries(names.map((name) => [name, texture[name]]));
+  texture.dispose();
+  Object.assign(texture, settings);
+  texture.needsUpdate = Boolean(texture.image);
+  return former;
+}
+
+export function display(
+  renderer: WebGPURenderer,
+  object: Object3D,
+  texture: Texture,
+  showing: Showing,
+): Display {
+  const { sheet, upsideDown } = showing;
+  const level = levelWithin(showing);
+  displays.get(texture.source)?.destroy();
+
+  // Without ready data, three.js makes the GPU textures and uploads nothing.
+  const { width, height } = sheet.levels[level];
+  const { source } = new Texture({ width, height });
+  source.dataReady = false;
+  const sharing = new Set(texturesAround(object).filter((it) => it.source === texture.source));
+  const undo = [...sharing].map((it): [Texture, Settings] => {
+    const generateMipmaps =
+      sheet.levels.length > level + 1 && (it.generateMipmaps || it.mipmaps.length > 1);
+    const mips = { generateMipmaps, mipmaps: [], mipmapsAutoUpdate: false };
+    return [it, change(it, { source, ...layoutOf(sheet.format), ...mips })];
+  });
+
+  const host = new ThreeHost(renderer, texture, object);
+  host.upload();
+  const feeding: Feeding = { host, upsideDown, level };
+  const feed = new Feed(sheet, feeding);
+  feed.resendAll();
+
+  const ending = { close: (): void => shown.destroy() };
+  const shown: Display = {
+    texelAt(hit) {
+      if (displays.has(source)) return texelUnder(feeding, sheet, hit);
+      throw new PatchError('destroyed', 'The display has ended. Call show() again.');
+    },
+    destroy() {
+      if (!displays.delete(source)) return;
+      sheet.dependents.delete(ending);
+      feed.stop();
+      for (const [it, former] of undo) if (it.source === source) change(it, former);
+    },
+  };
+  displays.set(source, shown);
+  sheet.dependents.add(ending);
+  return shown;
+}
