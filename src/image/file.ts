@@ -1,7 +1,6 @@
 // What the readers of all file types have in common.
 
 import { PatchError } from '../common/errors.ts';
-import { MAX_PAGED_SIDE } from '../common/limits.ts';
 import { bands, type Rect, type Size } from '../common/rect.ts';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -56,12 +55,16 @@ export function truncated(kind: string, { length }: Uint8Array): PatchError {
   return new PatchError('bad-image', message);
 }
 
-/** Refuses a size with more texels than a square of `maxSquare` a side. */
-export function checkDeclaredSize(kind: string, { width, height }: Size, maxSquare: number): void {
+/** Refuses a side longer than `side`, and more texels than a square of `square` a side. */
+export function checkDeclaredSize(
+  kind: string,
+  { width, height }: Size,
+  { side, square }: { side: number; square: number },
+): void {
   const size = `${width} × ${height} texels`;
   if (width === 0 || height === 0) throw damaged(kind, `it declares ${size}`);
-  if (Math.max(width, height) <= MAX_PAGED_SIDE && width * height <= maxSquare ** 2) return;
-  const limit = `${MAX_PAGED_SIDE} a side and ${maxSquare}² in all`;
+  if (Math.max(width, height) <= side && width * height <= square ** 2) return;
+  const limit = `${side} a side and ${square}² in all`;
   const message = `The ${kind} file declares ${size}; the limit is ${limit}. Scale it down or split it.`;
   throw new PatchError('limit', message);
 }

@@ -34,25 +34,33 @@ async function bytesOf(blob: Blob): Promise<Bytes> {
   }
 }
 
-/** Bytes are copied before this returns, so the caller may reuse them. */
-function blobOf(input: unknown, signal: AbortSignal | undefined): Blob | Promise<Blob> {
-  if (input instanceof Blob) return input;
-  if (input instanceof URL || (typeof input === 'string' && input)) return download(input, signal);
-  if (kindOf(input).endsWith('ArrayBuffer')) {
-    return blobOf(new Uint8Array(input as ArrayBuffer), signal);
-  }
-  if (!ArrayBuffer.isView(input)) return refuse('input', input, 'a Blob, bytes or a URL');
-  // A Blob takes no view of shared memory.
-  return new Blob([new Uint8Array(input.buffer, input.byteOffset, input.byteLength).slice()]);
+function bytesIn(input: unknown): Uint8Array {
+  const view = ArrayBuffer.isView(input) ? input : undefined;
+  const buffer = (view?.buffer ?? input) as ArrayBufferLike;
+  if (!kindOf(buffer).endsWith('ArrayBuffer')) refuse('input', input, 'a Blob, bytes or a URL');
+  // A buffer that was transferred is empty, and allows no new view.
+  if (buffer.byteLength === 0) return new Uint8Array();
+  return new Uint8Array(buffer, view?.byteOffset, view?.byteLength);
 }
 
 /** A file that is no image is refused from its first bytes, however large it is. */
+function checkFile(head: Uint8Array, size: number): Kind {
+  const kind = identify(head);
+  checkLimit("The file's size", size, MAX_FILE_BYTES, 'Scale the image down or split it.');
+  return kind;
+}
+
+/** Bytes are copied before this returns, so the caller may reuse them. */
 export async function readInput(
   input: unknown,
   signal: AbortSignal | undefined,
 ): Promise<{ kind: Kind; bytes: Bytes }> {
-  const blob = await blobOf(input, signal);
-  const kind = identify(await bytesOf(blob.slice(0, SIGNATURE_BYTES)));
-  checkLimit("The file's size", blob.size, MAX_FILE_BYTES, 'Scale the image down or split it.');
-  return { kind, bytes: await bytesOf(blob) };
+  const isUrl = input instanceof URL || (typeof input === 'string' && input !== '');
+  const file = isUrl ? await download(input, signal) : input;
+  if (file instanceof Blob) {
+    const kind = checkFile(await bytesOf(file.slice(0, SIGNATURE_BYTES)), file.size);
+    return { kind, bytes: await bytesOf(file) };
+  }
+  const bytes = bytesIn(file);
+  return { kind: checkFile(bytes, bytes.length), bytes: bytes.slice() };
 }

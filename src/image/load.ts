@@ -1,5 +1,5 @@
 import type { Optional } from '../api/options.ts';
-import { checkProgress } from '../check/reading.ts';
+import { checkProgress, PROGRESS_KEYS } from '../check/reading.ts';
 import { fields, keys, oneOf } from '../check/values.ts';
 import { FORMATS, type Format } from '../common/formats.ts';
 import { openInBrowser } from './browser/open.ts';
@@ -12,9 +12,11 @@ export type LoadOptions = Optional<{
   /** By default `rgba8unorm`, or `rgba32float` for a 16-bit file. */
   format: Format;
   signal: AbortSignal;
+  /** Called with the fraction that is decoded, last with 1. */
+  onProgress: (done: number) => void;
 }>;
 
-const OPTIONS = keys('format', 'signal');
+const OPTIONS = keys('format', ...PROGRESS_KEYS);
 
 /**
  * Decodes a PNG or, in a browser, a JPEG, WebP or AVIF. Texels are data: they come upright and not
@@ -23,14 +25,14 @@ const OPTIONS = keys('format', 'signal');
 export async function loadImage(input: ImageInput, options?: LoadOptions): Promise<LoadedImage> {
   const given = fields('options', options, OPTIONS);
   const asked = given.format === undefined ? undefined : oneOf('format', given.format, FORMATS);
-  const { signal } = checkProgress(given);
+  const { signal, onProgress } = checkProgress(given);
   const { kind, bytes } = await readInput(input, signal);
   const pause = pacer(signal);
   await pause();
   const file = await (kind === 'PNG' ? openPng(bytes, pause) : openInBrowser(kind, bytes));
   try {
     const usual = file.bitDepth === 16 ? FORMATS.rgba32float : FORMATS.rgba8unorm;
-    return await decodeTexels(file, asked ?? usual, pause);
+    return await decodeTexels(file, asked ?? usual, pause, onProgress);
   } finally {
     file.close?.();
   }

@@ -1,5 +1,6 @@
 // From a file's rows of RGBA to upright texels of a format.
 
+import type { Progress } from '../check/reading.ts';
 import { PatchError } from '../common/errors.ts';
 import { type Format, type FormatInfo, fullValue } from '../common/formats.ts';
 import { createTexels, type Texels } from '../common/texels.ts';
@@ -93,12 +94,16 @@ export async function decodeTexels(
   file: ImageFile,
   format: FormatInfo,
   pause: Pause,
+  onProgress: Progress['onProgress'],
 ): Promise<LoadedImage> {
   const data = allocate(file, format);
   const write = bandWriter(file, format, data);
+  let done = 0;
   for await (const band of file.bands()) {
     write(band);
+    done += band.width * band.height;
     await pause();
+    onProgress?.(done / (file.width * file.height));
   }
   const [width, height] = isTurned(file) ? [file.height, file.width] : [file.width, file.height];
   return { width, height, format: format.name, components: file.components, data };

@@ -1,3 +1,4 @@
+import { assert } from 'chai';
 import { PNG } from 'pngjs';
 import { assertTexels } from '../support/images.ts';
 
@@ -18,3 +19,14 @@ export function readPng(file) {
 }
 
 export const assertOracle = (image, file) => assertTexels(image.data, readPng(file));
+
+/** The size, format and components must be equal too. */
+export function assertImage(actual, expected, tolerance = 0) {
+  assert.deepEqual(
+    { ...actual, data: actual.data.constructor },
+    { ...expected, data: expected.data.constructor },
+  );
+  assertTexels(actual.data, expected, tolerance);
+}
+
+export const readBlob = async (blob) => readPng(Buffer.from(await blob.arrayBuffer()));

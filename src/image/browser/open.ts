@@ -17,8 +17,8 @@ import { outlineWebp } from './webp.ts';
 
 const OUTLINES = { JPEG: outlineJpeg, WebP: outlineWebp, AVIF: outlineAvif };
 
-/** A browser decodes a file in one piece. */
-const MAX_SQUARE = 16384;
+/** The largest VideoFrame that Chromium makes. */
+const LIMIT = { side: 32767, square: 16384 };
 
 /** A frame is shown turned clockwise and then mirrored. A browser without these has turned the rows. */
 interface Frame extends VideoFrame {
@@ -75,7 +75,7 @@ async function* bandsOf(kind: string, frame: Frame, file: ImageFile): AsyncGener
 
 export async function openInBrowser(kind: keyof typeof OUTLINES, bytes: Bytes): Promise<ImageFile> {
   const outline = OUTLINES[kind](bytes);
-  checkDeclaredSize(kind, outline, MAX_SQUARE);
+  checkDeclaredSize(kind, outline, LIMIT);
   const frame = await decodeFrame(kind, bytes);
   const file: ImageFile = {
     width: frame.codedWidth,

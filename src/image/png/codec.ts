@@ -1,9 +1,10 @@
-// The PNG codec. Its WebAssembly memory never shrinks, ends at 4 GiB and is not freed after an error, so
-// it gets a file as a series of small ones, each a band of lines that are inflated and checked already.
+// The PNG codec. Given a whole file it holds the thread, keeps as much WebAssembly memory as the image
+// took for good, and crashes on 16384² at 16 bits. So it gets a series of small files, each a band of
+// lines that are inflated and checked already. It reads no checksums.
 
 import { PatchError } from '../../common/errors.ts';
 import type { Bytes, Rgba } from '../file.ts';
-import { join, writeChunk } from './chunks.ts';
+import { frameChunk, join } from './chunks.ts';
 import { type Header, writeHeader } from './header.ts';
 
 type Codec = typeof import('@jsquash/png/codec/pkg/squoosh_png.js');
@@ -43,7 +44,7 @@ async function start(): Promise<Codec> {
 
 const BLOCK_BYTES = 65535;
 
-/** The parts of a zlib stream that is not compressed. The codec does not read its checksum. */
+/** The parts of a zlib stream that is not compressed. */
 function stored(bytes: Uint8Array): Uint8Array[] {
   const parts: Uint8Array[] = [Uint8Array.of(0x78, 1)];
   for (let at = 0; at < bytes.length; at += BLOCK_BYTES) {
@@ -63,8 +64,8 @@ export async function decodeLines(
 ): Promise<Rgba> {
   starting ??= start();
   const codec = await starting;
-  const data = writeChunk('IDAT', stored(lines));
-  const file = join([writeHeader(header), ...colours, data, writeChunk('IEND')]);
+  const data = frameChunk('IDAT', stored(lines));
+  const file = join([writeHeader(header), ...colours, data, frameChunk('IEND')]);
   if (header.bitDepth < 16) return new Uint8Array(codec.decode(file).data.buffer);
   const image = codec.decode_rgba16(file);
   const rgba = image.data;

@@ -1,7 +1,7 @@
 // Picks out what a PNG's texels depend on. As in browsers, a damaged chunk is an error if the image
 // cannot do without it, and is ignored otherwise.
 
-import { checkLimit } from '../../check/values.ts';
+import { MAX_PAGED_SIDE } from '../../common/limits.ts';
 import { orientationIn } from '../exif.ts';
 import { type Bytes, checkDeclaredSize, damaged, type ImageFile } from '../file.ts';
 import type { Pause } from '../pace.ts';
@@ -9,8 +9,7 @@ import { decodeBands } from './bands.ts';
 import { type Chunk, isIntact, readChunks, writeChunk } from './chunks.ts';
 import { type Header, readHeader, rowBytesOf } from './header.ts';
 
-const MAX_SQUARE = 32768;
-const MAX_CHUNKS = 2 ** 20;
+const LIMIT = { side: MAX_PAGED_SIDE, square: 32768 };
 /** No deflate stream holds more than so many times its own length. */
 const MAX_DEFLATE_RATIO = 1032;
 
@@ -18,20 +17,16 @@ const CRITICAL = ['IHDR', 'PLTE', 'IDAT'];
 const ANCILLARY = ['tRNS', 'eXIf'];
 
 async function usefulChunks(bytes: Bytes, pause: Pause): Promise<Chunk[]> {
-  const chunks: Chunk[] = [];
-  let count = 0;
-  for (const chunk of readChunks(bytes)) {
-    const { type } = chunk;
-    checkLimit("The PNG file's number of chunks", ++count, MAX_CHUNKS, 'Save it again.');
-    if (CRITICAL.includes(type)) {
-      if (!isIntact(chunk)) throw damaged('PNG', `a chunk of type ${type} fails its checksum`);
-      chunks.push(chunk);
-      await pause();
-    } else if (ANCILLARY.includes(type) && isIntact(chunk)) {
-      chunks.push(chunk);
-    }
+  // All are found before any is summed, so that a truncated file is refused at once.
+  const found = [...readChunks(bytes)];
+  const useful: Chunk[] = [];
+  for (const chunk of found) {
+    const critical = CRITICAL.includes(chunk.type);
+    if (!critical && !ANCILLARY.includes(chunk.type)) continue;
+    if (await isIntact(chunk, pause)) useful.push(chunk);
+    else if (critical) throw damaged('PNG', `a chunk of type ${chunk.type} fails its checksum`);
   }
-  return chunks;
+  return useful;
 }
 
 /** A colour for every index. Those that the file leaves out are black. */
@@ -52,7 +47,7 @@ function validTransparency(header: Header, given: Bytes | undefined): Bytes | un
 export async function openPng(bytes: Bytes, pause: Pause): Promise<ImageFile> {
   const [first] = readChunks(bytes);
   const header = readHeader(first);
-  checkDeclaredSize('PNG', header, MAX_SQUARE);
+  checkDeclaredSize('PNG', header, LIMIT);
 
   const chunks = await usefulChunks(bytes, pause);
   const all = (wanted: string): Bytes[] =>
