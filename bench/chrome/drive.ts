@@ -5,6 +5,7 @@ import { launchBrowser } from '../../scripts/browser.ts';
 import { serve } from '../../scripts/serve.ts';
 import { BenchError } from '../measure/rig.ts';
 import { processor, type Runner } from '../shell/command.ts';
+import type { Outcome } from './inside.ts';
 
 /** Opens the page on the machine's GPU, or on SwiftShader if Chrome finds none. */
 async function open(url: string, adapter: 'hardware' | 'software' = 'hardware'): Promise<Page> {
@@ -19,6 +20,13 @@ async function open(url: string, adapter: 'hardware' | 'software' = 'hardware'):
   return open(url, 'software');
 }
 
+/** A crashed page never answers. */
+const crashOf = (page: Page): Promise<Outcome> =>
+  new Promise((resolve) => {
+    const message = "Chrome's page crashed, perhaps for lack of memory. Try a smaller surface.";
+    page.once('error', () => resolve({ code: 'lost', message }));
+  });
+
 export const runInChrome: Runner = async (choices, onProgress) => {
   const site = await serve(new URL('.', import.meta.url));
   let page: Page | undefined;
@@ -26,7 +34,10 @@ export const runInChrome: Runner = async (choices, onProgress) => {
     page = await open(site.url);
     await page.exposeFunction('reportProgress', onProgress);
     const host = `Headless ${await page.browser().version()}, ${processor()}`;
-    const outcome = await page.evaluate((...args) => runBenchmark(...args), choices, host);
+    const outcome = await Promise.race([
+      page.evaluate((...args) => runBenchmark(...args), choices, host),
+      crashOf(page),
+    ]);
     if ('code' in outcome) throw new BenchError(outcome.code, outcome.message);
     return outcome;
   } finally {

@@ -3,15 +3,16 @@ import type { PatchJob } from '../inputs/jobs.ts';
 import { groundRects, groundTile } from '../inputs/noise.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Contender } from '../measure/trial.ts';
+import { CANVAS } from '../report/names.ts';
 
 const imageData = ({ width, height, data }: Image): ImageData =>
   new ImageData(new Uint8ClampedArray(data), width, height);
 
 /** `drawImage` of a bitmap. The result stays in the canvas: copying it to a texture is not counted. */
 export const canvas: Contender<PatchJob> = {
-  name: 'Canvas 2D',
-  takes: ({ blend, count, mips }) =>
-    (blend === 'replace' || blend === 'over') && count <= 100_000 && !mips,
+  name: CANVAS,
+  mostPatches: 100_000,
+  takes: ({ blend, mips }) => (blend === 'replace' || blend === 'over') && !mips,
   async open(_stage, job) {
     const element = new OffscreenCanvas(job.width, job.height);
     // Said outright, or Chrome takes the canvas off the GPU after a few reads.

@@ -4,7 +4,7 @@ import type { PatchJob, Size } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Stage } from '../measure/stage.ts';
 import type { Contender, Trial } from '../measure/trial.ts';
-import { BARE_COPY, STORE_ONLY } from '../report/results.ts';
+import { BARE_COPY, DISPATCHES, STORE_ONLY } from '../report/names.ts';
 import bareCopyCode from '../wgsl/bare_copy.wgsl?raw';
 import onePatchCode from '../wgsl/one_patch.wgsl?raw';
 import storeOnlyCode from '../wgsl/store_only.wgsl?raw';
@@ -62,10 +62,10 @@ function kernelTrial(
   };
 }
 
+/** For one patch that never moves. */
 export const bareCopy: Contender<PatchJob> = {
   name: BARE_COPY,
-  takes: ({ blend, count, batches, source }) =>
-    blend === 'replace' && count * batches.length === 1 && source.width % 32 === 0,
+  takes: ({ blend }) => blend === 'replace',
   open(stage, job) {
     const { source, batches } = job;
     const surface = stage.surface(job);
@@ -96,9 +96,9 @@ export const storeOnly: Contender<Size> = {
 
 /** One bind group serves every dispatch: a dynamic offset picks its index from a table made once. */
 export const dispatches: Contender<PatchJob> = {
-  name: 'dispatch per patch',
-  takes: ({ blend, count, mips }) =>
-    (blend === 'replace' || blend === 'cutout') && count <= 100_000 && !mips,
+  name: DISPATCHES,
+  mostPatches: 100_000,
+  takes: ({ blend, mips }) => (blend === 'replace' || blend === 'cutout') && !mips,
   open(stage, job) {
     const { device } = stage;
     const { source, count } = job;

@@ -1,12 +1,13 @@
 import type { PatchJob } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Contender } from '../measure/trial.ts';
-import { COPIES } from '../report/results.ts';
+import { COPIES } from '../report/names.ts';
 
 /** A `copyTextureToTexture` per patch, all in one encoder, with its arguments reused. */
 export const copies: Contender<PatchJob> = {
   name: COPIES,
-  takes: ({ blend, count, mips }) => blend === 'replace' && count <= 100_000 && !mips,
+  mostPatches: 100_000,
+  takes: ({ blend, mips }) => blend === 'replace' && !mips,
   open(stage, job) {
     const from = { texture: stage.upload(job.source) };
     const to = { texture: stage.surface(job), origin: { x: 0, y: 0 } };

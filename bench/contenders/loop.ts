@@ -1,12 +1,13 @@
 import type { StripJob } from '../inputs/jobs.ts';
 import type { Contender } from '../measure/trial.ts';
+import { LOOP } from '../report/names.ts';
 
 /**
  * Strips in JavaScript, then one upload. It goes row by row, as memory does, a word a texel, and steps
  * each column's source row without dividing.
  */
 export const loop: Contender<StripJob> = {
-  name: 'typed-array loop',
+  name: LOOP,
   open(stage, job) {
     const { width, height, source, heights, u } = job;
     const { width: stride, height: rows } = source;

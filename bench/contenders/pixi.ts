@@ -10,12 +10,13 @@ import {
 import type { PatchJob } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Contender } from '../measure/trial.ts';
+import { PIXI } from '../report/names.ts';
 
 /** A `ParticleContainer` in which only positions change, drawn into the surface without clearing. */
 export const pixi: Contender<PatchJob> = {
-  name: 'PixiJS particles',
-  takes: ({ blend, count, mips }) =>
-    (blend === 'replace' || blend === 'over') && count <= 100_000 && !mips,
+  name: PIXI,
+  mostPatches: 100_000,
+  takes: ({ blend, mips }) => (blend === 'replace' || blend === 'over') && !mips,
   async open(stage, job) {
     const { adapter, device } = stage;
     const renderer = new WebGPURenderer();

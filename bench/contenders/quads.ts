@@ -1,7 +1,7 @@
 import type { PatchJob } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Contender } from '../measure/trial.ts';
-import { QUADS } from '../report/results.ts';
+import { QUADS } from '../report/names.ts';
 import code from '../wgsl/quads.wgsl?raw';
 
 /** The nearest that fixed function comes to `over` on straight alpha: right only on opaque texels. */

@@ -5,7 +5,7 @@ import type { PatchJob, Size, StripJob, Upkeep } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Stage } from '../measure/stage.ts';
 import type { Contender, Trial } from '../measure/trial.ts';
-import { OURS } from '../report/results.ts';
+import { OURS } from '../report/names.ts';
 
 /** Records one batch. */
 type Recorder = (history: History | undefined) => void;

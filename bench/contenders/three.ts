@@ -3,6 +3,7 @@ import type { PatchJob } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Stage } from '../measure/stage.ts';
 import type { Contender, Trial } from '../measure/trial.ts';
+import { THREE, THREE_MIPS } from '../report/names.ts';
 
 /** `renderer.copyTextureToTexture`, between textures that are on the GPU already. It cannot blend. */
 async function open(stage: Stage, job: PatchJob, automaticMips: boolean): Promise<Trial> {
@@ -29,14 +30,15 @@ async function open(stage: Stage, job: PatchJob, automaticMips: boolean): Promis
 
 /** It submits once a patch, so it gets no larger batches. On a surface with mips it leaves them stale. */
 export const three: Contender<PatchJob> = {
-  name: 'three.js',
-  takes: ({ blend, count }) => blend === 'replace' && count <= 10_000,
+  name: THREE,
+  mostPatches: 10_000,
+  takes: ({ blend }) => blend === 'replace',
   open: (stage, job) => open(stage, job, false),
 };
 
 /** The default for a texture with mips: every copy rebuilds them all. */
 export const threeWithMips: Contender<PatchJob> = {
-  name: 'three.js, automatic mips',
+  name: THREE_MIPS,
   takes: ({ blend, mips = false }) => blend === 'replace' && mips,
   open: (stage, job) => open(stage, job, true),
 };

@@ -4,7 +4,7 @@ import { patcherTrial } from '../contenders/texpatch.ts';
 import { noise } from '../inputs/noise.ts';
 import { cycle, scatter, stroke } from '../inputs/positions.ts';
 import type { Load } from '../measure/trial.ts';
-import { OURS } from '../report/results.ts';
+import { OURS } from '../report/names.ts';
 import { expectPatches } from './expected.ts';
 import { patchLoad } from './patches.ts';
 import { FULL_SIDE, HUGE_SIDE, type Scale } from './scale.ts';
@@ -29,7 +29,7 @@ export function stampLoads(scale: Scale): Load[] {
       ...patchLoad(`stamp/${side}`, { ...scale, side }, { ...stamp, blend: 'replace' }),
       full: true,
       most: STAMPS,
-      sweep: { of: 'Surface side, one 50² patch with mips', at: side },
+      sweep: { of: 'Surface side, one patch with mips', at: side },
     }));
 }
 
@@ -75,7 +75,7 @@ export function brushLoad({ side, huge }: Scale): Load {
               };
             }),
           expected: () =>
-            expectPatches(job, image, first.xy, (i) => ({
+            expectPatches(job, [image], first.xy, (i) => ({
               ...style,
               opacity: first.opacity[i],
               scale: first.scale[i],

@@ -4,7 +4,7 @@
 import type { ApplyOptions, Rect } from 'texpatch';
 import { apply, type Image, mips } from 'texpatch/reference';
 import type { PatchJob, Size, Upkeep } from '../inputs/jobs.ts';
-import { ground } from '../inputs/noise.ts';
+import { ground, random } from '../inputs/noise.ts';
 import type { Sample } from '../measure/trial.ts';
 
 export type Point = readonly [x: number, y: number];
@@ -13,7 +13,14 @@ const WINDOW = 128;
 /** Windows lie on multiples of 2⁶, so that six levels of their mips are the surface's too. */
 const LEVELS = 6;
 
-/** A window round each point, which takes in borders between tiles, and any mips of it. */
+/** Two corners and a few seeded places, where a stray write or a dropped patch would show. */
+function elsewhere({ width, height }: Size): Point[] {
+  const next = random(8);
+  const seeded = Array.from({ length: 6 }, (): Point => [next() * width, next() * height]);
+  return [[0, 0], [width, height], ...seeded];
+}
+
+/** A window round each point and a few more, with any mips. Each takes in borders between tiles. */
 export function samplesAt(
   surface: Size & Upkeep,
   points: readonly Point[],
@@ -23,7 +30,7 @@ export function samplesAt(
     Math.max(0, Math.min((Math.round(at / 2 ** LEVELS) - 1) * 2 ** LEVELS, size - WINDOW));
   const [width, height] = [Math.min(WINDOW, surface.width), Math.min(WINDOW, surface.height)];
   const windows = new Map<string, Rect>();
-  for (const point of points) {
+  for (const point of [...points, ...elsewhere(surface)]) {
     const [x, y] = [start(point[0], surface.width), start(point[1], surface.height)];
     windows.set(`${x} ${y}`, { x, y, width, height });
   }
@@ -39,15 +46,15 @@ export function samplesAt(
   });
 }
 
-/** Patches that are no larger than their source, on a surface that starts as `start`. */
+/** Patches of equally large sources in turn, none scaled up, on a surface that starts as `start`. */
 export function expectPatches(
   surface: Size & Upkeep,
-  source: Image,
+  sources: readonly Image[],
   xy: ArrayLike<number>,
   styleOf: (index: number) => ApplyOptions,
   start: (window: Rect) => Image = ground,
 ): Sample[] {
-  const { width, height } = source;
+  const [{ width, height }] = sources;
   const count = xy.length / 2;
   // From the first patch's top left corner to the last one's bottom right.
   const points = [0, 1 / 3, 2 / 3, 1].map((share): Point => {
@@ -60,11 +67,11 @@ export function expectPatches(
       const x = xy[2 * i] - window.x;
       const y = xy[2 * i + 1] - window.y;
       if (x < -width - 1 || y < -height - 1 || x > WINDOW + 1 || y > WINDOW + 1) continue;
-      apply(image, source, { ...styleOf(i), x, y });
+      apply(image, sources[i % sources.length], { ...styleOf(i), x, y });
     }
     return image;
   });
 }
 
 export const expectJob = (job: PatchJob): Sample[] =>
-  expectPatches(job, job.source, job.batches[0], () => ({ blend: job.blend }));
+  expectPatches(job, [job.source], job.batches[0], () => ({ blend: job.blend }));

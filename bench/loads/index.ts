@@ -1,20 +1,23 @@
 import type { Load } from '../measure/trial.ts';
-import { type AdapterInfo, OURS } from '../report/results.ts';
+import { OURS } from '../report/names.ts';
+import type { AdapterInfo } from '../report/results.ts';
 import { brushLoad, stampLoads } from './editing.ts';
 import { largeLoads } from './large.ts';
+import { mixedLoad } from './mixed.ts';
 import { batchLoads, sweepLoads } from './patches.ts';
 import { FULL_SIDE, type Scale } from './scale.ts';
 import { startupLoad } from './startup.ts';
 import { stripLoad } from './strips.ts';
 
 /** None has a history: a software adapter would clear its textures on the JavaScript thread. */
-const DRY = ['storm/replace', 'storm/over', 'million', 'calls', 'strips'];
+const DRY = ['storm/replace', 'storm/over', 'million', 'calls', 'mixed', 'strips'];
 
 // Startup is first, so that no driver has its kernel cached from another load.
 const loadsAt = (scale: Scale): Load[] => [
   startupLoad(scale),
   ...largeLoads(scale),
   ...batchLoads(scale),
+  mixedLoad(scale),
   stripLoad(scale),
   brushLoad(scale),
   ...stampLoads(scale),

@@ -1,11 +1,12 @@
 // One rectangle, a quarter of the surface: loads that memory bandwidth limits.
 
 import type { Rect, Saved, Surface } from 'texpatch';
+import { bareCopy } from '../contenders/compute.ts';
 import { patcherTrial } from '../contenders/texpatch.ts';
 import { ground } from '../inputs/noise.ts';
 import type { Stage } from '../measure/stage.ts';
 import type { Load, Trial } from '../measure/trial.ts';
-import { OURS } from '../report/results.ts';
+import { OURS } from '../report/names.ts';
 import { type Point, samplesAt } from './expected.ts';
 import { patchLoad } from './patches.ts';
 import { FULL_SIDE, type Scale } from './scale.ts';
@@ -49,7 +50,7 @@ export function largeLoads(scale: Scale): Load[] {
   const one = { count: 1, size, batches: () => [Int32Array.of(corner, corner)] };
   const points = [corner, side / 2, corner + size].map((at): Point => [at, at]);
   return [
-    { ...patchLoad('large/replace', scale, { ...one, blend: 'replace' }), traffic },
+    { ...patchLoad('large/replace', scale, { ...one, blend: 'replace' }, [bareCopy]), traffic },
     patchLoad('large/threshold', scale, { ...one, blend: 'threshold' }),
     ...Object.entries({ save: saving, restore: restoring }).map(([name, open]) => ({
       name: `large/${name}`,

@@ -1,13 +1,13 @@
 // Batches of many patches, and the sweeps of their count and size.
 
-import { bareCopy, dispatches } from '../contenders/compute.ts';
+import { dispatches } from '../contenders/compute.ts';
 import { copies } from '../contenders/copies.ts';
 import { quads } from '../contenders/quads.ts';
 import { patches } from '../contenders/texpatch.ts';
 import type { PatchJob } from '../inputs/jobs.ts';
 import { noise } from '../inputs/noise.ts';
 import { scatter, stroke } from '../inputs/positions.ts';
-import { enter, type Load } from '../measure/trial.ts';
+import { type Contender, enter, type Load } from '../measure/trial.ts';
 import { whole } from '../report/numbers.ts';
 import { expectJob } from './expected.ts';
 import { FULL_SIDE, type Scale, shrink } from './scale.ts';
@@ -23,7 +23,13 @@ export interface Pattern
 /** A step of a storm saves every tile, so a round has few, and a budget of twice what they take. */
 const HISTORY_STEPS = 8;
 
-export function patchLoad(name: string, { side, peers }: Scale, pattern: Pattern): Load {
+export function patchLoad(
+  name: string,
+  scale: Scale,
+  pattern: Pattern,
+  ceilings: readonly Contender<PatchJob>[] = [],
+): Load {
+  const { side, peers } = scale;
   const { count, size, blend, mips, history, separate } = pattern;
   const extras = [separate && 'a call each', history && 'history', mips && 'mips'].filter(Boolean);
   return {
@@ -33,9 +39,12 @@ export function patchLoad(name: string, { side, peers }: Scale, pattern: Pattern
     entries() {
       const batches = pattern.batches?.(side - size) ?? [scatter(count, side - size)];
       const job = { ...pattern, width: side, height: side, source: noise(size, 4), batches };
-      // No other contender has a history, and without mips they would only repeat another load.
-      const others = history && !mips ? [] : [bareCopy, copies, dispatches, quads, ...peers];
-      return enter([patches, ...others], job, expectJob);
+      // No rival has a history or a choice of calls, so they would only repeat another load.
+      const alone = separate || (history && !mips);
+      const rivals = (alone ? [] : [copies, dispatches, quads, ...peers]).filter(
+        ({ mostPatches = Number.POSITIVE_INFINITY }) => count <= shrink(mostPatches, scale),
+      );
+      return enter([patches, ...ceilings, ...rivals], job, expectJob);
     },
   };
 }

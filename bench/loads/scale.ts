@@ -22,7 +22,7 @@ export function sizesFor(
   quick: boolean,
   chosen?: number,
 ): Pick<Scale, 'side' | 'huge'> {
-  const usual = software ? (quick ? 512 : 1024) : FULL_SIDE;
+  const usual = software ? (quick ? 256 : 1024) : FULL_SIDE;
   const side = Math.min(chosen ?? usual, maxSide);
   // Work on a huge surface touches little of it, so even a software adapter can have its largest.
   const huge = chosen === undefined && !(software && quick) ? HUGE_SIDE : 2 * side;

@@ -2,7 +2,7 @@ import { Patcher, type Surface } from 'texpatch';
 import { createImage } from 'texpatch/reference';
 import { noise } from '../inputs/noise.ts';
 import type { Load } from '../measure/trial.ts';
-import { OURS } from '../report/results.ts';
+import { OURS } from '../report/names.ts';
 import { expectPatches } from './expected.ts';
 import { FULL_SIDE, type Scale } from './scale.ts';
 
@@ -33,7 +33,7 @@ export function startupLoad({ side }: Scale): Load {
             close: () => surface?.patcher.destroy(),
           };
         },
-        expected: () => expectPatches(size, image, [x, y], () => ({}), createImage),
+        expected: () => expectPatches(size, [image], [x, y], () => ({}), createImage),
       },
     ],
   };

@@ -3,10 +3,9 @@ import type { Image } from 'texpatch/reference';
 import type { Size, Upkeep } from '../inputs/jobs.ts';
 import { groundRects, groundTile } from '../inputs/noise.ts';
 import type { Rig } from './rig.ts';
+import { spy } from './spy.ts';
 
 type Resource = GPUBuffer | GPUTexture;
-
-const WATCHED = ['createBuffer', 'createTexture', 'createComputePipeline'] as const;
 
 /** Every texture here has four bytes a texel. */
 const bytesOf = (resource: Resource): number =>
@@ -26,6 +25,7 @@ export class Stage {
   peakBytes = 0;
   pipelines = 0;
   readonly #live = new Set<Resource>();
+  readonly #spies: readonly (() => void)[];
   #bytes = 0;
   #counting = true;
 
@@ -33,16 +33,11 @@ export class Stage {
     this.adapter = adapter;
     this.device = device;
     this.dry = dry;
-    for (const method of WATCHED) {
-      const create = device[method].bind(device) as (descriptor: unknown) => Resource;
-      const value = (descriptor: unknown): Resource => {
-        const made = create(descriptor);
-        if (method === 'createComputePipeline') this.pipelines++;
-        else this.#track(made);
-        return made;
-      };
-      Object.defineProperty(device, method, { value, configurable: true });
-    }
+    this.#spies = [
+      spy(device, 'createBuffer', (buffer) => this.#track(buffer)),
+      spy(device, 'createTexture', (texture) => this.#track(texture)),
+      spy(device, 'createComputePipeline', () => this.pipelines++),
+    ];
   }
 
   /** Makes things that are the benchmark's, and not counted against the contender. */
@@ -127,17 +122,15 @@ export class Stage {
   }
 
   close(): void {
-    for (const method of WATCHED) Reflect.deleteProperty(this.device, method);
+    for (const stop of this.#spies) stop();
     for (const resource of this.#live) resource.destroy();
   }
 
   #track(resource: Resource): void {
     const bytes = this.#counting ? bytesOf(resource) : 0;
-    const destroy = resource.destroy.bind(resource);
-    resource.destroy = (): undefined => {
+    spy(resource, 'destroy', () => {
       if (this.#live.delete(resource)) this.#bytes -= bytes;
-      destroy();
-    };
+    });
     this.#live.add(resource);
     this.#bytes += bytes;
     this.peakBytes = Math.max(this.peakBytes, this.#bytes);

@@ -19,7 +19,9 @@ export interface Trial {
 
 export interface Contender<Job> {
   readonly name: string;
-  /** Whether it can do the job, and in reasonable time. By default it can. */
+  /** The largest batch that it gets through in reasonable time, on the full-size surface. */
+  readonly mostPatches?: number;
+  /** Whether it can do the job. By default it can. */
   takes?(job: Job): boolean;
   open(stage: Stage, job: Job): Trial | Promise<Trial>;
 }

@@ -1,14 +1,9 @@
 // What a run finds: the format of the JSON file. Times are milliseconds a batch.
 
+import { OURS } from './names.ts';
+
 export const FORMAT = 'texpatch-bench';
 export const VERSION = 1;
-
-/** The contenders that the targets name. */
-export const OURS = 'texpatch';
-export const BARE_COPY = 'bare copy';
-export const STORE_ONLY = 'store only';
-export const COPIES = 'copy per patch';
-export const QUADS = 'instanced quads';
 
 export interface Summary {
   readonly median: number;
@@ -41,6 +36,9 @@ export interface Measurement {
   readonly batches?: number;
   /** The most GPU memory held at once, besides the surface. */
   readonly bytes?: number;
+  /** The dispatches, draws and copies of the first batch. */
+  readonly commands?: number;
+  /** What the first batch compiled, where it ran on a new device. */
   readonly pipelines?: number;
 }
 
@@ -78,6 +76,10 @@ export interface Results {
   readonly format: typeof FORMAT;
   readonly version: typeof VERSION;
   readonly date: string;
+  /** The command line that repeats the run. */
+  readonly command: string;
+  /** How long the run took. */
+  readonly seconds: number;
   /** Node or the browser, and the processor. */
   readonly host: string;
   readonly adapter: AdapterInfo;
@@ -89,3 +91,16 @@ export interface Results {
 /** Whether this is texpatch, failing or drawing the wrong texels. A peer may differ. */
 export const isFault = ({ contender, error, check }: Measurement): boolean =>
   contender === OURS && (error !== undefined || Boolean(check?.wrong));
+
+/** The file's text: times to five digits, and each summary or check on one line. */
+export function toJson(results: Results): string {
+  const shorten = (_key: string, value: unknown): unknown =>
+    typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(5)) : value;
+  const onlyNumbers = /\{(\s+"\w+": [\d.e+-]+,?)+\s+\}/g;
+  const text = JSON.stringify(results, shorten, 2);
+  return `${text.replace(onlyNumbers, (object) => object.replace(/\s+/g, ' '))}\n`;
+}
+
+/** The loads that stand by themselves. The others mean something only as a curve. */
+export const mainLoads = (loads: readonly LoadResult[]): LoadResult[] =>
+  loads.filter(({ name }) => !name.startsWith('sweep/'));

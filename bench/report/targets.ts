@@ -1,16 +1,12 @@
 // The targets, and a run's verdict on each. Bandwidths go by GPU time, the rest by sustained time.
 
+import { BARE_COPY, COPIES, OURS, QUADS, STORE_ONLY } from './names.ts';
 import { rounded } from './numbers.ts';
 import {
   type AdapterInfo,
-  BARE_COPY,
-  COPIES,
   isFault,
   type LoadResult,
   type Measurement,
-  OURS,
-  QUADS,
-  STORE_ONLY,
   type Verdict,
 } from './results.ts';
 
@@ -46,14 +42,13 @@ class Figures {
 
   time(clock: 'gpu' | 'js' | 'sustained', name: string, contender = OURS): number {
     const median = this.of(name, contender)[clock]?.median;
-    if (!median) throw new NoFigure('the timestamps are missing or too coarse');
+    if (!median) throw new NoFigure(`the ${clock === 'gpu' ? 'GPU' : 'host'} has no fine clock`);
     return median;
   }
 
-  /** From the load itself at full size, or else from its dry twin. */
-  js(name: string): number {
-    const ran = this.#loads.some((load) => load.name === name && load.full);
-    return this.time('js', ran ? name : `js/${name}`);
+  /** The load itself if it ran at full size, or else its twin that is never submitted. */
+  atFullSize(name: string): string {
+    return this.#loads.some((load) => load.name === name && load.full) ? name : `js/${name}`;
   }
 
   /** The most that a cost grows from one count of a sweep to the next, which is ten times it. */
@@ -91,7 +86,7 @@ const javaScript = (load: string, ms: number): Target => ({
   text: '# of JavaScript',
   bound: ['at most', ms, ' ms'],
   anyAdapter: true,
-  figure: (run) => run.js(load),
+  figure: (run) => run.time('js', run.atFullSize(load)),
 });
 
 const faster = (load: string, rival: string, times: number): Target => ({
@@ -132,6 +127,13 @@ const TARGETS: readonly Target[] = [
   within('storm/history', 4),
   within('million', 16),
   javaScript('calls', 2),
+  {
+    load: 'mixed',
+    text: 'dispatches and copies: #',
+    bound: ['at most', 12, ''],
+    anyAdapter: true,
+    figure: (run) => run.of(run.atFullSize('mixed')).commands ?? Number.NaN,
+  },
   within('stamp/16384', 0.3),
   {
     load: 'stamp',
@@ -152,8 +154,8 @@ const TARGETS: readonly Target[] = [
   },
   {
     load: 'startup',
-    text: 'compiles #',
-    bound: ['at most', 1, ' pipeline'],
+    text: 'pipelines compiled: #',
+    bound: ['at most', 1, ''],
     anyAdapter: true,
     figure: (run) => run.of('startup', OURS, true).pipelines ?? Number.NaN,
   },

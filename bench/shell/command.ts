@@ -4,8 +4,15 @@ import { cpus } from 'node:os';
 import type { Choices } from '../choices.ts';
 import { BenchError } from '../measure/rig.ts';
 import { compare } from '../report/compare.ts';
-import { isFault, type Results } from '../report/results.ts';
-import { describeRun, markdown, sizeTable, timeTable, verdictTable } from '../report/tables.ts';
+import type { Results } from '../report/results.ts';
+import {
+  describeFaults,
+  describeRun,
+  markdown,
+  sizeTable,
+  timeTable,
+  verdictTable,
+} from '../report/tables.ts';
 import type { Progress } from '../run.ts';
 import { prepareToWrite, readResults, writeResults } from './files.ts';
 import type { Flags } from './flags.ts';
@@ -35,14 +42,17 @@ export async function benchmark(
 ): Promise<number> {
   const before = path === undefined ? undefined : readResults(path);
   if (json !== undefined) prepareToWrite(json);
-  const results = await runner(choices, ({ done, total, name }) =>
-    console.error(`[${done + 1}/${total}] ${name}`),
+  const results = await runner(choices, ({ done, total, name, contender }) =>
+    console.error(`[${done + 1}/${total}] ${name}: ${contender}`),
   );
   if (json !== undefined) writeResults(json, results);
 
   const { loads } = results;
   const tables = [sizeTable(loads), timeTable(loads), verdictTable(results)];
-  const parts = [describeRun(results), ...tables.map(markdown)];
+  const parts = [
+    describeRun(results),
+    ...tables.filter(({ rows }) => rows.length > 0).map(markdown),
+  ];
   if (before) {
     const alike = before.adapter.name === results.adapter.name && before.host === results.host;
     const warning = alike ? '' : ' That is another adapter or host, so the times say little.';
@@ -51,10 +61,7 @@ export async function benchmark(
       markdown(compare(before, results)),
     );
   }
-  const faulty = loads.filter(({ measurements }) => measurements.some(isFault));
-  if (faulty.length > 0) {
-    parts.push(`texpatch failed or was wrong on ${faulty.map(({ name }) => name).join(', ')}.`);
-  }
-  console.log(`\n${parts.join('\n\n')}`);
-  return faulty.length > 0 ? 1 : 0;
+  const faults = describeFaults(loads);
+  console.log(`\n${[...parts, faults].join('\n\n').trimEnd()}`);
+  return faults ? 1 : 0;
 }

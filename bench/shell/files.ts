@@ -3,20 +3,23 @@
 import { accessSync, constants, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { BenchError } from '../measure/rig.ts';
-import { FORMAT, type Results, type Summary, VERSION } from '../report/results.ts';
+import { FORMAT, type Results, type Summary, toJson, VERSION } from '../report/results.ts';
 
 const isTime = (time?: Summary): boolean =>
   time === undefined || [time?.median, time?.low, time?.high].every(Number.isFinite);
 
-const isWhole = ({ adapter, host, date, loads, verdicts }: Results): boolean =>
-  [adapter?.name, host, date].every((text) => typeof text === 'string') &&
+const isWhole = ({ adapter, host, date, command, seconds, loads, verdicts }: Results): boolean =>
+  [adapter?.name, host, date, command].every((text) => typeof text === 'string') &&
+  Number.isFinite(seconds) &&
   Array.isArray(verdicts) &&
   Array.isArray(loads) &&
   (loads as Results['loads']).every(
     (load) =>
-      typeof load?.detail === 'string' &&
+      [load?.name, load?.detail].every((text) => typeof text === 'string') &&
       Array.isArray(load.measurements) &&
-      load.measurements.every((it) => it && [it.gpu, it.js, it.sustained].every(isTime)),
+      load.measurements.every(
+        (it) => typeof it?.contender === 'string' && [it.gpu, it.js, it.sustained].every(isTime),
+      ),
   );
 
 export function readResults(path: string): Results {
@@ -55,4 +58,4 @@ export function prepareToWrite(path: string): void {
 }
 
 export const writeResults = (path: string, results: Results): void =>
-  writeFileSync(path, `${JSON.stringify(results, null, 2)}\n`);
+  writeFileSync(path, toJson(results));

@@ -1,12 +1,12 @@
 import { parseArgs } from 'node:util';
-import { type Choices, wordsOf } from '../choices.ts';
+import { type Choices, type Host, wordsOf } from '../choices.ts';
 import { SIDES } from '../loads/scale.ts';
 import { BenchError } from '../measure/rig.ts';
 
 export const USAGE = `Usage: npm run bench -- [FILTER...] [options]
 
   FILTER          Run the loads whose names contain one of these words, such as storm or over.
-  --quick         Fewer and shorter samples, and no sweeps.
+  --quick         Fewer and shorter samples, no sweeps, and on a software adapter smaller loads.
   --json FILE     Write the results to FILE.
   --compare FILE  Compare with the results in FILE.
   --on HOST       node (the default) runs on Dawn; chrome runs headless, with the engines and Canvas 2D.
@@ -17,7 +17,7 @@ export interface Flags {
   readonly choices: Choices;
   readonly json: string | undefined;
   readonly compare: string | undefined;
-  readonly on: 'node' | 'chrome';
+  readonly on: Host;
   readonly help: boolean;
 }
 

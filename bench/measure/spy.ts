@@ -1,0 +1,40 @@
+// Watching what a contender asks of WebGPU, from outside it.
+
+/** Calls `listener` with each result of one object's method, until the returned function is called. */
+export function spy<Owner extends object, Name extends keyof Owner>(
+  owner: Owner,
+  name: Name,
+  listener: (result: Owner[Name] extends (...args: never[]) => infer Made ? Made : never) => void,
+): () => void {
+  const method = owner[name] as (...args: unknown[]) => never;
+  const value = (...args: unknown[]): unknown => {
+    const result = method.apply(owner, args);
+    listener(result);
+    return result;
+  };
+  Object.defineProperty(owner, name, { value, configurable: true });
+  return () => void Reflect.deleteProperty(owner, name);
+}
+
+/** The dispatches, draws and copies that `work` encodes. */
+export function countCommands(device: GPUDevice, work: () => void): number {
+  let commands = 0;
+  const count = (): void => void commands++;
+  const stop = spy(device, 'createCommandEncoder', (encoder) => {
+    const copies = ['copyTextureToTexture', 'copyTextureToBuffer', 'copyBufferToTexture'] as const;
+    for (const name of copies) spy(encoder, name, count);
+    spy(encoder, 'beginComputePass', (pass) => {
+      spy(pass, 'dispatchWorkgroups', count);
+      spy(pass, 'dispatchWorkgroupsIndirect', count);
+    });
+    spy(encoder, 'beginRenderPass', (pass) => {
+      for (const name of ['draw', 'drawIndexed', 'executeBundles'] as const) spy(pass, name, count);
+    });
+  });
+  try {
+    work();
+  } finally {
+    stop();
+  }
+  return commands;
+}

@@ -1,0 +1,58 @@
+// The charts as SVG files.
+
+import { parseHTML } from 'linkedom';
+import { legend, loadChart, sweepCharts } from './charts.ts';
+import { mainLoads, type Results } from './results.ts';
+
+const WIDTH = 880;
+const MARGIN = 16;
+const CAPTION = 28;
+
+const sizeOf = (svg: Element, side: 'width' | 'height'): number => Number(svg.getAttribute(side));
+
+/** Lays charts out as words on a page, on a ground of their own, under a caption. */
+function compose(document: Document, caption: string, charts: readonly Element[]): string {
+  const make = (tag: string, attributes: object, ...children: (Node | string)[]): Element => {
+    const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+    element.append(...children);
+    return element;
+  };
+  let [x, y, bottom] = [0, CAPTION, CAPTION];
+  const placed = charts.map((chart) => {
+    if (x + sizeOf(chart, 'width') > WIDTH) [x, y] = [0, bottom];
+    const transform = `translate(${MARGIN + x} ${MARGIN + y})`;
+    // Plot's style sheet is for a chart in a page.
+    chart.querySelector('style')?.remove();
+    x += sizeOf(chart, 'width');
+    bottom = Math.max(bottom, y + sizeOf(chart, 'height'));
+    return make('g', { transform }, chart);
+  });
+  const [width, height] = [WIDTH + 2 * MARGIN, bottom + 2 * MARGIN];
+  const font = { 'font-family': 'system-ui, sans-serif', 'font-size': 14, 'font-weight': 600 };
+  const svg = make(
+    'svg',
+    { xmlns: 'http://www.w3.org/2000/svg', viewBox: `0 0 ${width} ${height}`, color: '#e9ebf0' },
+    make('title', {}, caption),
+    make('rect', { width, height, rx: 10, fill: '#161920' }),
+    make('text', { x: MARGIN + 6, y: MARGIN + 14, fill: 'currentColor', ...font }, caption),
+    ...placed,
+  );
+  return `${svg.outerHTML}\n`;
+}
+
+/** The text of each picture. A run that has nothing to show in one gets only its caption. */
+export function pictures({ adapter, loads }: Results): Record<'loads' | 'sweeps', string> {
+  const { document } = parseHTML('<html></html>');
+  const paper = { document, width: WIDTH };
+  const caption = adapter.software ? `Software adapter, not a GPU: ${adapter.name}` : adapter.name;
+  const main = mainLoads(loads);
+  const swept = loads.filter(({ sweep }) => sweep);
+  return {
+    loads: compose(document, caption, [legend(paper, main), loadChart(paper, main) ?? []].flat()),
+    sweeps: compose(document, caption, [
+      legend(paper, swept),
+      ...sweepCharts({ document, width: WIDTH / 2 }, swept),
+    ]),
+  };
+}
