@@ -141,7 +141,7 @@ export function sweepCharts(paper: Paper, loads: readonly LoadResult[]): SVGSVGE
       x: { type: 'log', ticks, tickFormat: ',d', label, labelAnchor: 'center', inset: 10 },
       y: timeScale(points),
       marks: [
-        Plot.line(points, { ...place, stroke: 'contender', strokeOpacity: 0.7 }),
+        Plot.line(points, { ...place, z: 'contender', stroke: 'contender', strokeOpacity: 0.7 }),
         dots(points, place),
       ],
     });

@@ -4,6 +4,7 @@ import { parseHTML } from 'linkedom';
 import { legend, loadChart, sweepCharts } from './charts.ts';
 import { mainLoads, type Results } from './results.ts';
 
+const SVG = 'http://www.w3.org/2000/svg';
 const WIDTH = 880;
 const MARGIN = 16;
 const CAPTION = 28;
@@ -13,7 +14,7 @@ const sizeOf = (svg: Element, side: 'width' | 'height'): number => Number(svg.ge
 /** Lays charts out as words on a page, on a ground of their own, under a caption. */
 function compose(document: Document, caption: string, charts: readonly Element[]): string {
   const make = (tag: string, attributes: object, ...children: (Node | string)[]): Element => {
-    const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+    const element = document.createElementNS(SVG, tag);
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
     element.append(...children);
     return element;
@@ -32,7 +33,7 @@ function compose(document: Document, caption: string, charts: readonly Element[]
   const font = { 'font-family': 'system-ui, sans-serif', 'font-size': 14, 'font-weight': 600 };
   const svg = make(
     'svg',
-    { xmlns: 'http://www.w3.org/2000/svg', viewBox: `0 0 ${width} ${height}`, color: '#e9ebf0' },
+    { xmlns: SVG, width, height, viewBox: `0 0 ${width} ${height}`, color: '#e9ebf0' },
     make('title', {}, caption),
     make('rect', { width, height, rx: 10, fill: '#161920' }),
     make('text', { x: MARGIN + 6, y: MARGIN + 14, fill: 'currentColor', ...font }, caption),

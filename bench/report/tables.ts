@@ -27,7 +27,7 @@ function describeOutput(measurement: Measurement): string {
   if (!check) return 'not drawn';
   if (check.wrong === 0) return 'exact';
   const word = isFault(measurement) ? 'WRONG' : 'differs';
-  return `${word}: ${whole(check.wrong)} of ${whole(check.texels)} texels, by up to ${check.worst}`;
+  return `${word}: ${rounded((100 * check.wrong) / check.texels)}% of texels, by up to ${check.worst}`;
 }
 
 /** A load's name stands in its first row only. */

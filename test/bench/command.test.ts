@@ -1,0 +1,97 @@
+import { spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { benchmark } from '../../bench/shell/command.ts';
+import { readResults } from '../../bench/shell/files.ts';
+import { parseFlags } from '../../bench/shell/flags.ts';
+
+const SAMPLE = 'test/bench/results.v1.json';
+const folder = fs.mkdtempSync(join(tmpdir(), 'texpatch-bench-'));
+afterAll(() => fs.rmSync(folder, { recursive: true }));
+
+const node = (...args) => spawnSync(process.execPath, args, { encoding: 'utf8' });
+const bench = (...args) => node('--import', 'tsx', 'bench/cli.ts', ...args);
+const SHORT = ['large/restore', '--quick', '--side', '256'];
+
+test('it runs in Node, writes its results and compares them with stored ones', () => {
+  const json = join(folder, 'new folder', 'node.json');
+  const { status, stdout, stderr } = bench(...SHORT, '--json', json, '--compare', SAMPLE);
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/\| large\/restore \| texpatch .* exact/);
+  expect(stdout).toMatch(/\| large\/restore \| texpatch .*(faster|slower|within noise)/);
+  expect(readResults(json)).toMatchObject({
+    command: 'npm run bench -- large/restore --quick --side 256',
+    loads: [{ name: 'large/restore', measurements: [{ check: { wrong: 0 } }] }],
+    verdicts: [{ load: 'large/restore', outcome: 'not measured' }],
+  });
+});
+
+test('it runs in headless Chrome', () => {
+  const { status, stdout, stderr } = bench(...SHORT, '--on', 'chrome');
+  expect(status, stderr).toBe(0);
+  expect(stderr).toContain('[1/1] large/restore: texpatch');
+  expect(stdout).toMatch(/Headless Chrome[\s\S]*\| large\/restore \| texpatch .* exact/);
+});
+
+test('its bundle runs away from the repository, beside the webgpu package alone', () => {
+  const script = join(folder, 'bench.mjs');
+  expect(node('--import', 'tsx', 'scripts/bundle.ts', 'bench/node.ts', script).status).toBe(0);
+  fs.mkdirSync(join(folder, 'node_modules'));
+  fs.symlinkSync(resolve('node_modules/webgpu'), join(folder, 'node_modules/webgpu'), 'junction');
+  expect(node(script, ...SHORT).stdout).toMatch(/\| large\/restore \| texpatch .* exact/);
+
+  const { status, stderr } = node(script, 'strom');
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/No load of this run has "strom" in its name.* storm\/over/);
+});
+
+describe('flags', () => {
+  test('take a filter as people type it', () => {
+    expect(parseFlags(['Storm,', 'strips,OVER', '--on=Chrome', '--side', '512'])).toMatchObject({
+      choices: { filter: ['storm', 'strips', 'over'], quick: false, side: 512 },
+      on: 'chrome',
+    });
+  });
+
+  test.for([
+    [['--side', '300'], /--side is "300", but must be one of 256, 512/],
+    [['--on', 'firefox'], /must be one of node, chrome/],
+    [['--fast'], /Unknown option '--fast'/],
+    [['--json'], /--json <value>' argument missing/],
+  ])('refuse %j', ([args, message]) => {
+    expect(() => parseFlags(args)).toThrow(message);
+  });
+});
+
+describe('a results file', () => {
+  const sample = fs.readFileSync(SAMPLE, 'utf8');
+  const saved = (content) => {
+    fs.writeFileSync(join(folder, 'saved.json'), content);
+    return join(folder, 'saved.json');
+  };
+
+  test('of version 1 opens, also with a byte order mark and CRLF', () => {
+    const results = readResults(SAMPLE);
+    expect(results.loads.map(({ name }) => name)).toEqual(['large/restore', 'scatter/over']);
+    expect(readResults(saved(`\ufeff${sample.replaceAll('\n', '\r\n')}`))).toEqual(results);
+  });
+
+  test.for([
+    ['cut short', sample.slice(0, 500), /is not JSON, or is cut short/],
+    ['of another program', '{ "name": "texpatch" }', /is not this benchmark's results/],
+    ['of a later version', sample.replace('"version": 1', '"version": 2'), /format version 2/],
+    ['with text for a time', sample.replace(/"median": [\d.]+/, '"median": "1"'), /damaged/],
+  ])('%s is refused with the cause', ([, content, message]) => {
+    expect(() => readResults(saved(content))).toThrow(message);
+  });
+
+  test.for([
+    ['--compare', join(folder, 'missing.json'), /does not exist/],
+    ['--json', folder, /cannot be written \(it is a folder\)/],
+  ])('that %s cannot use is refused before the run', async ([flag, path, message]) => {
+    const runner = () => expect.unreachable('The run started.');
+    await expect(benchmark(parseFlags([flag, path]), runner)).rejects.toThrow(message);
+  });
+});

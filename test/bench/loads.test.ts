@@ -1,0 +1,71 @@
+import { afterAll, expect, test } from 'vitest';
+import { listLoads } from '../../bench/loads/index.ts';
+import { sizesFor } from '../../bench/loads/scale.ts';
+import { measure } from '../../bench/measure/measure.ts';
+import { Rig } from '../../bench/measure/rig.ts';
+import { gpu } from '../support/dawn.ts';
+
+const rig = await Rig.open(gpu);
+afterAll(() => rig.device.destroy());
+const session = { gpu, rig, samples: 1, roundMs: 1e-6 };
+
+const small = listLoads({ side: 256, huge: 512, sweeps: false, peers: [] }, rig.info);
+
+test.for(small.filter(({ mode }) => mode !== 'dry'))(
+  'on $name, every contender is exact but fixed-function blending',
+  async (load) => {
+    const entries = load.entries();
+    expect(entries[0].name).toBe('texpatch');
+    for (const entry of entries) {
+      const { contender, error, check, sustained } = await measure(session, load, entry);
+      expect(error, contender).toBeUndefined();
+      expect(check.texels).toBeGreaterThanOrEqual(128 ** 2);
+      const inexact = contender === 'instanced quads' && load.name.endsWith('/over');
+      expect(check.wrong > 0, contender).toBe(inexact);
+      expect(sustained.samples).toBe(1);
+    }
+  },
+);
+
+test('a js/ load is encoded at full size, and has no output and no time on the GPU', async () => {
+  const load = small.find(({ name }) => name === 'js/mixed');
+  expect(load.detail).toMatch(/^5,000 × 32² on 8192², 64 sources/);
+  const found = await measure(session, load, load.entries()[0]);
+  expect(Object.keys(found).sort()).toEqual(['batches', 'bytes', 'commands', 'contender', 'js']);
+  expect(found.commands).toBeGreaterThan(0);
+});
+
+const card = { name: 'card', software: false, timestamps: true, maxSide: 16384 };
+const loadsOn = (adapter) =>
+  listLoads({ ...sizesFor(adapter, false), sweeps: true, peers: [] }, adapter);
+
+test('a GPU gets the sizes that the targets are set for', () => {
+  const loads = loadsOn(card);
+  expect(loads.filter(({ full }) => !full)).toEqual([]);
+  expect(Object.fromEntries(loads.map(({ name, detail }) => [name, detail]))).toMatchObject({
+    'large/replace': '1 × 4096² on 8192², replace',
+    'large/save': '4096² of 8192²',
+    'scatter/over': '10,000 × 64² on 8192², over',
+    'storm/replace': '100,000 × 64² on 8192², replace',
+    'stroke/over': '2,048 × 256² on 8192², over',
+    million: '1,000,000 × 64² on 8192², replace',
+    calls: '10,000 × 64² on 8192², replace, a call each',
+    strips: '3840×2160, from a 256² wall',
+    brush: '16 dabs of 512² on 16384², over, linear filter, pressure, history, mips',
+    'stamp/16384': '1 × 50² on 16384², replace, history, mips',
+    'sweep/count/over/1000000': '1,000,000 × 64² on 8192², over',
+  });
+});
+
+test.for([
+  ['a GPU', card],
+  ['a software adapter', { ...card, software: true, maxSide: 8192 }],
+])('%s copies a storm patch by patch, but not a million', ([, adapter]) => {
+  const on = (wanted) =>
+    loadsOn(adapter)
+      .find(({ name }) => name === wanted)
+      .entries()
+      .map(({ name }) => name);
+  expect(on('storm/replace')).toContain('copy per patch');
+  expect(on('million')).toEqual(['texpatch', 'instanced quads']);
+});
