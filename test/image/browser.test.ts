@@ -1,0 +1,220 @@
+import { readFileSync } from 'node:fs';
+import { deflateSync } from 'node:zlib';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { useSite } from '../support/browser.ts';
+import { assertTexels } from '../support/images.ts';
+import { hasSamples, sample } from '../support/samples.ts';
+import { blocks, exif, grey, opaque, SHOWN } from './blocks.ts';
+import { assertImage, readPng } from './oracle.ts';
+import { assemble, chunk, linesOf, noisePng, TYPES } from './png.ts';
+
+const site = useSite(new URL('page/', import.meta.url));
+let page;
+beforeAll(async () => {
+  page = await site.open();
+});
+
+const fixture = (name) => readFileSync(new URL(`files/${name}`, import.meta.url));
+
+const call = (job, file, thread = 'page', tab = page) =>
+  tab.evaluate(
+    (thread, job, file) => threads[thread][job](file),
+    thread,
+    job,
+    file.toString('base64'),
+  );
+
+async function load(file, ...where) {
+  const image = await call('load', file, ...where);
+  if (image.error) throw Object.assign(new Error(), image.error);
+  const { buffer } = new Uint8Array(Buffer.from(image.data, 'base64'));
+  return {
+    ...image,
+    data: new (image.format.endsWith('float') ? Float32Array : Uint8Array)(buffer),
+  };
+}
+
+const refusal = (loading, code, words) =>
+  expect(loading).rejects.toMatchObject({
+    name: 'PatchError',
+    code,
+    message: expect.stringMatching(words),
+  });
+
+/** A lossy file may be off by a few steps, and by more at the edges of its blocks. */
+function assertBlocks(image, expected, steps = 0, edge = 0) {
+  expect([image.width, image.height]).toEqual([expected.width, expected.height]);
+  const isInside = (at) => at % 16 >= edge && at % 16 < 16 - edge;
+  const near = image.data.map((value, i) => {
+    const counts = isInside((i >> 2) % image.width) && isInside(Math.floor((i >> 2) / image.width));
+    return counts && Math.abs(value - expected.data[i]) > steps ? value : expected.data[i];
+  });
+  assertTexels(near, expected);
+}
+
+/** Chromium 156 stretches the alpha of an AVIF, in an img element too: 128 becomes 130. */
+const AVIF_STEPS = 2;
+
+describe.each(['page', 'worker'])('in a %s', (thread) => {
+  test.each([
+    ['baseline.jpg', 3, opaque, 1],
+    ['progressive.jpg', 3, opaque, 1],
+    ['grey.jpg', 1, grey],
+    ['lossless.webp', 4],
+    ['opaque.webp', 3, opaque],
+    ['lossy.webp', 3, grey, 2],
+    ['lossy-alpha.webp', 4, undefined, 3, 4],
+    ['lossless.avif', 4, undefined, AVIF_STEPS],
+    ['grey.avif', 1, grey],
+    ['deep.avif', 3, opaque, 2],
+  ])('%s loads with %i components', async (name, components, change, steps, edge) => {
+    const image = await load(fixture(name), thread);
+    expect(image).toMatchObject({ format: 'rgba8unorm', components });
+    assertBlocks(image, blocks(undefined, change), steps, edge);
+  });
+
+  test('every type of PNG goes through load, GPU and export unchanged', async () => {
+    for (const [, type] of TYPES) {
+      const { file, image } = noisePng({ ...type, width: 37, height: 19, interlaced: true });
+      assertImage(await load(file, thread), image);
+      assertTexels(
+        readPng(Buffer.from(await call('throughGpu', file, thread), 'base64')).data,
+        image,
+      );
+    }
+  });
+});
+
+/** A JPEG with a segment put in after its signature. */
+function withSegment(jpeg, marker, ...parts) {
+  const length = Buffer.concat(parts).length + 2;
+  const head = Buffer.of(0xff, marker, length >> 8, length);
+  return Buffer.concat([jpeg.subarray(0, 2), head, ...parts, jpeg.subarray(2)]);
+}
+
+const jpegWithExif = (jpeg, ...parts) => withSegment(jpeg, 0xe1, Buffer.from('Exif\0\0'), ...parts);
+
+function webpWithExif(block) {
+  const tag = Buffer.from(`EXIF${String.fromCharCode(block.length)}\0\0\0`);
+  const file = Buffer.concat([fixture('lossy-alpha.webp'), tag, block]);
+  file.writeUInt32LE(file.length - 8, 4);
+  file[20] |= 8;
+  return file;
+}
+
+test.each(SHOWN)('EXIF orientation %i comes out upright', async (orientation, shown) => {
+  const jpeg = jpegWithExif(fixture('baseline.jpg'), exif(orientation, 'MM'));
+  assertBlocks(await load(jpeg), blocks(shown, opaque), 1);
+  assertBlocks(await load(webpWithExif(exif(orientation))), blocks(shown), 3, 4);
+});
+
+test.each([
+  ['turned.avif', '30 41 52'],
+  ['mirrored.avif', '210 543'],
+])('%s comes out upright', async (name, shown) =>
+  assertBlocks(await load(fixture(name)), blocks(shown), AVIF_STEPS),
+);
+
+test("a JPEG's thumbnail and trailer are not taken for the image", async () => {
+  const file = jpegWithExif(fixture('baseline.jpg'), exif(1), fixture('grey.jpg'));
+  const image = await load(Buffer.concat([file, fixture('grey.jpg').subarray(0, 99)]));
+  expect(image.components).toBe(3);
+  assertBlocks(image, blocks(undefined, opaque), 1);
+  await refusal(load(file.subarray(0, -9)), 'bad-image', /truncated/);
+});
+
+test.each([
+  [1100, 600, 'a JPEG of several bands'],
+  [32767, 2, 'the widest JPEG'],
+])('%i × %i, %s, equals what a canvas shows', async (width, height) => {
+  const [url, shown] = await page.evaluate(
+    async (width, height) => {
+      const canvas = Object.assign(document.createElement('canvas'), { width, height });
+      const context = canvas.getContext('2d', { willReadFrequently: true });
+      const ramps = context.createImageData(width, height);
+      ramps.data.set(
+        ramps.data.map((_, i) => (i % 4 === 3 ? 255 : (i / (9 + (i % 4) * 999)) % 256)),
+      );
+      context.putImageData(ramps, 0, 0);
+      const url = canvas.toDataURL('image/jpeg');
+      context.drawImage(await createImageBitmap(await (await fetch(url)).blob()), 0, 0);
+      return [url, new Uint8Array(context.getImageData(0, 0, width, height).data).toBase64()];
+    },
+    width,
+    height,
+  );
+  const image = await load(Buffer.from(url.split(',')[1], 'base64'));
+  assertTexels(image.data, { width, height, data: Buffer.from(shown, 'base64') });
+});
+
+test.each([
+  ['baseline.jpg', '\xff\xc4', 4],
+  ['lossless.webp', 'VP8L', 14],
+  ['lossless.avif', 'mdat', 4],
+])('%s with spoilt contents is refused', (name, tag, offset) => {
+  const file = fixture(name);
+  const start = file.indexOf(tag, 0, 'latin1') + offset;
+  return refusal(
+    load(file.fill(0xf7, start, start + 16)),
+    'bad-image',
+    /damaged: the browser cannot/,
+  );
+});
+
+test.each([1, 500])('a PNG with %i bytes of padding after its texels loads', async (padding) => {
+  const { spec, image } = noisePng({ width: 200, height: 150 });
+  const data = Buffer.concat([deflateSync(linesOf(spec)), Buffer.alloc(padding)]);
+  assertImage(await load(assemble(spec, chunk('IDAT', data))), image);
+  const tiny = noisePng({ width: 1, height: 1 });
+  const short = Buffer.concat([deflateSync(linesOf(tiny.spec)), Buffer.alloc(padding)]);
+  assertImage(await load(assemble(tiny.spec, chunk('IDAT', short))), tiny.image);
+});
+
+test('an image that no array can hold is refused', () => {
+  const file = assemble(
+    { width: 32768, height: 32768, type: 0, depth: 16 },
+    chunk('IDAT', Buffer.alloc(2 ** 21)),
+  );
+  return refusal(load(file), 'limit', /not enough memory for 32768 × 32768 texels of rgba32float/);
+});
+
+test('a codec that cannot be fetched is reported, and tried again', async () => {
+  let online = false;
+  const prepare = async (tab) => {
+    await tab.setRequestInterception(true);
+    tab.on('request', (request) =>
+      request.url().endsWith('.wasm') && !online ? request.abort() : request.continue(),
+    );
+  };
+  const tab = await site.open('', { prepare });
+  const { file, image } = noisePng({ width: 3, height: 2 });
+  await refusal(load(file, 'page', tab), 'load-failed', /squoosh_png_bg\.wasm/);
+  online = true;
+  assertImage(await load(file, 'page', tab), image);
+  await tab.close();
+  expect(site.faults.splice(0)).toEqual([expect.stringContaining('ERR_FAILED')]);
+});
+
+describe.runIf(hasSamples)('the sample', () => {
+  test('photographs come out upright', async () => {
+    const [upright, ...others] = SHOWN.map(([number]) =>
+      readFileSync(sample(`orientation/Landscape_${number}.jpg`), 'base64'),
+    );
+    const errors = await page.evaluate(
+      (...files) => threads.page.errors(...files),
+      upright,
+      others,
+    );
+    // Each was compressed by itself, and shows its own number.
+    expect(errors.filter((error) => error < 4)).toHaveLength(7);
+  });
+
+  test.each(['godot_icon.webp', 'plum-blossom-small.profile1.8bpc.yuv444.alpha-full.avif'])(
+    '%s has alpha',
+    async (name) => {
+      const { components, data } = await load(readFileSync(sample(`formats/${name}`)));
+      const alphas = new Set(data.filter((_, i) => i % 4 === 3));
+      expect([components, alphas.has(0), alphas.has(255)]).toEqual([4, true, true]);
+    },
+  );
+});
