@@ -1,14 +1,16 @@
 // The sample and the built-in stamps. They take a second or so to compute, so workers do it.
 
 import type { Remote } from 'comlink';
+import { inWorker } from '../common/worker.ts';
 import type { Snapshot } from '../document/snapshot.ts';
 import type { Decal } from '../tools/decals.ts';
 import type { Studio } from './art.worker.ts';
 import ArtWorker from './art.worker.ts?worker';
-import { inWorker } from '../common/worker.ts';
 
 export async function sampleSnapshot(): Promise<Snapshot> {
-  const { width, height, data } = await inWorker(new ArtWorker(), (it: Remote<Studio>) => it.sample());
+  const { width, height, data } = await inWorker(new ArtWorker(), (it: Remote<Studio>) =>
+    it.sample(),
+  );
   const origin = { kind: 'bytes', width, height, data: new Blob([data]) } as const;
   return { basis: { name: 'Brick wall', origin }, tiles: [], unexported: false };
 }

@@ -36,7 +36,11 @@ export function colourOf(texel: ArrayLike<number>, depth: Depth): Rgb {
 export const toHex = (colour: Rgb): string =>
   `#${colour.map((value) => toByte(value).toString(16).padStart(2, '0')).join('')}`;
 
-export function fromHex(hex: string): Rgb {
+/** Takes three or six digits, with or without `#`. */
+export function fromHex(typed: string): Rgb | undefined {
+  const [, digits] = typed.trim().match(/^#?([\da-f]{3}|[\da-f]{6})$/i) ?? [];
+  if (!digits) return undefined;
+  const hex = digits.length === 3 ? digits.replace(/./g, '$&$&') : digits;
   const channel = (at: number): number => Number.parseInt(hex.slice(at, at + 2), 16) / 255;
-  return [channel(1), channel(3), channel(5)];
+  return [channel(0), channel(2), channel(4)];
 }

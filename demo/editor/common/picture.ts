@@ -30,3 +30,15 @@ export function convert(picture: Picture, depth: Depth): Picture {
   });
   return { ...picture, depth, data };
 }
+
+/** Every so many texels of a picture, so that neither side is longer than `side`. */
+export function shrink(picture: Picture, side: number): Picture {
+  const step = Math.ceil(Math.max(picture.width, picture.height) / side);
+  const [width, height] = [Math.ceil(picture.width / step), Math.ceil(picture.height / step)];
+  const data = new (arrayOf(picture.depth))(width * height * 4);
+  for (let i = 0; i < width * height; i++) {
+    const from = (Math.floor(i / width) * picture.width + (i % width)) * step * 4;
+    data.set(picture.data.subarray(from, from + 4), i * 4);
+  }
+  return { ...picture, width, height, data };
+}

@@ -12,3 +12,13 @@ export const sizeText = ({ width, height }: Size): string => `${width} × ${heig
 
 /** A file's name without its extension. */
 export const stemOf = (name: string): string => name.replace(/(?<=.)\.\w{1,5}$/, '');
+
+/** A number as people type it: "1,024", "12,5", "50 %", "−90°" or "4k". */
+export function numberIn(typed: string): number | undefined {
+  const plain = typed
+    .replace('−', '-')
+    .replace(/\s|,(?=\d{3}\b)/g, '')
+    .replace(',', '.');
+  const number = Number.parseFloat(plain) * (/\dk$/i.test(plain) ? 1024 : 1);
+  return Number.isFinite(number) ? number : undefined;
+}

@@ -6,7 +6,8 @@ export async function inWorker<Exposed, Result>(
   call: (exposed: Remote<Exposed>) => Promise<Result>,
 ): Promise<Result> {
   const crash = new Promise<never>((_, reject) => {
-    worker.onerror = () => reject(new Error('Part of the editor did not load. Check your connection.'));
+    worker.onerror = () =>
+      reject(new Error('Part of the editor did not load. Check your connection.'));
   });
   try {
     return await Promise.race([call(wrap<Exposed>(worker)), crash]);

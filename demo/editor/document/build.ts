@@ -84,7 +84,8 @@ async function raise(
   progress: Progress,
   decoded: Picture | undefined,
 ): Promise<{ surface: Sheet; depth: Depth }> {
-  const start = decoded ?? (origin.kind === 'blank' ? origin : await pictureOf(origin, progress.signal));
+  const start =
+    decoded ?? (origin.kind === 'blank' ? origin : await pictureOf(origin, progress.signal));
   const { depth } = start;
   const surface = await withRoom(patcher.device, () => createSheet(patcher, start));
   const blocks = [...new CellSet(start, BLOCK_SIDE).cover([whole(start)])].map(rectOf);

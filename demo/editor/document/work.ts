@@ -18,8 +18,8 @@ export class Work {
   readonly backup: Backup;
   /** Goes up with every write. */
   readonly revision = signal(0);
-  /** Goes up with every change of the preview. */
-  readonly previewRevision = signal(0);
+  /** Goes up, from 1, with every write and every change of the preview. */
+  readonly look = signal(1);
   /** Whether it holds changes that no exported file has. */
   readonly unexported = signal(false);
   readonly tally = signal<Tally>({ undoCount: 0, redoCount: 0 });
@@ -46,14 +46,14 @@ export class Work {
   preview(source: Patchable, options: ApplyOptions): void {
     this.surface.preview(source, options);
     this.#previewing = true;
-    this.previewRevision.value = this.previewRevision.peek() + 1;
+    this.look.value = this.look.peek() + 1;
   }
 
   clearPreview(): void {
     if (!this.#previewing || this.#destroyed) return;
     this.#previewing = false;
     this.surface.clearPreview();
-    this.previewRevision.value = this.previewRevision.peek() + 1;
+    this.look.value = this.look.peek() + 1;
   }
 
   /** Makes `edit` one undo step, or nothing at all if it throws. */
@@ -86,6 +86,7 @@ export class Work {
     batch(() => {
       this.unexported.value = true;
       this.revision.value++;
+      this.look.value++;
     });
   }
 }

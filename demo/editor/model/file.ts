@@ -7,7 +7,13 @@ import type { Basis, Origin } from '../document/snapshot.ts';
 import { ask } from '../feedback/questions.ts';
 
 /** For a model that has no colour map. */
-const WHITE: Origin = { kind: 'blank', width: 2048, height: 2048, depth: '8-bit', colour: [1, 1, 1] };
+const WHITE: Origin = {
+  kind: 'blank',
+  width: 2048,
+  height: 2048,
+  depth: '8-bit',
+  colour: [1, 1, 1],
+};
 
 /** Where a .glb says how long it is, and where its JSON starts. */
 const LENGTH_AT = 8;
@@ -79,6 +85,7 @@ export async function basisOfModel(name: string, data: Blob): Promise<Basis> {
     if (image !== undefined) maps.set(image, (mesh.material as Material).name || `Image ${image}`);
   }
   const image = await choose(maps);
-  const origin: Origin = image === undefined ? WHITE : { kind: 'file', data: await fileOf(gltf, image) };
+  const origin: Origin =
+    image === undefined ? WHITE : { kind: 'file', data: await fileOf(gltf, image) };
   return { name, origin, model: { data, image } };
 }

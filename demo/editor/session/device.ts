@@ -10,7 +10,8 @@ export async function connect(lost: () => void): Promise<GPUDevice> {
   if (device.value) return device.value;
   const opened = await openDevice();
   opened.addEventListener('uncapturederror', ({ error }) => {
-    if (error instanceof GPUOutOfMemoryError) reportMemory('The GPU had no room for the last edit.');
+    if (error instanceof GPUOutOfMemoryError)
+      reportMemory('The GPU had no room for the last edit.');
   });
   opened.lost.then(() => {
     device.value = undefined;

@@ -46,7 +46,10 @@ async function prepareFile(file: File, { signal }: Progress): Promise<Prepared> 
     return { basis: await basisOfModel(file.name, await detach(file)) };
   }
   const decoded = await decode(file, signal);
-  return { basis: { name: file.name, origin: { kind: 'file', data: await detach(file) } }, decoded };
+  return {
+    basis: { name: file.name, origin: { kind: 'file', data: await detach(file) } },
+    decoded,
+  };
 }
 
 export async function openFiles([file, ...others]: readonly File[]): Promise<void> {

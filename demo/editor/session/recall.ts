@@ -12,7 +12,9 @@ function offer(name: string): void {
     tone: 'warning',
     title: `${name} has an autosave too`,
     detail: 'It is from a tab that was closed, and has changes that were never exported.',
-    actions: [{ label: 'Restore in a new tab', run: () => open(location.pathname, '', 'noopener') }],
+    actions: [
+      { label: 'Restore in a new tab', run: () => open(location.pathname, '', 'noopener') },
+    ],
   });
 }
 

@@ -6,7 +6,7 @@ import { ask } from '../feedback/questions.ts';
 import type { Room } from '../share/room.ts';
 import { cloneSource } from '../tools/brushes.ts';
 import * as pen from '../tools/pen.ts';
-import { fit } from '../view/camera.ts';
+import { fitAll } from '../view/camera.ts';
 import { showModel } from '../view/settings.ts';
 import { device } from './device.ts';
 import { exportBits, exportPng } from './export.ts';
@@ -25,7 +25,7 @@ export function install(next: Work | undefined, nextRoom?: Room): void {
     exportBits.value = next.depth === '8-bit' ? 8 : 16;
     cloneSource.value = undefined;
     if (next.basis.model) showModel.value = true;
-    fit();
+    fitAll();
   });
   old?.destroy();
   if (oldRoom !== nextRoom) oldRoom?.leave();

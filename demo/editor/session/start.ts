@@ -15,7 +15,9 @@ import { install, room } from './replace.ts';
 import { loadStamps } from './stamps.ts';
 
 /** Why there is no work to show, if that is not just a matter of time. */
-export const outage = signal<{ title: string; detail: string; retry(): void } | undefined>(undefined);
+export const outage = signal<{ title: string; detail: string; retry(): void } | undefined>(
+  undefined,
+);
 
 /** Runs `bring` until it succeeds, each time that the user asks for another try. */
 async function persist<Result>(title: string, bring: () => Promise<Result>): Promise<Result> {

@@ -13,7 +13,9 @@ export const DEFAULT_RELAY = 'ws://127.0.0.1:1234';
 export function relayOf(typed: string): string {
   const text = typed.trim();
   const scheme = location.protocol === 'https:' ? 'wss' : 'ws';
-  const url = URL.parse(text.includes('://') ? text.replace(/^http/i, 'ws') : `${scheme}://${text}`);
+  const url = URL.parse(
+    text.includes('://') ? text.replace(/^http/i, 'ws') : `${scheme}://${text}`,
+  );
   if (!url || !['ws:', 'wss:'].includes(url.protocol)) {
     throw new Error(`“${text}” is not a relay's address. One looks like ${DEFAULT_RELAY}.`);
   }

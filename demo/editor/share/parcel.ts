@@ -5,8 +5,8 @@ import type { Snapshot } from '../document/snapshot.ts';
 import type { Progress } from '../feedback/tasks.ts';
 
 const VERSION = 1;
-/** A relay takes messages of up to 100 MiB, and a newcomer gets the whole document in one. */
-const MAX_BYTES = 64 * 2 ** 20;
+/** A newcomer gets the whole document in one message, which `npm run relay` allows 1 GiB. */
+const MAX_BYTES = 256 * 2 ** 20;
 
 /** Copies plain data, with every `Leaf` in it converted, one after another. */
 async function mapLeaves<Leaf>(

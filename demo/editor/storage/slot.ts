@@ -31,7 +31,9 @@ export class Slot {
     return new Promise((resolve) => {
       const hold = (lock: Lock | null): unknown =>
         lock ? new Promise<void>((free) => resolve(new Slot(id, free))) : resolve(undefined);
-      navigator.locks.request(`texpatch-slot ${id}`, patience, hold).catch(() => resolve(undefined));
+      navigator.locks
+        .request(`texpatch-slot ${id}`, patience, hold)
+        .catch(() => resolve(undefined));
     });
   }
 
@@ -43,7 +45,9 @@ export class Slot {
   static async list(): Promise<Head[]> {
     const own = sessionStorage.getItem(OWN_SLOT);
     const heads = await (await database()).getAll('heads');
-    return heads.sort((a, b) => Number(b.id === own) - Number(a.id === own) || b.savedAt - a.savedAt);
+    return heads.sort(
+      (a, b) => Number(b.id === own) - Number(a.id === own) || b.savedAt - a.savedAt,
+    );
   }
 
   /** Makes it the one that a reload of this tab returns to. */

@@ -43,7 +43,7 @@ export function toPixels(texel: Point): Point {
 
 export const middle = (): Point => ({ x: viewport.value.width / 2, y: viewport.value.height / 2 });
 
-export function fit(): void {
+export function fitAll(): void {
   glide = undefined;
   chosen.value = undefined;
 }
@@ -71,7 +71,11 @@ const allowed = (zoom: number): number =>
 export function zoomTo(wanted: number, about: Point): void {
   const zoom = allowed(wanted);
   const [held, centre] = [toTexels(about), middle()];
-  moveTo({ x: held.x - (about.x - centre.x) / zoom, y: held.y - (about.y - centre.y) / zoom, zoom });
+  moveTo({
+    x: held.x - (about.x - centre.x) / zoom,
+    y: held.y - (about.y - centre.y) / zoom,
+    zoom,
+  });
 }
 
 function continueGlide(before: number): void {

@@ -42,7 +42,7 @@ export function showFlat(canvas: HTMLCanvasElement, work: Work): () => void {
   const scene = computed(() => ({
     layout: layout.value,
     look: lookOf(work),
-    revisions: [work.revision.value, work.previewRevision.value],
+    texels: work.look.value,
   }));
 
   const draw = (): void => {

@@ -77,7 +77,9 @@ export function listenToPointers(canvas: HTMLCanvasElement, signal: AbortSignal)
   canvas.addEventListener('pointermove', move, { signal });
   canvas.addEventListener('pointerup', lift, { signal });
   canvas.addEventListener('pointercancel', lift, { signal });
-  canvas.addEventListener('pointerleave', () => pen.pressed.value || pen.hover(undefined), { signal });
+  canvas.addEventListener('pointerleave', () => pen.pressed.value || pen.hover(undefined), {
+    signal,
+  });
   canvas.addEventListener('wheel', turn, { signal, passive: false });
   canvas.addEventListener('contextmenu', (event) => event.preventDefault(), { signal });
 }

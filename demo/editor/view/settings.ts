@@ -10,3 +10,7 @@ export const showGrid = signal(true);
 /** Stops, for HDR textures. */
 export const exposure = signal(0);
 export const showModel = signal(false);
+
+/** What the 3D view shows while no model is open. */
+export type Shape = 'cube' | 'sphere' | 'cylinder';
+export const shape = signal<Shape>('cube');

@@ -1,6 +1,6 @@
 // The two ways in which a stroke's layer gets onto the texture while it is being drawn.
 
-import type { ApplyOptions, Editable, Rect, Saved } from 'texpatch';
+import type { ApplyOptions, Editable, Saved } from 'texpatch';
 import { type Cell, CellSet, rectOf } from '../../common/cells.ts';
 import { clamp, union } from '../../common/geometry.ts';
 import type { Work } from '../../document/work.ts';
@@ -51,7 +51,11 @@ export function layAtEnd(work: Work, layer: Editable, style: ApplyOptions): Layi
         Math.min(side, PREVIEW_SIDE),
       );
       const x = clamp(cells[0].x - PREVIEW_SIDE / 2, reached.x, reached.x + reached.width - width);
-      const y = clamp(cells[0].y - PREVIEW_SIDE / 2, reached.y, reached.y + reached.height - height);
+      const y = clamp(
+        cells[0].y - PREVIEW_SIDE / 2,
+        reached.y,
+        reached.y + reached.height - height,
+      );
       work.preview(layer, { ...style, ...inPlace({ x, y, width, height }) });
     },
     finish() {

@@ -1,0 +1,59 @@
+import { CircleAlert, Info, TriangleAlert, X } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { dismiss, type Notice, notices } from '../../feedback/notices.ts';
+import { task } from '../../feedback/tasks.ts';
+import { IconButton } from '../controls/buttons.tsx';
+
+const ICONS = { hint: Info, warning: TriangleAlert, error: CircleAlert };
+
+export function TaskBar(): JSX.Element | null {
+  if (!task.value) return null;
+  const { label, done, cancel } = task.value;
+  return (
+    <div class="card task">
+      <div>
+        <strong>{label}…</strong>
+        <progress key={done === undefined} aria-label={label} value={done} />
+      </div>
+      <button type="button" onClick={cancel}>
+        Cancel
+      </button>
+    </div>
+  );
+}
+
+function Card({ tone, title, detail, actions = [] }: Notice): JSX.Element {
+  const Icon = ICONS[tone];
+  return (
+    <div class={`card notice ${tone}`} role={tone === 'hint' ? undefined : 'alert'}>
+      <Icon size={18} aria-hidden="true" />
+      <div>
+        <strong>{title}</strong>
+        {detail && <p>{detail}</p>}
+        {actions.map(({ label, run }) => (
+          <button
+            key={label}
+            type="button"
+            onClick={() => {
+              dismiss(title);
+              run();
+            }}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+      {tone !== 'hint' && <IconButton label="Dismiss" icon={X} onClick={() => dismiss(title)} />}
+    </div>
+  );
+}
+
+export function Notices(): JSX.Element {
+  return (
+    <div class="notices" aria-live="polite">
+      {notices.value.map((notice) => (
+        <Card key={notice.title} {...notice} />
+      ))}
+    </div>
+  );
+}

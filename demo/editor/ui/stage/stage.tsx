@@ -1,0 +1,39 @@
+import type { JSX } from 'preact';
+import { work } from '../../document/work.ts';
+import { outage } from '../../session/start.ts';
+import { toolName } from '../../tools/settings.ts';
+import { grabbing } from '../../view/pointing.ts';
+import { showModel } from '../../view/settings.ts';
+import { FlatView } from './flat.tsx';
+import { Notices, TaskBar } from './messages.tsx';
+import { ModelView } from './model.tsx';
+
+function Curtain(): JSX.Element {
+  if (!outage.value) return <p class="curtain starting">Getting ready…</p>;
+  const { title, detail, retry } = outage.value;
+  return (
+    <div class="curtain" role="alert">
+      <h2>{title}</h2>
+      <p>{detail}</p>
+      <button type="button" class="primary" onClick={retry}>
+        Try again
+      </button>
+    </div>
+  );
+}
+
+export function Stage(): JSX.Element {
+  const current = work.value;
+  return (
+    <div class="stage" data-tool={grabbing.value ? 'pan' : toolName.value}>
+      <div class="views">
+        {current ? <FlatView work={current} /> : <Curtain />}
+        {current && showModel.value && <ModelView work={current} />}
+      </div>
+      <div class="messages">
+        <TaskBar />
+        <Notices />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { computed } from '@preact/signals';
+import type { JSX } from 'preact';
+import { Surface } from 'texpatch';
+import { bytesText, sizeText } from '../common/text.ts';
+import { work } from '../document/work.ts';
+import { room } from '../session/replace.ts';
+import { saveState } from '../storage/autosave.ts';
+import { probedAt, probedValue } from '../view/probe.ts';
+
+const SAVE_TEXTS = { saved: 'Saved', saving: 'Saving…', failed: 'Not saved' };
+
+const saveText = computed(() => SAVE_TEXTS[saveState.value]);
+
+const position = computed(() => probedAt.value && `${probedAt.value.x}, ${probedAt.value.y}`);
+
+const value = computed(() => {
+  const texel = probedAt.value && probedValue.value;
+  const digits = texel instanceof Float32Array ? 4 : 0;
+  return Array.from(texel ?? [], (it, i) => `${'RGBA'[i]} ${it.toFixed(digits)}`).join('  ');
+});
+
+const history = computed(() => {
+  const { undoCount = 0, memory } = work.value?.tally.value ?? {};
+  const steps = `${undoCount} ${undoCount === 1 ? 'step' : 'steps'}`;
+  if (!memory) return steps;
+  const host = memory.hostBytes > 0 ? ` + ${bytesText(memory.hostBytes)} RAM` : '';
+  return `${steps} · ${bytesText(memory.gpuBytes)} GPU${host}`;
+});
+
+export const company = computed(() => {
+  if (!room.value) return '';
+  if (!room.value.connected.value) return 'Offline: reconnecting';
+  const peers = room.value.peers.value;
+  if (peers === 0) return 'Shared: nobody else yet';
+  return `Shared with ${peers} ${peers === 1 ? 'other' : 'others'}`;
+});
+
+export function Status(): JSX.Element {
+  if (!work.value) return <footer />;
+  const { basis, surface, depth, unexported } = work.value;
+  return (
+    <footer>
+      <span id="name" title={basis.name}>
+        {basis.name}
+      </span>
+      <span id="shape">
+        {sizeText(surface)} · {depth}
+        {surface instanceof Surface ? '' : ' · paged'}
+      </span>
+      {unexported.value && <span id="unexported">Not exported</span>}
+      <span id="position">{position}</span>
+      <span id="value">{value}</span>
+      <span id="company" role="status">
+        {company}
+      </span>
+      <span id="history" title="Undo steps, and the memory that they take">
+        History: {history}
+      </span>
+      <span id="autosave" data-state={saveState} title="Autosave, in this browser">
+        {saveText}
+      </span>
+    </footer>
+  );
+}

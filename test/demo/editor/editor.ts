@@ -1,0 +1,211 @@
+// Works the editor as a user does: by the names of its controls, with real pointer and key events.
+
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PNG } from 'pngjs';
+import { createImage } from 'texpatch/reference';
+
+export const scratch = mkdtempSync(join(tmpdir(), 'texpatch-editor-'));
+export const removeScratch = () => rmSync(scratch, { recursive: true });
+
+/** Writes a file for the editor to open, and gives its path. */
+export function file(name, bytes) {
+  writeFileSync(join(scratch, name), bytes);
+  return join(scratch, name);
+}
+
+export const pngOf = ({ width, height, data }) =>
+  PNG.sync.write({ width, height, data: Buffer.from(data) });
+
+export function imageOf(png) {
+  const { width, height, data } = PNG.sync.read(png);
+  return createImage({ width, height, data });
+}
+
+export const texelOf = ({ width, data }, x, y) => [
+  ...data.subarray((y * width + x) * 4, (y * width + x + 1) * 4),
+];
+
+/** The space that a fitted texture leaves round itself, in pixels. */
+const MARGIN = 24;
+
+export class Editor {
+  constructor(page) {
+    this.page = page;
+  }
+
+  async ready() {
+    await this.page.waitForSelector('canvas[aria-label="Texture"]');
+    return this;
+  }
+
+  async reload() {
+    await this.page.reload();
+    return this.ready();
+  }
+
+  control(name, role = 'button') {
+    return this.page.waitForSelector(`::-p-aria([name="${name}"][role="${role}"])`);
+  }
+
+  async click(name, role = 'button') {
+    const control = await this.control(name, role);
+    await this.until((element) => !element.disabled, control);
+    await control.click();
+  }
+
+  async choose(name, value) {
+    await (await this.control(name, 'combobox')).select(value);
+  }
+
+  async type(control, text) {
+    await control.focus();
+    await control.evaluate((input) => input.select());
+    await this.page.keyboard.sendCharacter(String(text));
+    await control.evaluate((input) => input.blur());
+  }
+
+  /** Types into the boxes beside sliders. */
+  async set(values) {
+    for (const [name, text] of Object.entries(values)) {
+      await this.type(await this.page.waitForSelector(`[aria-label="${name} value"]`), text);
+    }
+  }
+
+  async keys(chord) {
+    const [key, ...held] = chord.split('+').reverse();
+    for (const each of held) await this.page.keyboard.down(each);
+    await this.page.keyboard.press(key);
+    for (const each of held) await this.page.keyboard.up(each);
+  }
+
+  until(condition, ...values) {
+    return this.page.waitForFunction(condition, { polling: 20 }, ...values);
+  }
+
+  text(selector) {
+    return this.page.$eval(selector, (element) => element.textContent);
+  }
+
+  /** Waits until an element's text holds `part`, and gives all of it. */
+  async shows(selector, part) {
+    const found = await this.until(
+      (selector, part) =>
+        [...document.querySelectorAll(selector)]
+          .map(({ textContent }) => textContent)
+          .find((text) => text.includes(part)),
+      selector,
+      part,
+    );
+    return found.jsonValue();
+  }
+
+  /** The text of the notice that holds `part`, which it then dismisses. */
+  async notice(part) {
+    const text = await this.shows('[role=alert]', part);
+    await this.click('Dismiss');
+    return text;
+  }
+
+  saved() {
+    return this.shows('#autosave', 'Saved');
+  }
+
+  async pick(button, ...paths) {
+    const [chooser] = await Promise.all([this.page.waitForFileChooser(), this.click(button)]);
+    await chooser.accept(paths);
+  }
+
+  /** Runs what replaces the texture, discarding any changes, and waits for the new one. */
+  async replace(action) {
+    const asked = await this.page.$('#unexported');
+    await action();
+    if (asked) await this.click('Discard changes');
+    await this.until(() => !document.querySelector('.task, #unexported'));
+  }
+
+  async open(path) {
+    await this.replace(() => this.pick('Open', path));
+    await this.shows('#name', path.split('/').at(-1));
+  }
+
+  static #opened = 0;
+
+  openImage(image) {
+    return this.open(file(`image ${++Editor.#opened}.png`, pngOf(image)));
+  }
+
+  async create(width, height, { depth = '8-bit', fill = 'Transparent' } = {}) {
+    await this.click('New');
+    await this.type(await this.control('Width', 'combobox'), width);
+    await this.type(await this.control('Height', 'combobox'), height);
+    await this.choose('Depth', depth);
+    await this.choose('Fill', fill);
+    await this.click('Create');
+  }
+
+  async addStamp(path) {
+    await this.click('Stamp');
+    await this.pick('Add a stamp', path);
+    await this.control(path.split('/').at(-1), 'radio');
+  }
+
+  /** Gives the function from a texel to its centre on the page, in a view that fits the texture. */
+  async mapping({ tiled = false } = {}) {
+    const box = await (await this.page.$('canvas[aria-label="Texture"]')).boundingBox();
+    const [width, height] = (await this.text('#shape')).match(/\d+/g).map(Number);
+    const room = (side) => (side - 2 * MARGIN) / (tiled ? 2 : 1);
+    const zoom = Math.min(room(box.width) / width, room(box.height) / height, 128);
+    return ([x, y]) => [
+      box.x + box.width / 2 + (x + 0.5 - width / 2) * zoom,
+      box.y + box.height / 2 + (y + 0.5 - height / 2) * zoom,
+    ];
+  }
+
+  /** Presses at the first of these texels, and moves through the rest. */
+  async drag(texels, { lift = true, ...view } = {}) {
+    const { mouse } = this.page;
+    const [first, ...rest] = texels.map(await this.mapping(view));
+    await mouse.move(...first);
+    await mouse.down();
+    for (const point of rest) await mouse.move(...point);
+    if (lift) await mouse.up();
+  }
+
+  tap(x, y, view) {
+    return this.drag([[x, y]], view);
+  }
+
+  async hover(x, y) {
+    await this.page.mouse.move(...(await this.mapping())([x, y]));
+  }
+
+  /** The file that `action` makes the browser download. */
+  async download(action = () => this.click('Export PNG')) {
+    const browser = await this.page.browser().target().createCDPSession();
+    await browser.send('Browser.setDownloadBehavior', {
+      behavior: 'allowAndName',
+      browserContextId: this.page.browserContext().id,
+      downloadPath: scratch,
+      eventsEnabled: true,
+    });
+    const begun = new Promise((resolve) => browser.once('Browser.downloadWillBegin', resolve));
+    const done = new Promise((resolve) =>
+      browser.on('Browser.downloadProgress', ({ state }) => state === 'completed' && resolve()),
+    );
+    const [{ guid, suggestedFilename }] = await Promise.all([begun, done, action()]);
+    await browser.detach();
+    return { name: suggestedFilename, bytes: readFileSync(join(scratch, guid)) };
+  }
+
+  async exported() {
+    return imageOf((await this.download()).bytes);
+  }
+
+  /** What a view shows, as an image of its pixels. */
+  async seen(name = 'Texture') {
+    const canvas = await this.page.waitForSelector(`canvas[aria-label="${name}"]`);
+    return imageOf(Buffer.from(await canvas.screenshot({ optimizeForSpeed: true })));
+  }
+}
