@@ -76,7 +76,7 @@ async function adoptItem<Item, Texture>(
   const known = byImage.get(image);
   if (!known || known.ended) {
     const host = stage.hostOf(texture, item);
-    const adoption = new Adoption(chosen ?? patcherOn(device), host, reading);
+    const adoption = new Adoption(chosen ?? patcherOn(device), host, reading, known);
     byImage.set(image, adoption);
     return adoption.surface;
   }

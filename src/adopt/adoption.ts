@@ -19,12 +19,16 @@ export class Adoption implements Feeding {
   readonly surface: Surface;
   readonly #sheet: Sheet;
   readonly #feed: Feed;
+  /** Whether an earlier adoption left edits that the engine's image lacks. */
+  readonly #inherited: boolean;
+  #kept = false;
   #released: Promise<void> | undefined;
 
-  constructor(patcher: Patcher, host: Host, reading: Reading) {
+  constructor(patcher: Patcher, host: Host, reading: Reading, previous: Adoption | undefined) {
+    this.#inherited = previous?.outdated ?? false;
     this.host = host;
     this.upsideDown = reading.upsideDown;
-    this.surface = surfaceFor(patcher, host, reading);
+    this.surface = surfaceFor(patcher, host, reading, this.#inherited);
     this.#sheet = this.surface[INNER];
     this.#feed = new Feed(this.#sheet, this);
     bySurface.set(this.surface, this);
@@ -36,6 +40,11 @@ export class Adoption implements Feeding {
 
   get ended(): boolean {
     return this.#sheet.destroyed || this.#sheet.engine.lifetime.ended;
+  }
+
+  /** Whether the engine's textures have edits that its image lacks. */
+  get outdated(): boolean {
+    return (this.#inherited || this.#feed.edited) && !this.#kept;
   }
 
   texelAt(hit: unknown): TexelPosition | undefined {
@@ -60,12 +69,13 @@ export class Adoption implements Feeding {
   async #giveBack(): Promise<void> {
     const { surface, host } = this;
     const { width, height, format } = this.#sheet;
-    const reading = this.#feed.edited && host.keep ? surface.read() : undefined;
+    const reading = this.outdated && host.keep ? surface.read() : undefined;
     surface.destroy();
     surface.patcher.submit();
     if (!reading) return;
     const data = this.upsideDown ? reverseRows(await reading, height) : await reading;
     await host.keep?.({ width, height, format, data });
+    this.#kept = true;
   }
 }
 

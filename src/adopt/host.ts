@@ -32,8 +32,8 @@ export interface Sample {
 /** One loaded image of an engine, which any number of its textures may show. */
 export interface Host<Item = never> {
   readonly label: string;
-  /** The image in a form from which the browser can take straight alpha, if there is one. */
-  image(): GPUCopyExternalImageSource | undefined;
+  /** The decoded image with straight alpha, where the engine keeps one. */
+  readonly image: GPUCopyExternalImageSource | undefined;
   /** Looks around an object for more textures that show the image. */
   join?(item: Item): void;
   /** Has the engine upload the image if it has yet to. */

@@ -25,7 +25,7 @@ export class BabylonHost implements Host<unknown> {
     this.join();
   }
 
-  image(): GPUCopyExternalImageSource | undefined {
+  get image(): GPUCopyExternalImageSource | undefined {
     return (this.#internal._dynamicTextureSource ?? undefined) as HTMLCanvasElement | undefined;
   }
 

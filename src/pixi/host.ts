@@ -54,10 +54,8 @@ export class PixiHost implements Host<Container> {
     return alphaMode === 'premultiply-alpha-on-upload' && uploadMethodId === 'image';
   }
 
-  image(): GPUCopyExternalImageSource {
-    if (this.#convertsOnUpload) return this.#source.resource;
-    // The browser divides by alpha when it copies from this canvas.
-    return this.#renderer.texture.generateCanvas(this.#first) as HTMLCanvasElement;
+  get image(): GPUCopyExternalImageSource | undefined {
+    return this.#convertsOnUpload ? this.#source.resource : undefined;
   }
 
   upload(): Outlet {

@@ -17,14 +17,17 @@ import { kindOf } from '../check/values.ts';
 import { labelOf, materialsOf, texturesAround, texturesOf } from './textures.ts';
 
 /** The part of three.js's WebGPU backend that its declarations leave out. */
-export interface Backend {
+interface Backend {
   readonly device?: GPUDevice | null;
   has(texture: Texture): boolean;
-  get(texture: Texture): { readonly texture?: GPUTexture; readonly initialized?: boolean };
+  get(texture: Texture): Partial<{ texture: GPUTexture; initialized: boolean; version: number }>;
 }
 
 export const backendOf = (renderer: WebGPURenderer): Backend =>
   renderer.backend as unknown as Backend;
+
+export const isUploaded = (renderer: WebGPURenderer, texture: Texture): boolean =>
+  backendOf(renderer).has(texture) && backendOf(renderer).get(texture).version === texture.version;
 
 function addressMode(wrap: Wrapping): GPUAddressMode {
   if (wrap === ClampToEdgeWrapping) return 'clamp-to-edge';
@@ -67,8 +70,10 @@ export class ThreeHost implements Host<Object3D> {
     this.join(object);
   }
 
-  image(): GPUCopyExternalImageSource | undefined {
-    return this.#isData ? undefined : (this.#source.data as GPUCopyExternalImageSource);
+  get image(): GPUCopyExternalImageSource | undefined {
+    // A bitmap that the app has closed has no width.
+    const image = this.#source.data as ImageBitmap | null;
+    return this.#isData || !image?.width ? undefined : image;
   }
 
   get mips(): boolean {

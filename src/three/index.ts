@@ -20,7 +20,7 @@ import { fields, flag, integer, keys, refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
 import { type Display, display, isShowing } from './display.ts';
-import { backendOf, ThreeHost } from './host.ts';
+import { backendOf, isUploaded, ThreeHost } from './host.ts';
 import { checkKind, labelOf, loaded, textureIn } from './textures.ts';
 
 export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
@@ -73,7 +73,7 @@ function stageOf(
     device: async () => deviceOf(await renderer.init()),
     childrenOf: (item) => item.children,
     textureOf: (item) => textureIn(item, slots),
-    ready: (texture) => loaded(checkNotShowing(texture)),
+    ready: (texture) => loaded(checkNotShowing(texture), isUploaded(renderer, texture)),
     hostOf: (texture, item) => new ThreeHost(renderer, texture, item),
   };
 }

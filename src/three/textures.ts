@@ -69,8 +69,10 @@ export function checkKind(texture: Texture): Texture {
   return texture;
 }
 
-export async function loaded(texture: Texture): Promise<Texture['source']> {
+/** Once `uploaded`, a texture needs its image no more: apps close bitmaps to save memory. */
+export async function loaded(texture: Texture, uploaded: boolean): Promise<Texture['source']> {
   const label = labelOf(checkKind(texture));
+  if (uploaded) return texture.source;
   const image = texture.image as HTMLImageElement | null;
   if (kindOf(image) === 'HTMLImageElement' && !image?.naturalWidth) {
     await image?.decode().catch((cause) => failedToLoad(label, cause));

@@ -30,20 +30,48 @@ function throws(call, code, message) {
 const rejects = (promise, code, message) =>
   promise.then(
     () => assert.fail(`The call was accepted, and should fail with ${message}`),
-    (error) => throws(() => { throw error; }, code, message),
+    (error) =>
+      throws(
+        () => {
+          throw error;
+        },
+        code,
+        message,
+      ),
   );
 
 /** Runs a module's text, whose imports are `modules` and whose free names are `scope`. */
 function runExample(code, modules, scope) {
   const body = code.replace(/^import (\{[^}]+\}) from ('.+');$/gm, 'const $1 = modules[$2];');
   const AsyncFunction = (async () => {}).constructor;
-  return new AsyncFunction('modules', ...Object.keys(scope), body)(modules, ...Object.values(scope));
+  return new AsyncFunction('modules', ...Object.keys(scope), body)(
+    modules,
+    ...Object.values(scope),
+  );
 }
 
 export function publish(engine) {
   const same = (frame, expected, what = 'frame') =>
     assertTexels(frame.data, expected, 0, `pixels (${what})`);
-  const helpers = { assert, assertTexels, same, pixel, differences, throws, rejects, noise, runExample };
+  const helpers = {
+    assert,
+    assertTexels,
+    same,
+    pixel,
+    differences,
+    throws,
+    rejects,
+    noise,
+    runExample,
+  };
+  // What the examples stamp: green, 16 texels a side.
+  helpers.bitmap = new OffscreenCanvas(16, 16);
+  Object.assign(helpers.bitmap.getContext('2d'), { fillStyle: '#0f0' }).fillRect(0, 0, 16, 16);
+  helpers.stamped = (frame, x, y) => {
+    const copy = reference.createImage({ width, height, data: Uint8Array.from(frame.data) });
+    reference.fill(copy, [0, 255, 0, 255], { x, y, width: 16, height: 16 });
+    return copy;
+  };
   const library = { ...texpatch, ...scene, PagedSurface, reference };
   globalThis.kit = { ...library, Meter, canvas, ...helpers, ...engine };
 }

@@ -44,7 +44,7 @@ export function testShow(inPage) {
     for (const [format, colour, pixel] of [
       ['rgba16float', [1, 0.5, 0, 1], [255, 188, 0]],
       ['rgba32float', [0, 0.5, 1, 1], [0, 188, 255]],
-      ['bgra8unorm', [255, 0, 0, 255], [0, 0, 255]],
+      ['bgra8unorm', [0, 0, 255, 255], [0, 0, 255]],
       ['r8unorm', [255], [255, 0, 0]],
     ]) {
       const surface = patcher.createSurface({ width: 5, height: 3, format });

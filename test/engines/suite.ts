@@ -1,56 +1,6 @@
-// What holds for every engine. A test's function runs in the page, and sees only its arguments.
+// What holds for every engine.
 
-import { readFileSync } from 'node:fs';
-import { PNG } from 'pngjs';
-import { apply, createImage } from 'texpatch/reference';
-import { beforeAll, test } from 'vitest';
-import { useSite } from '../support/browser.ts';
-import { noise } from '../support/images.ts';
-import { hasSamples, sample } from '../support/samples.ts';
-
-function file({ width, height, data }) {
-  const bytes = PNG.sync.write({ width, height, data: Buffer.from(data) });
-  const url = `data:image/png;base64,${bytes.toString('base64')}`;
-  return { width, height, data: [...data], url };
-}
-
-function filesOf(seed, opaque) {
-  const [wall, decal] = [noise(128, 64, seed), noise(45, 27, seed + 1)];
-  if (opaque) for (const { data } of [wall, decal]) data.forEach((_, i) => (data[i | 3] = 255));
-  const at = { x: 21, y: 7 };
-  const patched = createImage({ ...wall, data: wall.data.slice() });
-  apply(patched, decal, at);
-  return { wall: file(wall), decal: file(decal), patched: file(patched), at };
-}
-
-/** Opens an engine's page, and returns the function that declares a test in it. */
-export function useEngine(name) {
-  const site = useSite(new URL(`${name}/`, import.meta.url));
-  let page;
-  beforeAll(async () => {
-    page = await site.open('', { viewport: { width: 128, height: 64 } });
-    await page.waitForFunction('globalThis.kit');
-    await page.evaluate(
-      (files) => {
-        for (const set of Object.values(files)) {
-          for (const image of [set.wall, set.decal, set.patched]) {
-            image.data = Uint8Array.from(image.data);
-            image.texels = { width: image.width, height: image.height, data: image.data };
-          }
-        }
-        Object.assign(kit, files);
-      },
-      { opaque: filesOf(1, true), clear: filesOf(3, false) },
-    );
-  });
-  const run = (body, argument) =>
-    page.evaluate(`(${body})(kit, ${JSON.stringify(argument)}).then(() =>
-      kit.patcherFor(kit.renderer).device.queue.onSubmittedWorkDone())`);
-  const inPage = (title, body, argument) => test(title, () => run(body, argument));
-  return Object.assign(inPage, { run });
-}
-
-/** `variants` are settings for the page's `stage`. `exact` ones keep the colour under low alpha. */
+/** `variants` are settings for the page's `stage`. `lossy` ones lack the colour under low alpha. */
 export function testEditing(inPage, variants) {
   for (const [name, variant] of Object.entries(variants)) {
     inPage(`${name}: shows the file, then the patched file, then stays`, editing, variant);
@@ -111,6 +61,27 @@ export function testEditing(inPage, variants) {
     await release(last);
   });
 
+  inPage('is the target of an applyTexture node', async (kit) => {
+    const { wall, decal, patched, at } = kit.opaque;
+    const expected = await (await kit.stage(patched.url)).frame();
+    const { object, frame } = await kit.stage(wall.url);
+    const before = await frame();
+    const patcher = kit.patcherFor(kit.renderer);
+    const load = () => patcher.createSource(decal.texels);
+    const target = kit.sceneOf(kit.renderer, object);
+    const node = new kit.ApplyTextureNode(patcher, { target, load });
+    node.update();
+    await node.message('file', 'decal.png');
+    const x = (at.x + 0.25 + decal.width / 2) / wall.width - 0.5;
+    const y = 0.5 - (at.y - 0.25 + decal.height / 2) / wall.height;
+    await node.message('apply', x, y);
+    patcher.submit();
+    kit.same(await frame(), expected, 'applied');
+    await node.message('restore');
+    await kit.release(node.surface);
+    kit.same(await frame(), before, 'restored');
+  });
+
   inPage('leaves nothing on the device', async (kit) => {
     const { wall, decal, at } = kit.opaque;
     const { object, frame } = await kit.stage(wall.url);
@@ -138,14 +109,22 @@ export function testEditing(inPage, variants) {
     await rejects(adopt(renderer, object, { slot: 'nope' }), 'invalid-argument', /nope/);
     await rejects(adopt(renderer, object, { select: () => false }), 'invalid-argument', /select/);
     const device = await (await navigator.gpu.requestAdapter()).requestDevice();
-    await rejects(adopt(renderer, object, { patcher: new kit.Patcher(device) }), 'wrong-owner', /GPUDevice/);
+    await rejects(
+      adopt(renderer, object, { patcher: new kit.Patcher(device) }),
+      'wrong-owner',
+      /GPUDevice/,
+    );
     device.destroy();
 
     const surface = await adopt(renderer, object);
     const patcher = new kit.Patcher(surface.patcher.device);
     await rejects(adopt(renderer, object, { patcher }), 'wrong-owner', /another Patcher/);
     await rejects(adopt(renderer, object, { components: 3 }), 'wrong-state', /components: 4/);
-    await rejects(kit.release(patcher.createSurface({ width: 1, height: 1 })), 'invalid-argument', /adopt/);
+    await rejects(
+      kit.release(patcher.createSurface({ width: 1, height: 1 })),
+      'invalid-argument',
+      /adopt/,
+    );
     kit.assert.throws(() => kit.texelAt(surface, { x: '0', y: 0 }), kit.PatchError, /hit\.x/);
     kit.assert.isUndefined(kit.texelAt(surface, undefined));
     patcher.destroy();
@@ -178,12 +157,14 @@ async function hitting(kit, { lossy, ...settings }) {
   const surface = await kit.adopt(kit.renderer, object);
   warp();
   const shown = await frame();
+  // Babylon.js's standard material shows an sRGB texture as it is decoded.
+  const tone = (byte) => (settings.useSRGBBuffer ? 255 * (byte / 255) ** 2.2 : byte);
   const wrong = [];
   for (let y = 2; y < 64; y += 5) {
     for (let x = 1; x < 128; x += 9) {
       const at = kit.texelAt(surface, pick(x, y));
       const texel = wall.data.subarray((at.y * wall.width + at.x) * 4);
-      const off = kit.pixel(shown, x, y).some((value, i) => Math.abs(value - texel[i]) > 8);
+      const off = kit.pixel(shown, x, y).some((value, i) => Math.abs(value - tone(texel[i])) > 8);
       if (off) wrong.push([x, y]);
     }
   }
@@ -207,40 +188,4 @@ async function minifying(kit, { lossy, ...settings }) {
     kit.assert.isAtMost(furthest(await frame()), 3);
     kit.assert.isAbove(furthest(before), 20);
   }
-}
-
-export function testModel(inPage) {
-  const body = async (kit, url) => {
-    const { object, frame, pick } = await kit.model(url);
-    const before = await frame();
-    const surface = await kit.adopt(kit.renderer, object);
-    surface.patcher.submit();
-    kit.same(await frame(), before, 'adopted');
-
-    // The colour map is the file's first image.
-    const glb = await (await fetch(url)).arrayBuffer();
-    const length = new DataView(glb).getUint32(12, true);
-    const json = JSON.parse(new TextDecoder().decode(glb.slice(20, 20 + length)));
-    const { byteOffset = 0, byteLength } = json.bufferViews[json.images[0].bufferView];
-    const blob = new Blob([new Uint8Array(glb, 28 + length + byteOffset, byteLength)]);
-    const bitmap = await createImageBitmap(blob, { colorSpaceConversion: 'none' });
-    const at = kit.texelAt(surface, pick(64, 40));
-    const rect = { x: Math.max(0, at.x - 48), y: Math.max(0, at.y - 48), width: 96, height: 96 };
-    const context = new OffscreenCanvas(96, 96).getContext('2d', { willReadFrequently: true });
-    context.drawImage(bitmap, -rect.x, -rect.y);
-    kit.assertTexels(await surface.read({ rect }), context.getImageData(0, 0, 96, 96));
-
-    surface.fill([0, 255, 0, 255], rect);
-    surface.patcher.submit();
-    const patched = await frame();
-    const [red, green] = kit.pixel(patched, 64, 40);
-    kit.assert.isAbove(green - red, 60);
-    kit.assert.isBelow(kit.differences(patched, before), 3000);
-    await kit.release(surface);
-    kit.same(await frame(), patched, 'released');
-  };
-  test.runIf(hasSamples)('paints on a glTF model', () => {
-    const glb = readFileSync(sample('textures/cat.glb'), 'base64');
-    return inPage.run(body, `data:model/gltf-binary;base64,${glb}`);
-  });
 }

@@ -1,6 +1,7 @@
 import '@babylonjs/core/Culling/ray.js';
 import '@babylonjs/core/Engines/WebGPU/Extensions/index.js';
 import '@babylonjs/loaders/glTF/2.0/glTFLoader.js';
+import '@babylonjs/loaders/glTF/2.0/Extensions/EXT_texture_webp.js';
 import { Camera } from '@babylonjs/core/Cameras/camera.js';
 import { TargetCamera } from '@babylonjs/core/Cameras/targetCamera.js';
 import { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
@@ -22,6 +23,8 @@ import { canvas, capture, publish } from '../kit.ts';
 const deviceDescriptor = { requiredFeatures: ['texture-compression-bc'] };
 const renderer = new WebGPUEngine(canvas, { antialias: false, deviceDescriptor });
 await renderer.initAsync();
+
+const blobUrl = async (url) => URL.createObjectURL(await (await fetch(url)).blob());
 
 function view() {
   const scene = new Scene(renderer);
@@ -52,30 +55,44 @@ function quad(scene, texture) {
   return mesh;
 }
 
-let loads = 0;
-
 /** A quad that fills the canvas, under a node. */
 async function stage(file, { small, warped, ...settings } = {}) {
   const shown = view();
   // Each stage has an image of its own.
-  const url = `${URL.createObjectURL(await (await fetch(file)).blob())}#${loads++}`;
+  const url = await blobUrl(file);
   const samplingMode = warped ? Texture.NEAREST_NEAREST : Texture.TRILINEAR_SAMPLINGMODE;
   const texture = new Texture(url, shown.scene, { samplingMode, ...settings });
   const mesh = quad(shown.scene, texture);
   mesh.parent = new TransformNode('group', shown.scene);
   if (small) mesh.scaling.setAll(1 / 4);
-  if (warped) [texture.wrapU, texture.wrapV] = [Texture.WRAP_ADDRESSMODE, Texture.MIRROR_ADDRESSMODE];
+  if (warped)
+    [texture.wrapU, texture.wrapV] = [Texture.WRAP_ADDRESSMODE, Texture.MIRROR_ADDRESSMODE];
   const warp = () =>
-    Object.assign(texture, { uOffset: 0.313, vOffset: -0.571, uScale: 0.7, vScale: -0.6, wAng: 0.4 });
+    Object.assign(texture, {
+      uOffset: 0.313,
+      vOffset: -0.571,
+      uScale: 0.7,
+      vScale: -0.6,
+      wAng: 0.4,
+    });
   return { ...shown, object: mesh.parent, mesh, texture, url, warp };
 }
 
 async function model(url) {
   const shown = view();
   new HemisphericLight('sky', new Vector3(0, 0, -1), shown.scene).intensity = 2;
-  const { meshes } = await ImportMeshAsync(url, shown.scene, { pluginExtension: '.glb' });
+  const { meshes } = await ImportMeshAsync(await blobUrl(url), shown.scene, {
+    pluginExtension: '.glb',
+  });
   return { ...shown, object: meshes[0] };
 }
 
-const BABYLON = { DynamicTexture, MultiMaterial, RawTexture, RenderTargetTexture, Texture, WebGPUEngine };
+const BABYLON = {
+  DynamicTexture,
+  MultiMaterial,
+  RawTexture,
+  RenderTargetTexture,
+  Texture,
+  WebGPUEngine,
+};
 publish({ ...entry, entry, BABYLON, renderer, view, quad, stage, model });

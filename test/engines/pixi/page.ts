@@ -4,7 +4,14 @@ import { canvas, capture, publish } from '../kit.ts';
 
 const app = new PIXI.Application();
 const { width, height } = canvas;
-await app.init({ canvas, width, height, preference: 'webgpu', background: 'gray', autoStart: false });
+await app.init({
+  canvas,
+  width,
+  height,
+  preference: 'webgpu',
+  background: 'gray',
+  autoStart: false,
+});
 const { renderer } = app;
 
 function view(...children) {
@@ -58,11 +65,21 @@ const SOURCES = {
 async function stage(url, { small, warped, from = 'bitmap', ...settings } = {}) {
   const scaleMode = warped ? 'nearest' : 'linear';
   const blob = await (await fetch(url)).blob();
-  const source = await SOURCES[from](blob, { scaleMode, autoGenerateMipmaps: !!small, ...settings });
+  const source = await SOURCES[from](blob, {
+    scaleMode,
+    autoGenerateMipmaps: !!small,
+    ...settings,
+  });
   const texture = new PIXI.Texture({ source });
   const sprite = new PIXI.Sprite({ texture, scale: small ? 1 / 4 : 1 });
   const warp = () =>
-    Object.assign(sprite, { anchor: 0.5, x: 61.3, y: 30.9, scale: { x: 1.7, y: -2.3 }, rotation: 0.4 });
+    Object.assign(sprite, {
+      anchor: 0.5,
+      x: 61.3,
+      y: 30.9,
+      scale: { x: 1.7, y: -2.3 },
+      rotation: 0.4,
+    });
   return { ...view(sprite), sprite, texture, source, warp };
 }
 
