@@ -32,8 +32,12 @@ export class Log {
     const { width, height } = this.#size;
     const hashes = entry.slots.map(({ hash }) => hash as string);
     const item = encodeEntry({ width, height, hashes, ops: entry.ops });
-    this.#entries.set(item, entry);
-    this.array.doc?.transact(() => this.array.push([item]), origin);
+    const { array } = this;
+    array.doc?.transact(() => {
+      array.push([item]);
+      // Yjs keeps a copy of the bytes.
+      this.#entries.set(array.get(array.length - 1), entry);
+    }, origin);
   }
 
   remove(entry: Entry, origin: unknown): void {
