@@ -4,9 +4,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
-import { createImage } from 'texpatch/reference';
+import { apply, createImage } from 'texpatch/reference';
 
-export const scratch = mkdtempSync(join(tmpdir(), 'texpatch-editor-'));
+const scratch = mkdtempSync(join(tmpdir(), 'texpatch-editor-'));
 export const removeScratch = () => rmSync(scratch, { recursive: true });
 
 /** Writes a file for the editor to open, and gives its path. */
@@ -26,6 +26,12 @@ export function imageOf(png) {
 export const texelOf = ({ width, data }, x, y) => [
   ...data.subarray((y * width + x) * 4, (y * width + x + 1) * 4),
 ];
+
+/** The reference's answer to a click on a texel: the decal, centred there. */
+export function stampAt(image, decal, [x, y], options) {
+  apply(image, decal, { x: x - (decal.width >> 1), y: y - (decal.height >> 1), ...options });
+  return image;
+}
 
 /** The space that a fitted texture leaves round itself, in pixels. */
 const MARGIN = 24;
@@ -145,6 +151,11 @@ export class Editor {
     await this.click('Create');
   }
 
+  async openBlank(width, height, options) {
+    await this.replace(() => this.create(width, height, options));
+    await this.shows('#shape', `${width} × ${height}`);
+  }
+
   async addStamp(path) {
     await this.click('Stamp');
     await this.pick('Add a stamp', path);
@@ -161,6 +172,13 @@ export class Editor {
       box.x + box.width / 2 + (x + 0.5 - width / 2) * zoom,
       box.y + box.height / 2 + (y + 0.5 - height / 2) * zoom,
     ];
+  }
+
+  /** Where a texel is in what `seen` gives. */
+  async pixelOf(x, y) {
+    const box = await (await this.page.$('canvas[aria-label="Texture"]')).boundingBox();
+    const [left, top] = (await this.mapping())([x, y]);
+    return [Math.floor(left - box.x), Math.floor(top - box.y)];
   }
 
   /** Presses at the first of these texels, and moves through the rest. */
@@ -206,6 +224,10 @@ export class Editor {
   /** What a view shows, as an image of its pixels. */
   async seen(name = 'Texture') {
     const canvas = await this.page.waitForSelector(`canvas[aria-label="${name}"]`);
-    return imageOf(Buffer.from(await canvas.screenshot({ optimizeForSpeed: true })));
+    return imageOf(
+      Buffer.from(
+        await canvas.screenshot({ optimizeForSpeed: true, captureBeyondViewport: false }),
+      ),
+    );
   }
 }
