@@ -4,7 +4,7 @@
 
 import type { Patchable, Patcher, Source, Surface, TexelImage } from 'texpatch';
 import { beside, type Hit } from '../world/rays.ts';
-import { Strips } from './strips.ts';
+import type { Strips } from './strips.ts';
 
 const MIN_SLOT = 512;
 const MAX_SLOT = 1024;
@@ -33,16 +33,44 @@ interface Wall extends Look {
 const columnOf = ({ image, left, width }: Look, u: number): number =>
   (left + Math.floor(u * width) + 0.5) / image.width;
 
+/** Blends a decal onto a face. Its corner `x`, `y` and the side of its texels are parts of the face. */
+function stamp(
+  { image, left, width }: Slot,
+  decal: Source,
+  x: number,
+  y: number,
+  texel: number,
+): void {
+  const { height } = image;
+  // What hangs over the face's edges lands on other slots, which are then put back.
+  const [before, after] = [-x, x + decal.width * texel - 1].map((part) =>
+    Math.max(Math.ceil(part * width), 0),
+  );
+  const neighbours = [
+    image.save({ x: left - before, y: 0, width: before, height }),
+    image.save({ x: left + width, y: 0, width: after, height }),
+  ];
+  image.apply(decal, {
+    x: left + x * width,
+    y: y * height,
+    // A face is square whatever its texture's shape, so each axis has a scale of its own.
+    scale: [texel * width, texel * height],
+    filter: 'linear',
+    blend: 'over',
+  });
+  for (const saved of neighbours) {
+    image.restore(saved);
+    saved.destroy();
+  }
+}
+
 export class Walls {
   readonly #patcher: Patcher;
-  /** Decals go on here and the face is copied back, which cuts them off at the face's edges. */
-  readonly #easel: Surface;
   readonly #sprayed = new Map<number, Slot>();
   #walls: Wall[] = [];
 
   constructor(patcher: Patcher, images: readonly TexelImage[]) {
     this.#patcher = patcher;
-    this.#easel = patcher.createSurface({ width: MAX_SLOT, height: MAX_SLOT, label: 'easel' });
     this.dress(images);
   }
 
@@ -65,7 +93,7 @@ export class Walls {
   }
 
   add(strips: Strips, hit: Hit, top: number, bottom: number, shade: number): void {
-    const look = this.#lookOf(hit);
+    const look = this.#sprayed.get(hit.face) ?? this.#wallOf(hit);
     strips.add(look.image, columnOf(look, hit.u), top, bottom, shade);
   }
 
@@ -77,54 +105,37 @@ export class Walls {
     const texel = size / Math.max(decal.width, decal.height);
     const left = hit.u - (decal.width * texel) / 2;
     const top = v - (decal.height * texel) / 2;
-    this.#sprayFace(hit, decal, left, top, texel);
+    stamp(this.#slotOf(hit), decal, left, top, texel);
     const side = left < 0 ? -1 : Number(left + decal.width * texel > 1);
     const next = side !== 0 && beside(hit, side);
-    if (next) this.#sprayFace(next, decal, left - side, top, texel);
-  }
-
-  /** The decal's corner and the side of its texels are given as parts of the face. */
-  #sprayFace(hit: Hit, decal: Source, left: number, top: number, texel: number): void {
-    const before = this.#lookOf(hit);
-    const slot = this.#sprayed.get(hit.face) ?? this.#newSlot(this.#wallOf(hit));
-    const { width } = slot;
-    const { height } = slot.image;
-    this.#sprayed.set(hit.face, slot);
-
-    const copy = new Strips();
-    copy.clear(MAX_SLOT);
-    for (; copy.column < width; copy.column++) {
-      copy.add(before.image, columnOf(before, (copy.column + 0.5) / width), 0, height, 1);
-    }
-    this.#easel.paintStrips(copy.frame());
-
-    // A face is square whatever its texture's shape, so each axis has a scale of its own.
-    this.#easel.apply(decal, {
-      x: left * width,
-      y: top * height,
-      scale: [texel * width, texel * height],
-      filter: 'linear',
-      blend: 'over',
-    });
-    slot.image.apply(this.#easel, { x: slot.left, from: { x: 0, y: 0, width, height } });
+    if (next) stamp(this.#slotOf(next), decal, left - side, top, texel);
   }
 
   #wallOf({ wall }: Hit): Wall {
     return this.#walls[wall % this.#walls.length];
   }
 
-  #lookOf(hit: Hit): Look {
-    return this.#sprayed.get(hit.face) ?? this.#wallOf(hit);
+  #slotOf(hit: Hit): Slot {
+    const slot = this.#sprayed.get(hit.face) ?? this.#newSlot(this.#wallOf(hit));
+    this.#sprayed.set(hit.face, slot);
+    return slot;
   }
 
+  /** Takes the next place on the wall's shelves, and stretches the clean wall over it. */
   #newSlot({ image: source, slots }: Wall): Slot {
-    const width = slotSide(source.width);
-    const place = slots.length % SLOTS_PER_SHELF;
-    const shelf = { width: width * SLOTS_PER_SHELF, height: slotSide(source.height) };
-    const image = place
-      ? slots[slots.length - 1].image
-      : this.#patcher.createSurface({ ...shelf, label: 'sprayed faces' });
-    const slot = { image, left: place * width, width };
+    const [width, height] = [source.width, source.height].map(slotSide);
+    const left = (slots.length % SLOTS_PER_SHELF) * width;
+    const shelf = { width: width * SLOTS_PER_SHELF, height, label: 'sprayed faces' };
+    const image = left ? slots[slots.length - 1].image : this.#patcher.createSurface(shelf);
+    image.paintStrips(
+      Array.from({ length: width }, (_, x) => ({
+        x: left + x,
+        height,
+        source,
+        u: (x + 0.5) / width,
+      })),
+    );
+    const slot = { image, left, width };
     slots.push(slot);
     return slot;
   }

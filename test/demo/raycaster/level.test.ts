@@ -119,12 +119,17 @@ describe('a spray', () => {
     expect(boxes(9.5)[2]).toEqual(near([60, 32, 100, 52])[0]);
   });
 
-  test('ends at a corner, and leaves the other faces of its wall clean', () => {
+  test('ends at a corner, and leaves every other face as it was', () => {
     scene.walls.restore();
-    const others = [pose(12.9, 7.28), pose(11.7, 5.5, 270), pose(10.5, 4.7, 180)];
-    const clean = others.map((from) => scene.frame(from, 160));
+    // The face at 10 gets a slot between those of two others.
+    for (const x of [12.5, 10.5, 13.5]) scene.spray(facing(x), flag, 0.1);
+    const others = [facing(13), pose(11.7, 5.5, 270), pose(10.5, 4.7, 180)];
+    const before = others.map((from) => scene.frame(from, 160));
+    for (const x of [10.1, 10.9]) scene.spray(facing(x, -0.1), flag, 0.3);
+    for (const [i, from] of others.entries()) assertTexels(scene.frame(from, 160).data, before[i]);
+
+    scene.walls.restore();
     scene.spray(facing(10.9), flag, 0.5);
     expect(boxes(10.9)[2]).toEqual(near([60, 45, 88, 65])[0]);
-    for (const [i, from] of others.entries()) assertTexels(scene.frame(from, 160).data, clean[i]);
   });
 });

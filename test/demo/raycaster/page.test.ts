@@ -198,13 +198,14 @@ describe("the user's images", () => {
     for (const view of views) await player.goTo(view).then(expectTwin);
 
     await openWalls(wallFiles.slice(-4));
-    await (await player.control('Size', 'slider')).press('ArrowLeft');
+    await player.control('Size', 'slider').then((slider) => slider.focus());
+    for (const key of ['Home', 'ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
     for (const [i, path] of folder.images('decals').entries()) {
       expect(await player.open('Open decal', [path])).toBe(`Opened ${basename(path)}.`);
-      const pose = await player.goTo(`${9.25 + 0.2 * i},7,0,${i % 2 ? 0.25 : -0.25}`);
+      const pose = await player.goTo(`${9.45 + 0.13 * i},7,0,${i % 2 ? 0.05 : -0.05}`);
       await page.focus('#view');
       await page.keyboard.press('Space');
-      expect(twin.spray(pose, createImage(readPng(path)), 0.45)).toBe(true);
+      expect(twin.spray(pose, createImage(readPng(path)), 0.2)).toBe(true);
     }
     await player.goTo('9.4,7.9,20').then(expectTwin);
   });

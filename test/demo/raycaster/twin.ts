@@ -6,6 +6,8 @@ function create(options) {
   return Object.assign(image, {
     apply: (source, style) => reference.apply(image, source, style),
     paintStrips: (strips) => reference.paintStrips(image, strips),
+    save: (rect) => ({ ...reference.save(image, rect), destroy() {} }),
+    restore: (saved) => reference.restore(image, saved),
     destroy() {},
   });
 }
