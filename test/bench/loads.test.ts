@@ -3,7 +3,7 @@ import { listLoads } from '../../bench/loads/index.ts';
 import { sizesFor } from '../../bench/loads/scale.ts';
 import { measure } from '../../bench/measure/measure.ts';
 import { Rig } from '../../bench/measure/rig.ts';
-import { gpu } from '../support/dawn.ts';
+import { gpu } from './dawn.ts';
 
 const rig = await Rig.open(gpu);
 afterAll(() => rig.device.destroy());

@@ -7,7 +7,7 @@ import { measure } from '../../bench/measure/measure.ts';
 import { Rig } from '../../bench/measure/rig.ts';
 import { takeSamples } from '../../bench/measure/rounds.ts';
 import { summarise } from '../../bench/measure/statistics.ts';
-import { gpu } from '../support/dawn.ts';
+import { gpu } from './dawn.ts';
 
 describe('a contender', () => {
   const batches = [Int32Array.of(10, 10, 60, 60, 100, 20)];
