@@ -38,10 +38,13 @@ const patchers = new WeakMap<GPUDevice, readonly [Patcher, Lifetime]>();
 /** By device, then by image: two renderers may draw one image. */
 const adoptions = new WeakMap<GPUDevice, WeakMap<object, Adoption>>();
 
-/** A device's one patcher. A destroyed one is replaced. */
+const lost = new WeakSet<GPUDevice>();
+
+/** A device's one patcher. A destroyed one is replaced, unless the device is lost. */
 export function patcherOn(device: GPUDevice): Patcher {
   const known = patchers.get(device);
-  if (known && !known[1].ended) return known[0];
+  if (known && (!known[1].ended || lost.has(device))) return known[0];
+  if (!known) device.lost.then(() => lost.add(device));
   const patcher = new Patcher(device);
   patchers.set(device, [patcher, engineOf(patcher).lifetime]);
   return patcher;

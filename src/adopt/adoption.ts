@@ -31,6 +31,7 @@ export class Adoption implements Feeding {
     this.surface = surfaceFor(patcher, host, reading, this.#inherited);
     this.#sheet = this.surface[INNER];
     this.#feed = new Feed(this.#sheet, this);
+    this.#sheet.engine.ledger.note({ undo: () => this.#abandon() });
     bySurface.set(this.surface, this);
   }
 
@@ -64,6 +65,13 @@ export class Adoption implements Feeding {
     await Promise.allSettled([this.#released]);
     // A surface that was only destroyed may have commands waiting.
     if (this.#feed.behind && !this.#sheet.engine.lifetime.ended) this.surface.patcher.submit();
+  }
+
+  /** Memory ran out before the surface had its texels. Its zeros must never reach the engine. */
+  #abandon(): void {
+    this.#sheet.refused = true;
+    this.#sheet.destroy();
+    this.#feed.stop();
   }
 
   async #giveBack(): Promise<void> {

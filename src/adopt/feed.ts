@@ -51,17 +51,15 @@ export class Feed implements Watcher {
     return this.#stale[0].list.length + this.#previewed.length > 0;
   }
 
-  /** For outlets that never had the sheet's texels. */
-  resendAll(): void {
+  /** Has the next submit copy rectangles that no command has written. */
+  resend(rects: readonly Rect[]): void {
     this.#sheet.use();
-    this.#mark(0, this.#sheet.levels[0].rect);
-    this.#sheet.engine.enlist({ settle: () => this.settled() }); // INTERIM
+    for (const rect of rects) this.#mark(0, rect);
   }
 
   beforeWrite(tiles: TileSet): void {
     this.edited = true;
     this.#stale[0].include(tiles);
-    this.#sheet.engine.enlist({ settle: () => this.settled() }); // INTERIM
   }
 
   invalidated(tiles: TileSet): void {
@@ -85,7 +83,12 @@ export class Feed implements Watcher {
   stop(): void {
     this.close();
     this.#sheet.watchers.delete(this);
+    this.#dropPremultiplied();
+  }
+
+  #dropPremultiplied(): void {
     this.#premultiplied?.destroy();
+    this.#premultiplied = undefined;
   }
 
   #mark(level: number, { x, y, width, height }: Rect): void {
@@ -95,17 +98,23 @@ export class Feed implements Watcher {
   #catchUp(): void {
     const { engine, levels } = this.#sheet;
     const { host, level: first } = this.#feeding;
-    const changes = this.#stale
-      .map((stale, level) => {
-        const rects = stale.runs();
-        for (const rect of rects) this.#mark(level + 1, footprint(rect, levels[level]));
-        stale.clear();
-        return rects;
-      })
-      .slice(first);
+    const byLevel = this.#stale.map((stale, level) => {
+      const rects = stale.runs();
+      for (const rect of rects) this.#mark(level + 1, footprint(rect, levels[level]));
+      stale.clear();
+      return rects;
+    });
+    engine.ledger.note({ undo: () => this.#cancelled(byLevel[0]) });
+    const changes = byLevel.slice(first);
     this.#premultiplied?.update(engine.schedule, changes[0]);
     const scratch = host.outlets().flatMap((it) => this.#carry(engine.schedule, changes, it));
     for (const region of scratch) engine.retire(region);
+  }
+
+  /** The GPU ran out of memory, and dropped the submit that was to copy these. */
+  #cancelled(rects: readonly Rect[]): void {
+    this.#dropPremultiplied();
+    if (!this.#sheet.destroyed) this.resend(rects);
   }
 
   #overwritten(outlet: Outlet): void {
@@ -142,7 +151,9 @@ export class Feed implements Watcher {
     const flipped = outlet.flipped !== this.#feeding.upsideDown;
     let premultiplied = outlet.premultiplied && format.channels === 4;
     if (premultiplied && texture.mipLevelCount > 1) {
-      this.#premultiplied ??= new Premultiplied(this.#sheet, levels, schedule);
+      if (!this.#premultiplied || this.#premultiplied.refused) {
+        this.#premultiplied = new Premultiplied(this.#sheet, levels, schedule);
+      }
       [levels, premultiplied] = [this.#premultiplied.levels, false];
     }
     const to = { texture, flipped, premultiplied };

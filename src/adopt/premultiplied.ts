@@ -32,7 +32,13 @@ export class Premultiplied {
     this.update(schedule, [levels[0].rect]);
   }
 
+  /** Whether the GPU had no memory for it. */
+  get refused(): boolean {
+    return this.#sheet.engine.grants.isRefused(this.#texture);
+  }
+
   update(schedule: Schedule, rects: readonly Rect[]): void {
+    if (this.refused) return;
     const { levels } = this;
     const dirty = this.#dirty;
     for (const { rect, from } of partsOf(this.#straight, rects)) {

@@ -63,7 +63,9 @@ function change(texture: Texture, settings: Settings): Settings {
   const former = Object.fromEntries(names.map((name) => [name, texture[name]]));
   texture.dispose();
   Object.assign(texture, settings);
-  texture.needsUpdate = Boolean(texture.image);
+  // Version 0 is what marks a texture as still waiting for its image.
+  if (texture.image) texture.needsUpdate = true;
+  else Object.assign(texture, { version: 0 });
   return former;
 }
 
@@ -93,7 +95,7 @@ export function display(
   host.upload();
   const feeding: Feeding = { host, upsideDown, level };
   const feed = new Feed(sheet, feeding);
-  feed.resendAll();
+  feed.resend([sheet.levels[0].rect]);
 
   const ending = { close: (): void => shown.destroy() };
   const shown: Display = {

@@ -31,6 +31,19 @@ export function testModel(inPage) {
     kit.assert.isBelow(kit.differences(patched, before), 3000);
     await kit.release(surface);
     kit.same(await frame(), patched, 'released');
+    if (!kit.show) return;
+
+    const plain = surface.patcher.createSurface({ width: 16, height: 16 });
+    plain.fill([0, 0, 255, 255]);
+    const display = kit.show(kit.renderer, object, plain);
+    plain.patcher.submit();
+    const [shownRed, , shownBlue] = kit.pixel(await frame(), 64, 40);
+    kit.assert.isAbove(shownBlue - shownRed, 60);
+    const x = Math.floor((at.x * 16) / surface.width);
+    const y = Math.floor((at.y * 16) / surface.height);
+    kit.assert.deepEqual(display.texelAt(pick(64, 40)), { x, y });
+    display.destroy();
+    kit.same(await frame(), patched, 'shown and ended');
   };
   test.runIf(hasSamples)('paints on a glTF model', () => {
     const glb = readFileSync(sample('textures/cat.glb'), 'base64');

@@ -40,6 +40,7 @@ export function testShow(inPage) {
   inPage('show: floats and single channels, on a texture without an image', async (kit) => {
     const { THREE, renderer } = kit;
     const { object, frame } = kit.view(kit.quad(new THREE.Texture()));
+    const bare = await frame();
     const patcher = kit.patcherFor(renderer);
     for (const [format, colour, pixel] of [
       ['rgba16float', [1, 0.5, 0, 1], [255, 188, 0]],
@@ -52,6 +53,8 @@ export function testShow(inPage) {
       kit.show(renderer, object, surface);
       patcher.submit();
       kit.assert.deepEqual(kit.pixel(await frame(), 64, 32), pixel, format);
+      surface.destroy();
+      kit.same(await frame(), bare, 'ended');
     }
   });
 

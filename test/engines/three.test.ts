@@ -19,6 +19,7 @@ inPage('reaches every texture of the image, and a late clone at the next adopt',
   const build = async (url) => {
     const shown = await kit.stage(url);
     const other = Object.assign(shown.texture.clone(), { flipY: false, colorSpace: '' });
+    other.generateMipmaps = false;
     const material = new THREE.MeshBasicNodeMaterial({ colorNode: TSL.texture(other) });
     shown.scene.add(new THREE.Mesh(new THREE.PlaneGeometry(1, 2), material).translateZ(1));
     const addClone = () => {
@@ -108,7 +109,7 @@ inPage('chooses by slot and select, and follows a UV channel', async (kit) => {
   const { THREE, adopt, renderer, assert } = kit;
   const { scene, mesh, texture, pick } = await kit.stage(kit.opaque.wall.url);
   const other = await kit.stage(kit.opaque.decal.url);
-  scene.add(other.mesh.translateX(1.5));
+  scene.add(other.mesh.translateX(1.5).translateZ(1));
   const widthOf = async (options) => (await adopt(renderer, scene, options)).width;
   assert.strictEqual(await widthOf(), 45);
   assert.strictEqual(await widthOf({ select: (item) => item === mesh }), 128);
@@ -207,6 +208,39 @@ inPage('rejects, and hangs nowhere, when the device is lost', async (kit) => {
   await kit.rejects(released, 'device-lost', /lost/);
   await device.lost;
   await kit.rejects(kit.adopt(renderer, object), 'device-lost', /lost/);
+});
+
+inPage('leaves the image whole when memory runs out', async (kit) => {
+  const { wall, decal, patched, at } = kit.opaque;
+  const expected = await (await kit.stage(patched.url)).frame();
+  const { object, frame, texture } = await kit.stage(wall.url);
+  const before = await frame();
+  const patcher = new kit.Patcher(kit.patcherFor(kit.renderer).device);
+  const exhaust = async () => {
+    patcher.device.pushErrorScope('validation');
+    const huge = patcher.createSurface({ width: 8192, height: 8192, format: 'rgba32float' });
+    huge.fill([0, 0, 0, 0], { x: 0, y: 0, width: 1, height: 1 });
+    patcher.submit();
+    patcher.device.popErrorScope();
+    await kit.rejects(patcher.settled(), 'out-of-memory', /memory/);
+  };
+  const first = await kit.adopt(kit.renderer, object, { patcher });
+  await exhaust();
+  kit.throws(() => first.fill([0, 0, 0, 0]), 'out-of-memory', /does not exist/);
+  await kit.release(first);
+  texture.needsUpdate = true;
+  kit.same(await frame(), before, 'never adopted');
+
+  const surface = await kit.adopt(kit.renderer, object, { patcher });
+  surface.apply(patcher.createSource(decal.texels), at);
+  patcher.submit();
+  await patcher.settled();
+  surface.fill([0, 0, 0, 255]);
+  await exhaust();
+  patcher.submit();
+  kit.same(await frame(), expected, 'cancelled');
+  kit.assertTexels(await surface.read(), patched);
+  patcher.destroy();
 });
 
 inPage(
