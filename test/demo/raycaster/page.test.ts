@@ -12,7 +12,7 @@ import { cast } from '../../../demo/raycaster/world/rays.ts';
 import { useSite } from '../../support/browser.ts';
 import { assertTexels, noise, solid } from '../../support/images.ts';
 import { useFolder } from './files.ts';
-import { playerOf, readPng } from './player.ts';
+import { countCalls, playerOf, readPng } from './player.ts';
 import { twinScene } from './twin.ts';
 
 const site = useSite();
@@ -20,21 +20,6 @@ const folder = useFolder();
 let page;
 let player;
 let twin;
-
-/** Counts the page's submits and its requests for a frame. */
-function spy() {
-  window.calls = 0;
-  for (const [owner, name] of [
-    [GPUQueue.prototype, 'submit'],
-    [window, 'requestAnimationFrame'],
-  ]) {
-    const original = owner[name];
-    owner[name] = function (...args) {
-      window.calls++;
-      return original.apply(this, args);
-    };
-  }
-}
 
 const gpuDevice = () =>
   page.evaluateHandle(() => view.getContext('webgpu').getConfiguration().device);
@@ -53,7 +38,7 @@ beforeAll(async () => {
   page = await site.open('raycaster.html', {
     context: await site.browser.createBrowserContext({ downloadBehavior }),
     viewport: { width: 900, height: 720 },
-    prepare: (fresh) => fresh.evaluateOnNewDocument(spy),
+    prepare: (fresh) => fresh.evaluateOnNewDocument(countCalls),
   });
   player = playerOf(page);
   twin = twinScene(walls());
@@ -161,6 +146,7 @@ describe('playing', () => {
   test('an address inside a wall leads to the start, and says so', async () => {
     expect(await player.goTo('0.5,0.5')).toEqual(START);
     expect(await player.text('#status')).toMatch(/no place to stand/);
+    expect(await page.$eval('#status', (status) => getComputedStyle(status).opacity)).toBe('1');
   });
 });
 
@@ -190,14 +176,16 @@ describe("the user's images", () => {
     assertTexels(crop(frame, { x: 192, y: 52, width: 256, height: 256 }).data, face);
   });
 
-  test("every wall and every decal gives the reference's texels", async () => {
-    // Each of the five kinds of wall is in view from one of these.
-    const views = ['6.4,10.6,45', '8.5,13.4,175'];
-    const answer = await openWalls([...wallFiles, wallFiles[0]]);
-    expect(answer).toContain(`only the first 5 of ${wallFiles.length + 1}`);
-    for (const view of views) await player.goTo(view).then(expectTwin);
+  test("every wall gives the reference's texels, five at a time", async () => {
+    // All five kinds of wall are in view from here.
+    await player.goTo('13,1.5,170');
+    expect(await openWalls([...wallFiles, wallFiles[0]])).toContain('only the first 5 of');
+    await expectTwin();
+    await openWalls(wallFiles.slice(-3));
+    await expectTwin();
+  });
 
-    await openWalls(wallFiles.slice(-4));
+  test("every decal gives the reference's texels", async () => {
     await player.control('Size', 'slider').then((slider) => slider.focus());
     for (const key of ['Home', 'ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
     for (const [i, path] of folder.images('decals').entries()) {
@@ -268,6 +256,19 @@ describe('a fault has its own message', () => {
     await Promise.all([page.waitForNavigation(), page.keyboard.press('Enter')]);
     expect(await player.pose()).toEqual({ x: 9.4, y: 7.9, heading: 20, pitch: 0 });
     expect((await player.frame()).width).toBe(640);
+  });
+
+  test('too little memory', async () => {
+    await (await gpuDevice()).evaluate((device) => {
+      device.createTexture({
+        size: [8192, 8192],
+        format: 'rgba32float',
+        usage: GPUTextureUsage.COPY_DST,
+      });
+      device.queue.submit([]);
+    });
+    expect(await alertOf(page)).toMatch(/ran out of memory/);
+    site.faults.splice(0);
   });
 
   test.each([

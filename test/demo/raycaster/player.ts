@@ -5,6 +5,21 @@ import { parsePose } from '../../../demo/raycaster/world/player.ts';
 
 export const readPng = (path) => PNG.sync.read(readFileSync(path));
 
+/** Runs in the page, and counts its submits and its requests for a frame in `calls`. */
+export function countCalls() {
+  window.calls = 0;
+  for (const [owner, name] of [
+    [GPUQueue.prototype, 'submit'],
+    [window, 'requestAnimationFrame'],
+  ]) {
+    const original = owner[name];
+    owner[name] = function (...args) {
+      window.calls++;
+      return original.apply(this, args);
+    };
+  }
+}
+
 /** Works the raycaster page as a user does, with its controls found by their accessible names. */
 export function playerOf(page) {
   const text = (selector) => page.$eval(selector, (element) => element.textContent);
