@@ -70,12 +70,16 @@ export class Patcher {
     const engine = this[INNER];
     const timestamps = checkTimestamps(options);
     engine.checkNotEncoding('submit');
+    engine.memory.reportCancelled();
     engine.submit(timestamps);
   }
 
   /** Puts all that is recorded into the caller's encoder. Submit that, then call `submitted()`. */
   encode(encoder: GPUCommandEncoder, options?: SubmitOptions): void {
-    this[INNER].encode(checkEncoder(encoder), checkTimestamps(options));
+    const engine = this[INNER];
+    const [checked, timestamps] = [checkEncoder(encoder), checkTimestamps(options)];
+    engine.memory.reportCancelled();
+    engine.encode(checked, timestamps);
   }
 
   /** Says that every encoder given to `encode` is on the queue, in order. */
@@ -83,6 +87,13 @@ export class Patcher {
     // A patcher that ended after `encode` waits for this call to free its memory.
     if (!this.#engine.encoding) this.#engine.lifetime.check();
     this.#engine.submitted();
+  }
+
+  /** Resolves when the GPU has granted all the memory asked of it so far, and rejects if it refused any. */
+  async settled(): Promise<void> {
+    const engine = this[INNER];
+    await engine.lifetime.wait(engine.grants.answered());
+    engine.memory.reportRefused();
   }
 
   /** Runs what is recorded, and frees all that the patcher made and nothing that the caller made. */

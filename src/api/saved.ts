@@ -1,4 +1,4 @@
-import { PatchError } from '../common/errors.ts';
+import { outOfMemory, PatchError } from '../common/errors.ts';
 import type { Rect } from '../common/rect.ts';
 import { Cutting } from '../record/cutting.ts';
 import type { Sheet, Watcher } from '../record/sheet.ts';
@@ -27,6 +27,7 @@ export class Saved {
 
   /** @internal */
   get [INNER](): Cutting {
+    if (this.#cutting?.lost) throw outOfMemory('the rectangle was not saved');
     if (this.#cutting) return this.#cutting;
     throw new PatchError('destroyed', 'The saved rectangle was destroyed. Save it again.');
   }

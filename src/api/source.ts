@@ -9,7 +9,7 @@ import {
 } from '../check/images.ts';
 import { type Fields, fields, refuse } from '../check/values.ts';
 import { checkReadable, isTexture } from '../check/webgpu.ts';
-import { PatchError } from '../common/errors.ts';
+import { outOfMemory, PatchError } from '../common/errors.ts';
 import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
 import { whole } from '../common/rect.ts';
 import type { TexelData } from '../common/texels.ts';
@@ -121,7 +121,13 @@ export class Source {
   /** @internal */
   get [INNER](): Picture {
     this.#engine.lifetime.check();
-    if (!this.#destroyed) return this.#picture;
-    throw new PatchError('destroyed', `The source "${this.label}" was destroyed. Make a new one.`);
+    if (this.#destroyed) {
+      throw new PatchError(
+        'destroyed',
+        `The source "${this.label}" was destroyed. Make a new one.`,
+      );
+    }
+    if (this.#picture.lost) throw outOfMemory(`the source "${this.label}" does not exist`);
+    return this.#picture;
   }
 }

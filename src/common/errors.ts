@@ -7,6 +7,7 @@ export type PatchErrorCode =
   | 'wrong-state'
   | 'destroyed'
   | 'device-lost'
+  | 'out-of-memory'
   | 'bad-image'
   | 'load-failed'
   | 'bad-entry'
@@ -22,3 +23,9 @@ export class PatchError extends Error {
     this.code = code;
   }
 }
+
+export const outOfMemory = (fault: string): PatchError =>
+  new PatchError(
+    'out-of-memory',
+    `The GPU ran out of memory, so ${fault}. Destroy what you can spare, or use a smaller size or budget.`,
+  );

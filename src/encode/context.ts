@@ -1,4 +1,5 @@
 import type { Size } from '../common/rect.ts';
+import type { Resource } from '../gpu/grants.ts';
 import { planeOf, type Resources } from '../gpu/resources.ts';
 import { Binner } from '../plan/bin.ts';
 import type { Plane } from '../plan/regions.ts';
@@ -22,6 +23,8 @@ export class Context {
   readonly binner = new Binner();
   readonly tuning: Tuning;
   readonly maxSide: number;
+  /** What was asked for since the caller last cleared this. */
+  readonly uses = new Set<Resource>();
   readonly #resources: Resources;
   #blank: Plane | undefined;
   #srgb: GPUBufferBinding | undefined;
@@ -34,18 +37,22 @@ export class Context {
 
   /** For a texture binding that the dispatch never reads. */
   get blank(): Plane {
-    this.#blank ??= planeOf(
-      this.#resources.createTexture('texpatch blank', 'rgba8unorm', ONE_TEXEL),
-    );
+    if (!this.#blank || !this.#resources.isLive(this.#blank.texture)) {
+      this.#blank = planeOf(
+        this.#resources.createTexture('texpatch blank', 'rgba8unorm', ONE_TEXEL),
+      );
+    }
+    this.uses.add(this.#blank.texture);
     return this.#blank;
   }
 
   get srgb(): GPUBufferBinding {
-    if (!this.#srgb) {
+    if (!this.#srgb || !this.#resources.isLive(this.#srgb.buffer)) {
       const table = srgbTable();
       this.#srgb = { buffer: this.#resources.createBuffer('upload', table.byteLength) };
       this.#resources.device.queue.writeBuffer(this.#srgb.buffer, 0, table);
     }
+    this.uses.add(this.#srgb.buffer);
     return this.#srgb;
   }
 }

@@ -43,6 +43,7 @@ export class Atlas {
     }
     const plane = this.#resources.borrowPlane('atlas', format, { width: side, height: side });
     this.#pages.set(plane, new Shelves(plane));
+    this.#resources.grants.whenRefused(plane.texture, () => this.#pages.delete(plane));
     return this.allocate(format, size, apartFrom);
   }
 

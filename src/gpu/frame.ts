@@ -2,7 +2,8 @@ import type { Format } from '../common/formats.ts';
 import { MIB, roundUp } from '../common/numbers.ts';
 import type { Size } from '../common/rect.ts';
 import type { Plane } from '../plan/regions.ts';
-import type { Resources } from './resources.ts';
+import type { Resource } from './grants.ts';
+import { type Resources, resourceOf } from './resources.ts';
 
 const MIN_UPLOAD_BYTES = MIB / 4;
 /** Uploads smaller than this are gathered, and written together. */
@@ -32,6 +33,10 @@ export class Frame {
       limits.minUniformBufferOffsetAlignment,
       limits.minStorageBufferOffsetAlignment,
     );
+  }
+
+  get uses(): Resource[] {
+    return this.#borrowed.map(resourceOf);
   }
 
   /** A binding that holds `words`. An empty array gets room for any one element. */

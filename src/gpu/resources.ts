@@ -2,6 +2,7 @@ import { FORMATS, type Format, type StorageFormat } from '../common/formats.ts';
 import { MIB, powerOfTwo } from '../common/numbers.ts';
 import type { Size } from '../common/rect.ts';
 import type { Plane } from '../plan/regions.ts';
+import type { Grants, Resource } from './grants.ts';
 import { BufferUsage, TextureUsage } from './usage.ts';
 
 const BUFFER_USAGE = {
@@ -24,6 +25,9 @@ interface Idle {
 
 const isPlane = (item: Plane | GPUBuffer): item is Plane => 'texture' in item;
 
+export const resourceOf = (item: Plane | GPUBuffer): Resource =>
+  isPlane(item) ? item.texture : item;
+
 export function planeOf(texture: GPUTexture, level = 0): Plane {
   return {
     texture,
@@ -45,46 +49,53 @@ export function planeOf(texture: GPUTexture, level = 0): Plane {
  */
 export class Resources {
   readonly device: GPUDevice;
-  readonly #live = new Set<GPUTexture | GPUBuffer>();
+  readonly grants: Grants;
+  readonly #live = new Set<Resource>();
   /** Oldest first. */
   readonly #idle: Idle[] = [];
   #idleBytes = 0;
   #submits = 0;
 
-  constructor(device: GPUDevice) {
+  constructor(device: GPUDevice, grants: Grants) {
     this.device = device;
+    this.grants = grants;
   }
 
   createTexture(label: string, format: Format, size: Size, mipLevelCount = 1): GPUTexture {
     const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } =
       TextureUsage;
     const storage = FORMATS[format].storage === format ? STORAGE_BINDING : 0;
-    const texture = this.device.createTexture({
+    const descriptor = {
       label,
       format,
       size: [size.width, size.height],
       mipLevelCount,
       usage: COPY_SRC | COPY_DST | TEXTURE_BINDING | RENDER_ATTACHMENT | storage,
-    });
-    this.#live.add(texture);
-    return texture;
+    };
+    return this.#create(() => this.device.createTexture(descriptor));
   }
 
   createBuffer(role: BufferRole, size: number): GPUBuffer {
     const usage = BUFFER_USAGE[role];
-    const buffer = this.device.createBuffer({ label: `texpatch ${role}`, size, usage });
-    this.#live.add(buffer);
-    return buffer;
+    return this.#create(() => this.device.createBuffer({ label: `texpatch ${role}`, size, usage }));
+  }
+
+  isLive(resource: Resource): boolean {
+    return this.#live.has(resource);
   }
 
   /** Destroys a resource if this patcher made it. */
-  destroy(resource: GPUTexture | GPUBuffer): void {
+  destroy(resource: Resource): void {
     if (this.#live.delete(resource)) resource.destroy();
   }
 
   destroyAll(): void {
     for (const resource of this.#live) this.destroy(resource);
     this.#idle.length = 0;
+  }
+
+  destroyIdle(): void {
+    while (this.#idle.length > 0) this.#destroyOldest();
   }
 
   /** A plane of at least this size, and at most twice its area, with any contents. */
@@ -109,6 +120,7 @@ export class Resources {
 
   /** Takes back what was borrowed. All work that uses it must have been submitted. */
   giveBack(item: Plane | GPUBuffer): void {
+    if (!this.isLive(resourceOf(item))) return;
     const bytes = isPlane(item) ? item.width * item.height * FORMATS[item.format].bytes : item.size;
     this.#idle.push({ item, bytes, since: this.#submits });
     this.#idleBytes += bytes;
@@ -123,6 +135,12 @@ export class Resources {
     while (this.#idle[0]?.since < this.#submits - IDLE_SUBMITS) this.#destroyOldest();
   }
 
+  #create<Made extends Resource>(create: () => Made): Made {
+    const resource = this.grants.request(create);
+    this.#live.add(resource);
+    return resource;
+  }
+
   #take<Item extends Plane | GPUBuffer>(
     fits: (item: Plane | GPUBuffer) => item is Item,
   ): Item | undefined {
@@ -131,8 +149,7 @@ export class Resources {
   }
 
   #destroyOldest(): void {
-    const item = this.#remove(0);
-    this.destroy(isPlane(item) ? item.texture : item);
+    this.destroy(resourceOf(this.#remove(0)));
   }
 
   #remove(index: number): Plane | GPUBuffer {

@@ -56,7 +56,7 @@ export class Journal implements Watcher {
   closed = false;
   readonly #hostBudget: number;
   /** The tiles of dropped steps, as they were at the start. */
-  readonly #originals: Step = new Map();
+  #originals: Step = new Map();
   #writer: 'edit' | Return = 'edit';
 
   constructor(sheet: Sheet, budget: number, hostBudget: number) {
@@ -65,7 +65,7 @@ export class Journal implements Watcher {
       throw new PatchError('wrong-state', message);
     }
     this.sheet = sheet;
-    this.store = new TileStore(sheet, budget, () => this.#trim());
+    this.store = new TileStore(sheet, budget, this.#trimWhenSure);
     this.#hostBudget = hostBudget;
     sheet.journal = this;
     sheet.watchers.add(this);
@@ -78,7 +78,14 @@ export class Journal implements Watcher {
   }
 
   beforeWrite(tiles: TileSet): void {
-    if (this.#writer === 'edit') for (const step of this.undone.splice(0)) this.#free(step);
+    if (this.#writer === 'edit' && this.open.size === 0) {
+      const { open, done, undone } = this;
+      const discarded = undone.splice(0);
+      this.#retire(discarded, () => {
+        if (done.at(-1) === open) done.pop();
+        undone.push(...discarded);
+      });
+    }
     if (this.#writer !== 'roll-back') this.store.captureInto(this.open, tiles);
   }
 
@@ -91,7 +98,7 @@ export class Journal implements Watcher {
 
   endStep(): void {
     this.done.push(this.#takeOpen());
-    this.#trim();
+    this.#trimWhenSure();
   }
 
   /** Moves the newest step of one list to the other. Putting it back records its opposite. */
@@ -100,15 +107,27 @@ export class Journal implements Watcher {
     if (!step) return false;
     this.#takeBack('swap', [step]);
     to.push(this.#takeOpen());
+    this.#retire([step], () => {
+      to.pop();
+      from.push(step);
+    });
     return true;
   }
 
   /** Takes back, for good, the open step and so many before it. Past those that it has, all. */
   rollBack(count: number): void {
     const all = count > this.done.length;
-    const steps = [...this.done.splice(all ? 0 : this.done.length - count), this.#takeOpen()];
-    this.#takeBack('roll-back', all ? [this.#originals, ...steps] : steps);
-    if (all) this.#originals.clear();
+    const originals = this.#originals;
+    const done = this.done.splice(all ? 0 : this.done.length - count);
+    const open = this.#takeOpen();
+    const steps = [...(all ? [originals] : []), ...done, open];
+    if (all) this.#originals = new Map();
+    this.#takeBack('roll-back', steps);
+    this.#retire(steps, () => {
+      this.#originals = originals;
+      this.done.push(...done);
+      this.open = open;
+    });
   }
 
   /** Writes the first texels back, as an edit like any other. */
@@ -132,7 +151,16 @@ export class Journal implements Watcher {
     this.#writer = writer;
     putBack(this.sheet, this.store, earliest(steps));
     this.#writer = 'edit';
-    for (const step of steps) this.#free(step);
+  }
+
+  /** Frees steps once the writes that ended them are sure to run. If they are cancelled, `undo` runs. */
+  #retire(steps: readonly Step[], undo: () => void): void {
+    this.sheet.engine.ledger.note({
+      keep: () => {
+        for (const step of steps) this.#free(step);
+      },
+      undo: () => this.closed || undo(),
+    });
   }
 
   #takeOpen(): Step {
@@ -146,10 +174,13 @@ export class Journal implements Watcher {
     for (const snapshot of step.values()) this.store.free(snapshot);
   }
 
+  readonly #trimWhenSure = (): void => {
+    if (this.store.hostBytes > this.#hostBudget) this.sheet.engine.ledger.whenSure(this.#trim);
+  };
+
   /** Drops the oldest steps, and then the furthest redo steps, until the rest fit the host budget. */
-  #trim(): void {
+  readonly #trim = (): void => {
     const { store, done, undone } = this;
-    if (store.hostBytes <= this.#hostBudget) return;
     let allowed = this.#hostBudget + this.originalBytes;
     while (store.hostBytes > allowed && done.length + undone.length > 0) {
       const oldest = done.shift();
@@ -163,5 +194,5 @@ export class Journal implements Watcher {
         }
       }
     }
-  }
+  };
 }

@@ -67,6 +67,14 @@ export class TileStore {
     for (const [i, tile] of fresh.entries()) {
       copies.set(tile, this.#capture(tiles.rectOf(tile), fresh.length - i));
     }
+    if (fresh.length === 0) return;
+    const taken = fresh.map((tile) => copies.get(tile) as Snapshot);
+    this.#sheet.engine.ledger.note({
+      undo: () => {
+        for (const tile of fresh) copies.delete(tile);
+        for (const snapshot of taken) this.free(snapshot);
+      },
+    });
   }
 
   /** `needed` counts this tile and those about to follow. */
@@ -118,7 +126,7 @@ export class TileStore {
   free(snapshot: Snapshot): void {
     const { album, bytes } = snapshot;
     snapshot.album = snapshot.bytes = undefined;
-    this.hostBytes -= bytes?.length ?? 0;
+    this.hostBytes = Math.max(0, this.hostBytes - (bytes?.length ?? 0));
     album?.live.delete(snapshot);
     if (album?.live.size === 0 && album !== this.#current) this.#close(album);
   }
@@ -155,6 +163,8 @@ export class TileStore {
       const size = slotsSize(slots > SLOT_ROWS ? slots - (slots % SLOT_ROWS) : slots);
       plane = planeOf(engine.resources.createTexture(`${label} (history)`, format.storage, size));
       this.gpuBytes += slotsOf(plane) * this.tileBytes;
+      const made = plane;
+      engine.grants.whenRefused(plane.texture, () => this.#disown(made));
     }
     this.#current = {
       plane,
@@ -167,6 +177,15 @@ export class TileStore {
     };
     this.#albums.add(this.#current);
     return this.#current;
+  }
+
+  /** Forgets a texture that the GPU had no memory for. Its snapshots are about to be undone. */
+  #disown(plane: Plane): void {
+    const album = [...this.#albums].find((it) => it.plane === plane);
+    if (!album) return;
+    this.#albums.delete(album);
+    this.gpuBytes -= album.slots * this.tileBytes;
+    if (album === this.#current) this.#current = undefined;
   }
 
   /** An album's texture is kept for the next one only if the budget has room for it. */
@@ -195,7 +214,7 @@ export class TileStore {
       excess -= album.slots * this.tileBytes;
       if (album === this.#current) this.#current = undefined;
       if (album.live.size === 0) this.#close(album);
-      // A spill fails only with the device, and every later call reports that.
+      // Calls on the patcher report a lost device.
       else album.spill ??= this.#spill(album).catch(() => {});
     }
   }
@@ -210,8 +229,15 @@ export class TileStore {
       from: { plane, x: column * TILE, y: 0, width: TILE, height: plane.height },
       offset: column * SLOT_ROWS * tileBytes,
     }));
-    engine.runAlone({ kind: 'read', buffer, bytesPerRow: tileBytes / TILE, pieces, clear: false });
+    const bytesPerRow = tileBytes / TILE;
+    const doubts = engine.runAlone({ kind: 'read', buffer, bytesPerRow, pieces, clear: false });
     try {
+      await engine.lifetime.wait(engine.grants.answered());
+      if (doubts.some((doubt) => engine.grants.isRefused(doubt))) {
+        // The album stays whole where it is, and gets another turn after a later submit.
+        album.spill = undefined;
+        return;
+      }
       await engine.lifetime.wait(buffer.mapAsync(MAP_READ));
       const mapped = new Uint8Array(buffer.getMappedRange());
       for (const snapshot of album.live) {

@@ -33,20 +33,26 @@ export function checkBudget(bytes: number, { label, budget }: Paging): void {
   throw new PatchError('limit', message);
 }
 
-function gridsOf({ resources }: Engine, paging: Paging): Grid[] {
+function gridsOf({ resources, grants }: Engine, paging: Paging): Grid[] {
   const { format, label, levels, pageSize } = paging;
   return Array.from({ length: levels }, (_, level) => {
     const create = (rect: Rect): Page => {
       const name = `${label} level ${level} at ${rect.x}, ${rect.y}`;
       const plane = planeOf(resources.createTexture(name, format.storage, rect));
       const plain = format.storage === format.name;
-      return {
-        ...rect,
-        plane,
-        mirror: plain ? undefined : resources.createTexture(name, format.name, rect),
+      const mirror = plain ? undefined : resources.createTexture(name, format.name, rect);
+      const textures = [plane.texture, mirror ?? []].flat();
+      // Every write to such a page is cancelled, so it is zeros again.
+      const drop = (): void => {
+        const index = grid.indexAt(rect.x, rect.y);
+        if (grid.pages.get(index)?.plane === plane) grid.pages.delete(index);
+        for (const texture of textures) resources.destroy(texture);
       };
+      for (const texture of textures) grants.whenRefused(texture, drop);
+      return { ...rect, plane, mirror };
     };
-    return new Grid(levelSize(paging, level), pageSize, create);
+    const grid: Grid = new Grid(levelSize(paging, level), pageSize, create);
+    return grid;
   });
 }
 
@@ -72,6 +78,8 @@ export class PagedSheet extends Sheet {
     this.#reserve(indices, true);
     for (const index of indices) {
       const page = grid.page(index);
+      this.needs(page.plane.texture);
+      if (page.mirror) this.needs(page.mirror);
       const texels = toTextureLayout(cropTexels(data, this.width, format.channels, page), format);
       writeTexels(engine.device, page.mirror ?? page.plane.texture, onPage(page, page), texels);
     }

@@ -6,6 +6,7 @@ import type { Grid, Page } from './grid.ts';
 import type { Region } from './regions.ts';
 import type { Schedule } from './schedule.ts';
 import { TILE_SHIFT } from './tiles.ts';
+import { BRUSH_COST } from './tuning.ts';
 
 function drawOnPage(schedule: Schedule, page: Page, box: Rect, ink: Ink): void {
   const left = Math.max(box.x, page.x);
@@ -37,7 +38,8 @@ export function drawMany(
 ): void {
   const { batchPatches, batchEntries } = schedule.tuning;
   const entries = tilesAtMost(ink.source, plane);
-  const most = Math.max(1, Math.min(batchPatches, Math.floor(batchEntries / entries)));
+  const room = Math.min(batchPatches, batchEntries / entries) / (ink.brush ? BRUSH_COST : 1);
+  const most = Math.max(1, Math.floor(room));
   for (let first = 0; first < xy.length / 2; first += most) {
     const part = xy.subarray(first * 2, (first + most) * 2);
     const count = part.length / 2;

@@ -1,7 +1,7 @@
 import { Batch, copyOf } from './batch.ts';
 import type { Op } from './ops.ts';
 import type { Plane, Region } from './regions.ts';
-import type { Tuning } from './tuning.ts';
+import { BRUSH_COST, type Tuning } from './tuning.ts';
 
 /** How many emptied batches keep their memory for the next frame. */
 const SPARE_BATCHES = 16;
@@ -36,10 +36,11 @@ export class Schedule {
   batchFor(target: Plane, source: Plane | undefined, patches: number, entries: number): Batch {
     if (source) this.#open.delete(source);
     const open = this.#open.get(target);
+    const cost = open?.usesBrushes ? BRUSH_COST : 1;
     if (
       open &&
-      open.count + patches <= this.tuning.batchPatches &&
-      open.entries + entries <= this.tuning.batchEntries &&
+      (open.count + patches) * cost <= this.tuning.batchPatches &&
+      (open.entries + entries) * cost <= this.tuning.batchEntries &&
       (!source || (open.canRead(source) && (this.#written.get(source) ?? -1) < open.position))
     ) {
       return open;

@@ -52,7 +52,7 @@ interface Pass {
 }
 
 /**
- * Plans the strips that fall on one page of a surface `rows` high. Textures are bound in groups, a
+ * Plans those of a range of strips that fall on one page of a surface `rows` high. Textures are bound in groups, a
  * pass each. A strip takes its group's first pass that is not before the last pass of its column, so
  * that passes grow with the groups and the strips in one column, not with the changes of source.
  */
@@ -62,15 +62,16 @@ export function planStrips(
   page: Rect,
   rows: number,
   target: Plane,
+  [first, end]: readonly [number, number],
 ): StripsOp {
   const planes = [...new Set(regions.map((region) => region.plane))];
   const places = regions.map((region) => planes.indexOf(region.plane));
   const passes: Pass[] = [];
   const lastPass = new Uint32Array(planes.length > SLOTS ? page.width : 0);
   const { at: field, words: stride } = Strip;
-  const strips = new Words(Math.min(columns.count, page.width) * stride);
+  const strips = new Words(Math.min(end - first, page.width) * stride);
 
-  for (let i = 0; i < columns.count; i++) {
+  for (let i = first; i < end; i++) {
     const x = columnOf(columns, i) - page.x;
     const height = heightOf(columns, i);
     const origin = topOf(columns, i, height, rows) - page.y;

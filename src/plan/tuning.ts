@@ -1,5 +1,8 @@
 import { MIB } from '../common/numbers.ts';
 
+/** A batch with brush options holds this many times less, so that its dispatch is no longer. */
+export const BRUSH_COST = 8;
+
 /** Where work is split and which path it takes. No value changes a result, so tests shrink them. */
 export interface Tuning {
   /** Patches in one batch. It bounds the binning masks, and the longest list of one tile. */

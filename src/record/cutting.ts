@@ -3,22 +3,26 @@ import { copyOf, ZEROS } from '../plan/batch.ts';
 import { onPage } from '../plan/grid.ts';
 import type { Patches } from '../plan/place.ts';
 import { partOf, type Region } from '../plan/regions.ts';
+import type { Change } from './ledger.ts';
 import type { Sheet } from './sheet.ts';
 
 /** A copy of a rectangle of a sheet, to be put back. Pages that do not exist take no room in it. */
-export class Cutting {
+export class Cutting implements Change {
   readonly sheet: Sheet;
   readonly rect: Rect;
+  /** Whether the copy was cancelled for lack of memory. */
+  lost = false;
   /** By page index. */
   readonly #pieces = new Map<number, Region>();
 
   /** `rect` lies on the sheet. */
   constructor(sheet: Sheet, rect: Rect) {
-    const { atlas, schedule } = sheet.engine;
+    const { atlas, schedule, ledger } = sheet.engine;
     const [grid] = sheet.levels;
     this.sheet = sheet;
     this.rect = rect;
     sheet.use();
+    ledger.note(this);
     for (const page of grid.under(rect)) {
       const from = onPage(page, intersect(rect, page));
       const piece = atlas.allocate(from.plane.format, from);
@@ -39,6 +43,10 @@ export class Cutting {
         for (const part of parts) visit(part, piece ? copyOf(partOf(piece, box, part)) : ZEROS);
       }
     };
+  }
+
+  undo(): void {
+    this.lost = true;
   }
 
   release(): void {

@@ -56,6 +56,7 @@ export function fill(sheet: Sheet, colour: readonly number[], rect: Rect): void 
 
 export function paintStrips(sheet: Sheet, strips: StripColumns, sources: readonly Region[]): void {
   const [grid] = sheet.levels;
+  const { schedule, tuning } = sheet.engine;
   const indices = new Set(grid.only ? [0] : []);
   sheet.announce((tiles) => {
     for (let i = 0; i < strips.count; i++) {
@@ -70,7 +71,11 @@ export function paintStrips(sheet: Sheet, strips: StripColumns, sources: readonl
   const reads = sources.map(({ plane }) => plane);
   for (const index of indices) {
     const page = grid.page(index);
-    const op = planStrips(strips, sources, page, sheet.height, page.plane);
-    if (op.passes.length > 0) sheet.engine.schedule.add(op, reads, page.plane);
+    // One invocation may have to walk all the strips of a dispatch.
+    for (let first = 0; first < strips.count; first += tuning.batchPatches) {
+      const range = [first, Math.min(first + tuning.batchPatches, strips.count)] as const;
+      const op = planStrips(strips, sources, page, sheet.height, page.plane, range);
+      if (op.passes.length > 0) schedule.add(op, reads, page.plane);
+    }
   }
 }

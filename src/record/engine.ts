@@ -3,14 +3,18 @@ import { MAX_TEXTURE_SIDE } from '../common/limits.ts';
 import { Commands } from '../encode/commands.ts';
 import { Context } from '../encode/context.ts';
 import { encodeOp } from '../encode/ops.ts';
+import { touch, usesOf } from '../encode/uses.ts';
 import { Atlas } from '../gpu/atlas.ts';
 import { Frame } from '../gpu/frame.ts';
-import { Resources } from '../gpu/resources.ts';
+import type { Grants, Resource } from '../gpu/grants.ts';
+import type { Resources } from '../gpu/resources.ts';
 import type { Op } from '../plan/ops.ts';
 import type { Region } from '../plan/regions.ts';
 import { Schedule } from '../plan/schedule.ts';
 import { defaultTuning, type Tuning } from '../plan/tuning.ts';
+import { Ledger } from './ledger.ts';
 import { Lifetime } from './lifetime.ts';
+import { Memory, type Work } from './memory.ts';
 
 /** Something with last work to schedule before the recorded commands are encoded. */
 export interface Settler {
@@ -18,11 +22,14 @@ export interface Settler {
 }
 
 /** What a patcher's objects share: its memory, the recorded work, and the cycle of submits. */
-export class Engine {
+export class Engine implements Work {
   readonly device: GPUDevice;
   readonly maxSide: number;
   readonly tuning: Tuning = defaultTuning();
   readonly lifetime: Lifetime;
+  readonly memory: Memory;
+  readonly grants: Grants;
+  readonly ledger = new Ledger();
   readonly resources: Resources;
   readonly atlas: Atlas;
   readonly schedule = new Schedule(this.tuning);
@@ -44,7 +51,9 @@ export class Engine {
     this.device = device;
     this.maxSide = Math.min(device.limits.maxTextureDimension2D, MAX_TEXTURE_SIDE);
     this.lifetime = new Lifetime(device);
-    this.resources = new Resources(device);
+    this.memory = new Memory(device, this);
+    this.grants = this.memory.grants;
+    this.resources = this.memory.resources;
     this.atlas = new Atlas(this.resources, this.tuning);
     this.#context = new Context(this.resources, this.tuning);
     this.#frame = new Frame(this.resources);
@@ -57,6 +66,10 @@ export class Engine {
 
   get #pending(): boolean {
     return this.schedule.ops.length + this.early.ops.length + this.#settlers.size > 0;
+  }
+
+  get #ops(): Op[] {
+    return this.early.ops.concat(this.schedule.ops);
   }
 
   enlist(settler: Settler): void {
@@ -93,16 +106,28 @@ export class Engine {
     );
   }
 
+  hasRecordedUse(resource: Resource): boolean {
+    return this.#ops.some((op) => usesOf(op).includes(resource));
+  }
+
+  dropRecorded(): void {
+    this.early.clear();
+    this.schedule.clear();
+    this.epoch++;
+  }
+
   encode(encoder: GPUCommandEncoder, timestamps?: GPUComputePassTimestampWrites): void {
     for (const settler of this.#settlers) settler.settle();
     this.#settlers.clear();
     const commands = new Commands(this.device, this.#frame);
-    for (const schedule of [this.early, this.schedule]) {
-      for (const op of schedule.ops) encodeOp(commands, this.#context, op);
-      schedule.clear();
+    const ops = this.#ops;
+    for (const op of ops) encodeOp(commands, this.#context, op);
+    const isLive = (resource: Resource): boolean => this.resources.isLive(resource);
+    for (const doubt of this.ledger.encoded(this.#doubtsOf(ops, this.#frame), isLive)) {
+      touch(encoder, doubt);
     }
     commands.finish(encoder, timestamps);
-    this.epoch++;
+    this.dropRecorded();
     this.#afterEncoded = (this.#afterEncoded ?? []).concat(this.#afterRecorded);
     this.#afterRecorded = [];
   }
@@ -113,6 +138,7 @@ export class Engine {
     this.#afterEncoded = undefined;
     this.#frame.release();
     this.resources.age();
+    this.ledger.submitted();
     for (const callback of callbacks) callback();
   }
 
@@ -124,15 +150,17 @@ export class Engine {
     this.submitted();
   }
 
-  /** Runs an op now, apart from the recorded work. Neither may depend on the other. */
-  runAlone(op: Op): void {
+  /** Runs an op now, apart from the recorded work. Returns the memory that it may yet fall with. */
+  runAlone(op: Op): Resource[] {
     const frame = new Frame(this.resources);
     const commands = new Commands(this.device, frame);
     const encoder = this.device.createCommandEncoder({ label: `texpatch ${op.kind}` });
     encodeOp(commands, this.#context, op);
     commands.finish(encoder);
     this.device.queue.submit([encoder.finish()]);
+    const doubts = this.#doubtsOf([op], frame);
     frame.release();
+    return doubts;
   }
 
   /** Runs what is recorded and frees everything, as soon as the caller's encoders allow. */
@@ -143,5 +171,13 @@ export class Engine {
       this.submit();
       this.resources.destroyAll();
     });
+  }
+
+  #doubtsOf(ops: readonly Op[], frame: Frame): Resource[] {
+    const { grants } = this;
+    const kept = this.#context.uses;
+    const uses = grants.waiting ? [...ops.flatMap(usesOf), ...frame.uses, ...kept] : [];
+    kept.clear();
+    return [...new Set(uses)].filter((resource) => grants.isOpen(resource));
   }
 }

@@ -5,6 +5,7 @@ import { onPage } from '../plan/grid.ts';
 import { halvingInk, type Texture } from '../plan/place.ts';
 import { partOf, type Region } from '../plan/regions.ts';
 import type { Engine } from './engine.ts';
+import type { Change } from './ledger.ts';
 import type { Sheet } from './sheet.ts';
 
 /** How many halved parts a picture keeps for the linear filter. */
@@ -15,12 +16,14 @@ const ORIGIN = { x: 0, y: 0 };
  * The texels that a command reads from: all of a source, or the part of a surface that it needs.
  * They never change, and are freed when the last holder lets go.
  */
-export class Picture implements Texture {
+export class Picture implements Texture, Change {
   readonly format: FormatInfo;
   readonly region: Region;
   readonly engine: Engine;
   readonly width: number;
   readonly height: number;
+  /** Whether it never got its texels, for lack of memory. */
+  lost = false;
   /** Where the region starts, in the source's coordinates. */
   readonly #corner: { x: number; y: number };
   readonly #owned: boolean;
@@ -36,6 +39,7 @@ export class Picture implements Texture {
     this.height = region.height;
     this.#corner = corner;
     this.#owned = owned;
+    if (owned) engine.grants.whenRefused(region.plane.texture, () => this.undo());
   }
 
   /** A surface's own texels, for a command that is recorded now and writes elsewhere. */
@@ -58,7 +62,9 @@ export class Picture implements Texture {
       const part = intersect(rect, page);
       engine.schedule.copy(onPage(page, part), partOf(region, rect, part));
     }
-    return new Picture(engine, format, region, rect);
+    const picture = new Picture(engine, format, region, rect);
+    engine.ledger.note(picture);
+    return picture;
   }
 
   part(cut: Rect, halvingsX: number, halvingsY: number): Region {
@@ -66,6 +72,10 @@ export class Picture implements Texture {
     const { region } = this;
     const all = cut.width === region.width && cut.height === region.height;
     return all ? region : partOf(region, this.#corner, cut);
+  }
+
+  undo(): void {
+    this.lost = true;
   }
 
   retain(): this {
@@ -76,7 +86,13 @@ export class Picture implements Texture {
   release(): void {
     if (--this.#holders > 0) return;
     if (this.#owned) this.engine.retire(this.region);
-    for (const region of this.#halved?.values() ?? []) this.engine.retire(region);
+    for (const key of this.#halved?.keys() ?? []) this.#forget(key);
+  }
+
+  #forget(key: string): void {
+    const region = this.#halved?.get(key);
+    this.#halved?.delete(key);
+    if (region) this.engine.retire(region);
   }
 
   /** Both axes are halved together first, and then the one that needs more. */
@@ -94,11 +110,9 @@ export class Picture implements Texture {
     const region = this.engine.atlas.allocate(this.format.storage, size, larger.plane);
     paint(this.engine, region, halvingInk(larger, size, this.format));
     this.#halved.set(key, region);
-    if (this.#halved.size > MAX_HALVED) {
-      const [[oldestKey, oldest]] = this.#halved;
-      this.#halved.delete(oldestKey);
-      this.engine.retire(oldest);
-    }
+    this.engine.ledger.note({ undo: () => this.#forget(key) });
+    const [oldest] = this.#halved.keys();
+    if (this.#halved.size > MAX_HALVED) this.#forget(oldest);
     return region;
   }
 }

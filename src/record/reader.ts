@@ -1,3 +1,4 @@
+import { outOfMemory } from '../common/errors.ts';
 import { FORMATS } from '../common/formats.ts';
 import { roundUp } from '../common/numbers.ts';
 import { bands, intersect, isEmpty, type Rect } from '../common/rect.ts';
@@ -26,6 +27,7 @@ export class Reader implements Watcher {
   readonly #waiting: Set<Rect>;
   /** A copied band that is not here has no pages, and is zeros. */
   readonly #buffers = new Map<Rect, GPUBuffer>();
+  #cancelled = false;
 
   constructor(sheet: Sheet, rect: Rect, level: number) {
     this.#sheet = sheet;
@@ -34,6 +36,9 @@ export class Reader implements Watcher {
     this.#bytesPerRow = roundUp(rect.width * this.#texelBytes, ROW_ALIGNMENT);
     this.bands = bands(rect, this.#bytesPerRow, sheet.engine.tuning.bandBytes);
     this.#waiting = new Set(this.bands);
+    sheet.engine.memory.reportCancelled();
+    // Should this sheet's memory be refused, the commands on others need not fall with the read.
+    if (sheet.engine.grants.waiting) sheet.engine.submit();
     sheet.watchers.add(this);
     this.#advance(0);
   }
@@ -55,6 +60,12 @@ export class Reader implements Watcher {
       while (engine.encoding) await engine.encodingEnds();
       engine.lifetime.check();
       this.#advance(index);
+    }
+    // A buffer that later submits may still touch cannot be mapped.
+    await engine.lifetime.wait(engine.grants.answered());
+    if (this.#cancelled || this.#sheet.refused) {
+      engine.memory.reportRefused();
+      throw outOfMemory('the read was cancelled');
     }
     const band = this.bands[index];
     const buffer = this.#buffers.get(band);
@@ -88,9 +99,9 @@ export class Reader implements Watcher {
   }
 
   #copy(band: Rect): void {
-    if (!this.#waiting.delete(band)) return;
+    if (!this.#waiting.delete(band) || this.#sheet.refused) return;
     const sheet = this.#sheet;
-    const { schedule, resources } = sheet.engine;
+    const { schedule, resources, ledger } = sheet.engine;
     if (this.#level > 0) sheet.refresh();
     const grid = sheet.levels[this.#level];
     const pages = grid.under(band);
@@ -108,6 +119,11 @@ export class Reader implements Watcher {
     const reads = pieces.map(({ from }) => from.plane);
     schedule.add({ kind: 'read', buffer, bytesPerRow, pieces, clear }, reads);
     this.#buffers.set(band, buffer);
+    ledger.note({
+      undo: () => {
+        this.#cancelled = true;
+      },
+    });
   }
 
   /** A wrapped texture need not allow copies, so its texels may go by way of the atlas. */

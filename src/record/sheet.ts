@@ -1,4 +1,4 @@
-import { PatchError } from '../common/errors.ts';
+import { outOfMemory, PatchError } from '../common/errors.ts';
 import type { FormatInfo } from '../common/formats.ts';
 import { intersect, type Rect } from '../common/rect.ts';
 import { draw } from '../plan/draw.ts';
@@ -15,6 +15,8 @@ export interface Watcher {
   beforeWrite?(tiles: TileSet): void;
   /** The caller has written these tiles from outside. */
   invalidated?(tiles: TileSet): void;
+  /** Every level is current and the overlay lies on top. A destroyed sheet settles once more. */
+  settled?(): void;
   /** The sheet is about to be destroyed. */
   close(): void;
 }
@@ -48,6 +50,8 @@ export class Sheet implements Settler {
   /** Whether direct writes are refused. */
   locked = false;
   destroyed = false;
+  /** Whether the GPU had no memory for it. */
+  refused = false;
 
   readonly #touched: TileSet;
   /** By level, what has changed since `propagate`. Empty if nothing follows from a change. */
@@ -71,6 +75,7 @@ export class Sheet implements Settler {
 
   check(): this {
     this.engine.lifetime.check();
+    if (this.refused) throw outOfMemory(`the surface "${this.label}" does not exist`);
     if (!this.destroyed) return this;
     throw new PatchError('destroyed', `The surface "${this.label}" was destroyed. Make a new one.`);
   }
@@ -119,15 +124,24 @@ export class Sheet implements Settler {
     patches((box, ink) => draw(schedule, this.levels[0], box, ink));
   }
 
+  /** The sheet cannot exist without this texture. */
+  needs(texture: GPUTexture): void {
+    this.engine.grants.whenRefused(texture, () => {
+      this.refused = true;
+    });
+  }
+
   /** Takes in the texels that a texture came with. */
   adopt(): void {
     const { rect } = this.levels[0];
+    this.#againIfCancelled(() => this.adopt());
     this.#pull(this.engine.schedule, rect);
     if (this.levels.length > 1) this.#dirty[0].mark(0, 0, rect.width, rect.height);
   }
 
   /** Takes in a write from outside. It is on the queue already, so it precedes all recorded work. */
   invalidate(rect: Rect): void {
+    this.#againIfCancelled(() => this.invalidate(rect));
     this.#pull(this.engine.early, rect);
     this.#overwritten.push(rect);
     const tiles = this.#marked((set) => set.mark(rect.x, rect.y, rect.width, rect.height));
@@ -137,16 +151,19 @@ export class Sheet implements Settler {
 
   /** Makes every level current, without the overlay, for the next op to read. */
   refresh(): void {
+    if (this.refused) return;
     this.use();
     this.overlay?.lift(this.#overwritten);
     this.#propagate();
   }
 
   settle(): void {
+    if (this.refused) return;
     this.overlay?.lift(this.#overwritten);
     this.#overwritten.length = 0;
     this.overlay?.lay();
     this.#propagate();
+    for (const watcher of this.watchers) watcher.settled?.();
   }
 
   destroy(): void {
@@ -169,6 +186,10 @@ export class Sheet implements Settler {
       resources.destroy(plane.texture);
       if (mirror) resources.destroy(mirror);
     });
+  }
+
+  #againIfCancelled(work: () => void): void {
+    this.engine.ledger.note({ undo: () => this.destroyed || this.refused || work() });
   }
 
   #marked(mark: (tiles: TileSet) => void): TileSet {

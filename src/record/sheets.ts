@@ -26,6 +26,8 @@ export function sheetOn(
     : texture;
   const levels = Array.from({ length: mipLevelCount }, (_, i) => Grid.of(planeOf(work, i), mirror));
   const sheet = new Sheet(engine, format, label, levels);
+  sheet.needs(texture);
+  sheet.needs(work);
   sheetsByTexture.set(texture, [...liveSheets(texture), sheet]);
   return sheet;
 }

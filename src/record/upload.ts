@@ -23,8 +23,11 @@ export function uploadData(
 
 export function uploadTexture(engine: Engine, format: FormatInfo, texture: GPUTexture): Picture {
   const to = engine.atlas.allocate(format.storage, texture);
-  engine.runAlone({ kind: 'import', texture, format, x: 0, y: 0, to });
-  return new Picture(engine, format, to);
+  const doubts = engine.runAlone({ kind: 'import', texture, format, x: 0, y: 0, to });
+  const picture = new Picture(engine, format, to);
+  engine.ledger.dependOn(doubts);
+  for (const doubt of doubts) engine.grants.whenRefused(doubt, () => picture.undo());
+  return picture;
 }
 
 export function uploadImage(

@@ -8,7 +8,7 @@ export class Original implements Watcher {
   readonly #sheet: Sheet;
   readonly #store: TileStore;
   readonly #tiles = new Map<number, Snapshot>();
-  readonly #changed = new Set<Snapshot>();
+  #changed = new Set<number>();
 
   constructor(sheet: Sheet) {
     this.#sheet = sheet;
@@ -18,12 +18,22 @@ export class Original implements Watcher {
 
   beforeWrite(tiles: TileSet): void {
     this.#store.captureInto(this.#tiles, tiles);
-    for (const tile of tiles.list) this.#changed.add(this.#tiles.get(tile) as Snapshot);
+    for (const tile of tiles.list) this.#changed.add(tile);
   }
 
   restore(): void {
-    putBack(this.#sheet, this.#store, this.#changed);
+    const changed = [...this.#changed];
+    putBack(
+      this.#sheet,
+      this.#store,
+      changed.flatMap((tile) => this.#tiles.get(tile) ?? []),
+    );
     this.#changed.clear();
+    this.#sheet.engine.ledger.note({
+      undo: () => {
+        this.#changed = new Set([...changed, ...this.#changed]);
+      },
+    });
   }
 
   close(): void {

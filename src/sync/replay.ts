@@ -52,7 +52,6 @@ export class Replay {
 
   /** Takes back the drawn entries from an index that `kept` gave. */
   rewind(start: number): void {
-    if (start === this.drawn.length) return;
     const index = this.#checkpoints.findIndex((checkpoint) => checkpoint.start === start);
     this.#journal.rollBack(this.#checkpoints.splice(index + 1).length);
     this.#machine.state = this.#checkpoints[index].state;

@@ -1,9 +1,10 @@
 import type { Transaction } from 'yjs';
 import type { Editable } from '../api/editable.ts';
 import { INNER } from '../api/inner.ts';
-import { PatchError } from '../common/errors.ts';
+import { outOfMemory, PatchError } from '../common/errors.ts';
 import { openJournal } from '../history/history.ts';
 import type { Journal } from '../history/journal.ts';
+import type { Change } from '../record/ledger.ts';
 import type { Watcher } from '../record/sheet.ts';
 import { Library, type Slot } from './library.ts';
 import { Log } from './log.ts';
@@ -16,7 +17,7 @@ const SOURCES_KEY = 'texpatch/sources';
  * Keeps a surface showing the document's log, and on top of it this peer's entries that are not in
  * the log yet. Whenever that list changes, it goes back to a checkpoint and draws the rest again.
  */
-export class Replica implements Watcher {
+export class Replica implements Watcher, Change {
   readonly journal: Journal;
   readonly library: Library;
   readonly replay: Replay;
@@ -65,12 +66,18 @@ export class Replica implements Watcher {
   /** Lets `work` write to the surface. */
   unlocked(work: () => void): void {
     const { sheet } = this.journal;
+    sheet.engine.ledger.note(this);
     sheet.locked = false;
     try {
       work();
     } finally {
       sheet.locked = true;
     }
+  }
+
+  /** The surface no longer shows what the replay holds. The document is whole. */
+  undo(): void {
+    this.#fail(outOfMemory('sharing has stopped, and needs a new surface'));
   }
 
   /** Queues an entry for the log. It goes at once if its sources are there already. */
@@ -160,7 +167,7 @@ export class Replica implements Watcher {
       const missing = slotsOf(wanted.slice(kept)).filter((slot) => !slot.source);
       if (missing.length > 0) return missing;
 
-      replay.rewind(kept);
+      if (kept < replay.drawn.length) this.unlocked(() => replay.rewind(kept));
       // An entry that proves malformed halfway is taken back, with the rest, on the next round.
       if (wanted.slice(kept).every((entry, i, all) => this.#play(entry, all.length - 1 - i))) {
         library.trim(this.#machine.sourceBytes);
@@ -190,6 +197,8 @@ export class Replica implements Watcher {
       return true;
     } catch (error) {
       this.journal.sheet.check();
+      // That is this peer's trouble, and others will draw the entry.
+      if ((error as PatchError).code === 'out-of-memory') throw error;
       entry.fault = (error as Error).message;
       return false;
     }
