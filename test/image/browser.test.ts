@@ -162,12 +162,11 @@ test.each([
 });
 
 test.each([1, 500])('a PNG with %i bytes of padding after its texels loads', async (padding) => {
-  const { spec, image } = noisePng({ width: 200, height: 150 });
+  // The last few bytes of a flat image inflate to many rows.
+  const spec = { width: 300, height: 300, samples: new Uint8Array(300 * 300 * 4).fill(7) };
   const data = Buffer.concat([deflateSync(linesOf(spec)), Buffer.alloc(padding)]);
-  assertImage(await load(assemble(spec, chunk('IDAT', data))), image);
-  const tiny = noisePng({ width: 1, height: 1 });
-  const short = Buffer.concat([deflateSync(linesOf(tiny.spec)), Buffer.alloc(padding)]);
-  assertImage(await load(assemble(tiny.spec, chunk('IDAT', short))), tiny.image);
+  const image = await load(assemble(spec, chunk('IDAT', data)));
+  assertTexels(image.data, { ...spec, data: spec.samples });
 });
 
 test('an image that no array can hold is refused', () => {
