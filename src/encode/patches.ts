@@ -112,12 +112,14 @@ export function encodePatches(commands: Commands, context: Context, batch: Batch
 }
 
 export function encodeSaveTiles(commands: Commands, op: SaveTilesOp): void {
-  const bindings = {
-    this_round: commands.struct(Round, { first_job: 0, columns: 0, corner: 0 }),
-    jobs: commands.frame.upload(op.jobs.view()),
-    surface: op.surface.view,
-    saved: op.saved.view,
-  };
-  const jobCount = op.jobs.length / tiles.structs.Job.words;
-  commands.dispatch(save, { format: op.saved.format }, bindings, BLOCKS, jobCount);
+  for (const [saved, list] of op.jobs) {
+    const bindings = {
+      this_round: commands.struct(Round, { first_job: 0, columns: 0, corner: 0 }),
+      jobs: commands.frame.upload(list.view()),
+      surface: op.surface.view,
+      saved: saved.view,
+    };
+    const jobCount = list.length / tiles.structs.Job.words;
+    commands.dispatch(save, { format: saved.format }, bindings, BLOCKS, jobCount);
+  }
 }

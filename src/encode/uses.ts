@@ -13,7 +13,7 @@ export function usesOf(op: Op): Resource[] {
     case 'strips':
       return texturesOf(op.target, ...op.passes.flatMap(({ sources }) => sources));
     case 'save-tiles':
-      return texturesOf(op.surface, op.saved);
+      return texturesOf(op.surface, ...op.jobs.keys());
     case 'mip':
       return texturesOf(op.level, ...op.parents);
     case 'export':

@@ -5,6 +5,7 @@ import { planeOf } from '../gpu/resources.ts';
 import { MAP_READ } from '../gpu/usage.ts';
 import { copyOf, type Ink, ZEROS } from '../plan/batch.ts';
 import { addJob } from '../plan/bin.ts';
+import type { SaveTilesOp } from '../plan/ops.ts';
 import type { Plane } from '../plan/regions.ts';
 import { SLOT_ROWS, slotRect, slotsSize, TILE, type TileSet } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
@@ -30,8 +31,6 @@ interface Album {
   filled: number;
   /** The engine's epoch at its last write. */
   epoch: number;
-  /** By surface plane, the jobs of an op that can still take more. */
-  readonly saving: Map<Plane, Words>;
   spill: Promise<void> | undefined;
 }
 
@@ -49,7 +48,11 @@ export class TileStore {
   readonly #albums = new Set<Album>();
   readonly #spare: Plane[] = [];
   #current: Album | undefined;
-  #checkedAt = -1;
+  /** By surface plane, the op that can still take more jobs, and how many all have. */
+  readonly #saving = new Map<Plane, SaveTilesOp>();
+  #saved = 0;
+  /** The engine's epoch at the last capture. */
+  #epoch = -1;
 
   constructor(sheet: Sheet, budget: number, onSpill: () => void = () => {}) {
     this.#sheet = sheet;
@@ -83,29 +86,44 @@ export class TileStore {
     const page = levels[0].at(rect.x, rect.y);
     if (!page) return { rect, album: undefined, slot: 0, bytes: undefined };
 
+    const first = this.#epoch !== engine.epoch;
+    if (first) this.seal();
+    this.#epoch = engine.epoch;
     const album = this.#current ?? this.#open(needed);
-    if (album.epoch !== engine.epoch) album.saving.clear();
     album.epoch = engine.epoch;
-    let jobs = album.saving.get(page.plane);
-    if (!jobs) {
-      jobs = new Words();
-      album.saving.set(page.plane, jobs);
-      const op = { kind: 'save-tiles', surface: page.plane, saved: album.plane, jobs } as const;
-      engine.schedule.add(op, [page.plane], album.plane);
-    }
     const snapshot = { rect, album, slot: album.filled++, bytes: undefined };
-    addJob(jobs, rect.x - page.x, rect.y - page.y, snapshot.slot, 0, 1);
+    addJob(
+      this.#jobsFor(page.plane, album.plane),
+      rect.x - page.x,
+      rect.y - page.y,
+      snapshot.slot,
+      0,
+      1,
+    );
     album.live.add(snapshot);
     if (album.filled === album.slots) this.#current = undefined;
-
-    if (this.#checkedAt !== engine.epoch) engine.afterSubmit(() => this.#keepBudget());
-    this.#checkedAt = engine.epoch;
+    this.#saved++;
+    if (first) engine.afterSubmit(() => this.#keepBudget());
     return snapshot;
+  }
+
+  /** A slot is only ever read by a write to its own page, and this op ends that page's batch. */
+  #jobsFor(surface: Plane, album: Plane): Words {
+    let op = this.#saving.get(surface);
+    if (!op) {
+      op = { kind: 'save-tiles', surface, jobs: new Map() };
+      this.#saving.set(surface, op);
+      this.#sheet.engine.schedule.add(op, [surface]);
+    }
+    const jobs = op.jobs.get(album) ?? new Words();
+    op.jobs.set(album, jobs);
+    return jobs;
   }
 
   /** Later captures take place after all that is recorded so far. */
   seal(): void {
-    this.#current?.saving.clear();
+    this.#saving.clear();
+    this.#saved = 0;
   }
 
   /** The ink that puts a snapshot back, for a command that is recorded before the next submit. */
@@ -149,7 +167,7 @@ export class TileStore {
     });
   }
 
-  /** Albums start small and grow with what is held, so that a light user pays for little. */
+  /** Albums start small and grow with the step and with what is held, so that a light user pays for little. */
   #open(needed: number): Album {
     const { engine, format, label } = this.#sheet;
     let plane = this.#spare.pop();
@@ -158,7 +176,7 @@ export class TileStore {
         Math.min(this.#budget / 8, MAX_ALBUM_BYTES) / this.tileBytes,
         SLOT_ROWS,
       );
-      const wanted = Math.max(needed, this.gpuBytes / this.tileBytes / 4);
+      const wanted = Math.max(needed, 3 * this.#saved, this.gpuBytes / this.tileBytes / 4);
       const slots = Math.floor(clamp(wanted, MIN_ALBUM_SLOTS, most));
       const size = slotsSize(slots > SLOT_ROWS ? slots - (slots % SLOT_ROWS) : slots);
       plane = planeOf(engine.resources.createTexture(`${label} (history)`, format.storage, size));
@@ -172,7 +190,6 @@ export class TileStore {
       live: new Set(),
       filled: 0,
       epoch: engine.epoch,
-      saving: new Map(),
       spill: undefined,
     };
     this.#albums.add(this.#current);

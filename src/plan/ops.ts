@@ -25,8 +25,8 @@ export interface StripPass {
 export interface SaveTilesOp {
   readonly kind: 'save-tiles';
   readonly surface: Plane;
-  readonly saved: Plane;
-  readonly jobs: Words;
+  /** By the plane that has the slots. */
+  readonly jobs: Map<Plane, Words>;
 }
 
 /** Rebuilds blocks of one page of a mip level. The fields are those of mip.wgsl. */

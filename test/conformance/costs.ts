@@ -1,0 +1,107 @@
+// What work costs, counted at the device: dispatches, workgroups, bytes and objects.
+
+import { assert } from 'chai';
+import { History } from 'texpatch';
+import { noise, positions } from '../support/images.ts';
+import { EXACT_BLENDS } from './commands.ts';
+
+const MIB = 2 ** 20;
+
+export const costs = {
+  async '5,000 patches of 64 sources and mixed blends take at most 12 dispatches'({
+    rig,
+    patcher,
+    meter,
+  }) {
+    const wall = rig.surface(noise(1024, 1024));
+    const sources = Array.from({ length: 64 }, (_, i) =>
+      rig.source(noise(4 + (i % 29), 24 - (i % 17), i)),
+    );
+    const history = new History(wall.gpu);
+    const xy = positions(5000, 1024, 1024, 1, 16);
+    for (let i = 0; i < 5000; i++) {
+      wall.apply(sources[i % 64], {
+        x: xy[2 * i],
+        y: xy[2 * i + 1],
+        blend: EXACT_BLENDS[(i % 7) % 4],
+      });
+    }
+    history.commit();
+    const { dispatches, copies } = meter.during(() => patcher.submit());
+    assert.isAtMost(dispatches, 12);
+    assert.strictEqual(copies, 0);
+    await wall.check();
+  },
+
+  async 'a steady frame creates no buffer, texture or pipeline'({ rig, patcher, meter }) {
+    const wall = patcher.createSurface({
+      width: 300,
+      height: 200,
+      format: 'bgra8unorm',
+      mips: true,
+    });
+    const decal = rig.source(noise(20, 20)).gpu;
+    const frame = (n) => {
+      const saved = wall.save({ x: n, y: 0, width: 50, height: 50 });
+      decal.update(noise(20, 20, n).data);
+      wall.applyMany(decal, positions(50, 300, 200, n), { blend: 'over' });
+      wall.restore(saved);
+      saved.destroy();
+      wall.paintStrips([{ x: n, height: 40, source: decal, u: 0 }]);
+      wall.preview(decal, { x: 9 * n, y: 100 });
+      patcher.submit();
+    };
+    for (let n = 0; n < 3; n++) frame(n);
+    const { created, pipelines } = meter.during(() => [3, 4, 5, 6].forEach(frame));
+    assert.deepEqual({ created, pipelines }, { created: 0, pipelines: 0 });
+    assert.strictEqual(meter.during(() => patcher.submit()).dispatches, 0);
+  },
+
+  'a lone patch is one dispatch over its own tiles, and uploads next to nothing'({
+    rig,
+    patcher,
+    meter,
+  }) {
+    const wall = patcher.createSurface({ width: 4000, height: 4000 });
+    const decal = rig.source(noise(64, 64)).gpu;
+    const cost = meter.during(() => [wall.apply(decal, { x: 1001, y: 77 }), patcher.submit()]);
+    assert.strictEqual(cost.dispatches, 1);
+    assert.isAtMost(cost.workgroups, 4 * 8);
+    assert.isAtMost(cost.uploaded, 1024);
+  },
+
+  async 'history and mips cost the touched tiles, whatever the size'({ rig, patcher, meter }) {
+    const decal = rig.source(noise(50, 50)).gpu;
+    const wall = patcher.createSurface({ width: 4096, height: 4096, mips: true });
+    const history = new History(wall);
+    const { workgroups } = meter.during(() => {
+      wall.apply(decal, { x: 300, y: 300, blend: 'over' });
+      patcher.submit();
+    });
+    assert.isAtMost(workgroups, 3 * 4 * 8 + 13 * 4 * 4);
+    assert.isAtMost(history.gpuBytes, MIB / 4);
+  },
+
+  async 'regional mips equal a full rebuild at odd sizes'({ rig, patcher }) {
+    const wall = rig.surface(noise(257, 129), { mips: true });
+    patcher.submit();
+    wall.apply(rig.source(noise(3, 3, 2)), { x: 63, y: 63 });
+    await wall.check();
+  },
+
+  async 'thousands of sources come and go in the same room'({ rig, patcher, meter }) {
+    const wall = rig.surface(noise(64, 64));
+    const live = [];
+    let early;
+    for (let i = 0; i < 3000; i++) {
+      const [width, height] = [1 + ((i * 37) % 200), 1 + ((i * 53) % 150)];
+      live.push(patcher.createSource({ width, height, data: new Uint8Array(width * height * 4) }));
+      if (live.length > 40) live.splice((i * 7) % 40, 1)[0].destroy();
+      if (i % 20 === 0) wall.apply(rig.source(noise(3, 3, i)), { x: i % 61, y: i % 59 });
+      if (i % 20 === 0) patcher.submit();
+      if (i === 500) early = meter.bytes;
+    }
+    assert.isAtMost(meter.bytes, early);
+    await wall.check();
+  },
+};

@@ -1,0 +1,166 @@
+// Every call with each of its arguments spoiled in turn, beside a control that passes.
+
+import { assert } from 'chai';
+import { History, PatchError, Patcher } from 'texpatch';
+import { PagedSurface } from 'texpatch/paged';
+import { assertTexels, noise } from '../support/images.ts';
+import { refuses, rejects } from '../support/rig.ts';
+
+const RECT = { x: 1, y: 1, width: 2, height: 2 };
+const STYLE = {
+  ...{ from: RECT, blend: 'over', threshold: 9, opacity: 0.5, tint: [1, 2, 3, 4], channels: 'rg' },
+  ...{ scale: [2, 3], rotation: 1, filter: 'linear', wrap: true, space: 'linear' },
+};
+const NEVER_RIGHT = [Number.NaN, '1', null, Symbol('odd'), 1n, Promise.resolve()];
+
+/** Copies of the arguments, each with one value at any depth replaced, or one unknown key added. */
+function* spoiled(value) {
+  const plain = value?.constructor === Object;
+  if (plain) yield { ...value, colur: 1 };
+  for (const key of plain || Array.isArray(value) ? Object.keys(value) : []) {
+    for (const bad of [...NEVER_RIGHT, ...spoiled(value[key])]) {
+      yield Object.assign(plain ? { ...value } : [...value], { [key]: bad });
+    }
+  }
+}
+
+function callsOn(patcher, wall, history) {
+  const source = patcher.createSource(noise(4, 4));
+  const strip = {
+    x: 1,
+    height: 3,
+    source,
+    u: 0,
+    shade: 1,
+    offset: 0,
+    blend: 'cutout',
+    threshold: 0,
+  };
+  const image = { width: 1, height: 1, format: 'r8unorm', data: new Uint8Array(1), components: 1 };
+  const on = (object, method, ...args) => [method, (...given) => object[method](...given), args];
+  return [
+    on(wall, 'apply', source, { x: 1, y: 1, ...STYLE }),
+    on(wall, 'preview', source, { x: 1, y: 1, ...STYLE }),
+    on(wall, 'applyMany', source, Float32Array.of(1, 1), { ...STYLE, opacity: [1], rotation: [1] }),
+    on(wall, 'fill', [1, 2, 3, 4], RECT),
+    on(wall, 'save', RECT),
+    on(wall, 'restore', wall.save(RECT)),
+    on(wall, 'paintStrips', [strip, strip]),
+    on(wall, 'paintStrips', {
+      sources: [source],
+      x: [1],
+      height: [3],
+      u: [0],
+      source: [0],
+      shade: 1,
+    }),
+    on(wall, 'read', {
+      rect: RECT,
+      level: 0,
+      signal: new AbortController().signal,
+      onProgress() {},
+    }),
+    on(wall, 'invalidate', RECT),
+    on(wall, 'watch', () => {}),
+    on(history, 'revert', RECT, { commit: true }),
+    on(patcher.createSource(image), 'update', image),
+    on(patcher, 'createSurface', { ...image, mips: true }),
+    on(patcher, 'createSource', image, { components: 1 }),
+    on(patcher, 'submit', {}),
+    [
+      'History',
+      (...args) => new History(...args),
+      [patcher.createSurface(image), { budget: 0, hostBudget: 0 }],
+    ],
+    [
+      'PagedSurface',
+      (...args) => new PagedSurface(...args),
+      [patcher, { ...image, pageSize: 64, budget: 9 }],
+    ],
+    ['Patcher', (device) => new Patcher(device), [patcher.device]],
+  ];
+}
+
+export const refusals = {
+  async 'a wrong value anywhere gets a PatchError, and changes nothing'({ patcher }) {
+    const start = noise(8, 8);
+    const wall = patcher.createSurface(start);
+    const history = new History(wall);
+    const calls = callsOn(patcher, wall, history);
+    for (const [name, call, args] of calls) {
+      for (const bad of spoiled(args)) {
+        const error = await (async () => void (await call(...bad)))().catch((it) => it);
+        assert.instanceOf(error, PatchError, `${name}: ${error?.stack ?? 'a bad call passed'}`);
+      }
+    }
+    assertTexels(await wall.read(), start);
+    assert.strictEqual(history.undoCount, 0);
+    for (const [, call, args] of calls) await call(...args);
+  },
+
+  async 'a destroyed surface refuses every call'({ patcher }) {
+    const wall = patcher.createSurface(noise(8, 8));
+    const calls = callsOn(patcher, wall, new History(wall)).slice(0, 12);
+    wall.destroy();
+    wall.destroy();
+    for (const [, call, args] of calls) await rejects((async () => call(...args))(), 'destroyed');
+  },
+
+  'a message names the value, what was expected and the remedy'({ rig, patcher }) {
+    const [wall, source] = [rig.surface(noise(8, 8)).gpu, rig.source(noise(2, 2)).gpu];
+    refuses(
+      () => wall.apply(source, { x: '3' }),
+      'invalid-argument',
+      /x is the string "3".*number.*Number\(\)/,
+    );
+    refuses(
+      () => wall.apply(source, { blend: 'ovr' }),
+      'invalid-argument',
+      /"ovr".*'replace', 'threshold'/,
+    );
+    refuses(
+      () => wall.applyMany(source, Float32Array.of(0, 0, 1, NaN)),
+      'invalid-argument',
+      /xy\[3\] is NaN/,
+    );
+    refuses(
+      () => patcher.createSource({ ...noise(2, 2), width: 3 }),
+      'invalid-argument',
+      /length 16.*24 values/,
+    );
+    refuses(
+      () => wall.apply(rig.source(noise(2, 2, 1, 'r8unorm')).gpu),
+      'format-mismatch',
+      /r8unorm/,
+    );
+  },
+
+  'input past a limit is refused'({ rig, patcher }) {
+    const [wall, source] = [rig.surface(noise(8, 8)).gpu, rig.source(noise(64, 64)).gpu];
+    for (const call of [
+      () => patcher.createSurface({ width: 16385, height: 1 }),
+      () => patcher.createSource({ width: 1, height: 1e9, data: new Uint8Array(4) }),
+      () => new PagedSurface(patcher, { width: 65537, height: 1 }),
+      () => new PagedSurface(patcher, { width: 65536, height: 65536 }).fill([1, 1, 1, 1]),
+      () => wall.applyMany(source, new Int32Array(2 ** 25 + 2)),
+      () => wall.paintStrips({ sources: [source], height: new Uint8Array(2 ** 20 + 1), u: 0 }),
+      () => wall.apply(source, { scale: 1e9 }),
+      () => wall.apply(source, { scale: 4000 }),
+      () => wall.apply(source, { scale: 9, wrap: true }),
+      () => wall.apply(source, { from: { ...RECT, width: 2 ** 30 } }),
+    ]) {
+      refuses(call, 'limit');
+    }
+  },
+
+  "another patcher's objects, and another surface's saves, are refused"({ rig, device }) {
+    const other = new Patcher(device);
+    const wall = rig.surface(noise(8, 8)).gpu;
+    const [source, surface] = [other.createSource(noise(2, 2)), other.createSurface(noise(2, 2))];
+    refuses(() => wall.apply(source), 'wrong-owner');
+    refuses(() => wall.preview(surface), 'wrong-owner');
+    refuses(() => wall.paintStrips([{ x: 0, height: 1, source, u: 0 }]), 'wrong-owner');
+    refuses(() => wall.restore(rig.surface(noise(8, 8)).gpu.save()), 'wrong-owner');
+    other.destroy();
+  },
+};
