@@ -26,7 +26,8 @@ export default defineConfig(({ mode }) => ({
   },
   test: {
     root: path('.'),
-    include: ['test/**/*.test.ts'],
+    // The package's tests install it elsewhere, which needs a registry: `npm run test:package`.
+    include: [mode === 'package' ? 'test/package/*.test.ts' : 'test/!(package)/**/*.test.ts'],
     globalSetup: 'test/support/setup.ts',
     // Dawn is a native addon, which worker threads cannot share.
     pool: 'forks',

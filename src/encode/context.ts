@@ -23,6 +23,8 @@ export class Context {
   readonly binner = new Binner();
   readonly tuning: Tuning;
   readonly maxSide: number;
+  /** False in compatibility mode. */
+  readonly core: boolean;
   /** What was asked for since the caller last cleared this. */
   readonly uses = new Set<Resource>();
   readonly #resources: Resources;
@@ -33,6 +35,7 @@ export class Context {
     this.#resources = resources;
     this.tuning = tuning;
     this.maxSide = resources.device.limits.maxTextureDimension2D;
+    this.core = resources.device.features.has('core-features-and-limits');
   }
 
   /** For a texture binding that the dispatch never reads. */

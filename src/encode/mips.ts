@@ -1,9 +1,47 @@
+import { pair } from '../common/numbers.ts';
+import { intersect, whole } from '../common/rect.ts';
 import { mip } from '../common/wgsl.generated.ts';
+import { MIP_BLOCK } from '../plan/mips.ts';
 import type { MipOp } from '../plan/ops.ts';
+import { Bounds } from '../plan/tiles.ts';
 import { type Commands, MAX_JOBS, sourceBindings } from './commands.ts';
 import type { Context } from './context.ts';
+import { encodeCopy } from './transfers.ts';
+
+/** Where the parent has to be copied, a level is rebuilt in cells of this many texels a side. */
+const CELL = 512;
 
 export function encodeMip(commands: Commands, context: Context, op: MipOp): void {
+  const [parent] = op.parents;
+  if (context.core || parent?.texture !== op.level.texture) {
+    dispatchMip(commands, context, op);
+    return;
+  }
+
+  // Compatibility mode cannot bind two levels of one texture, so the parent goes by way of scratch.
+  const cells = new Map<number, { blocks: number[]; reach: Bounds }>();
+  for (const block of op.blocks) {
+    const [x, y] = [block & 0xffff, block >>> 16];
+    const key = pair(Math.floor(x / CELL), Math.floor(y / CELL));
+    const cell = cells.get(key) ?? { blocks: [], reach: new Bounds() };
+    cells.set(key, cell);
+    cell.blocks.push(block);
+    cell.reach.add(2 * x, 2 * y, 2 * (x + MIP_BLOCK) + 1, 2 * (y + MIP_BLOCK) + 1);
+  }
+  const plane = commands.frame.plane(parent.format, { width: 2 * CELL + 1, height: 2 * CELL + 1 });
+  for (const { blocks, reach } of cells.values()) {
+    const from = intersect(reach.rect(), whole(parent));
+    encodeCopy(commands, parent.view, from, { ...whole(from), plane });
+    dispatchMip(commands, context, {
+      ...op,
+      blocks,
+      parents: [plane],
+      parentCorner: [from.x, from.y],
+    });
+  }
+}
+
+function dispatchMip(commands: Commands, context: Context, op: MipOp): void {
   const { level, bounds, parents, blocks } = op;
   const pages = parents.reduce((bits, plane, slot) => (plane ? bits | (1 << slot) : bits), 0);
   const variant = { format: level.format, wide: true, flags: [pages > 1 && 'SEVERAL_SOURCES'] };

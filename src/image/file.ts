@@ -55,16 +55,18 @@ export function truncated(kind: string, { length }: Uint8Array): PatchError {
   return new PatchError('bad-image', message);
 }
 
-/** Refuses a side longer than `side`, and more texels than a square of `square` a side. */
+/** Refuses a side longer than `side` or the caller's `maxSide`, and more texels than a square of `square` a side. */
 export function checkDeclaredSize(
   kind: string,
   { width, height }: Size,
   { side, square }: { side: number; square: number },
+  maxSide: number,
 ): void {
   const size = `${width} × ${height} texels`;
   if (width === 0 || height === 0) throw damaged(kind, `it declares ${size}`);
-  if (Math.max(width, height) <= side && width * height <= square ** 2) return;
-  const limit = `${side} a side and ${square}² in all`;
+  const longest = Math.min(side, maxSide);
+  if (Math.max(width, height) <= longest && width * height <= square ** 2) return;
+  const limit = `${longest} a side${longest > square ? ` and ${square}² in all` : ''}`;
   const message = `The ${kind} file declares ${size}; the limit is ${limit}. Scale it down or split it.`;
   throw new PatchError('limit', message);
 }

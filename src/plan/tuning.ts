@@ -24,6 +24,6 @@ export const defaultTuning = (): Tuning => ({
   batchEntries: 2 ** 19,
   cpuEntries: 2 ** 13,
   scratchBytes: 128 * MIB,
-  bandBytes: 16 * MIB,
+  bandBytes: 4 * MIB,
   atlasSide: 1024,
 });

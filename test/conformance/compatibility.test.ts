@@ -9,7 +9,7 @@ const node = (...args) =>
 
 beforeAll(() => node('--import', 'tsx', 'scripts/bundle.ts', 'test/conformance/standalone.ts'));
 
-test.each(['field', 'flow', 'textures', 'random programs'])('%s', async (group) => {
+test.each(['field', 'flow', 'textures', 'costs', 'random programs'])('%s', async (group) => {
   const { stdout } = await node('build/conformance.mjs', '--compatibility', `${group}:`);
   expect(stdout).toMatch(/, compatibility\n(\d+) of \1 cases passed/);
 });

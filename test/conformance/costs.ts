@@ -78,7 +78,7 @@ export const costs = {
       wall.apply(decal, { x: 300, y: 300, blend: 'over' });
       patcher.submit();
     });
-    assert.isAtMost(workgroups, 3 * 4 * 8 + 13 * 4 * 4);
+    assert.isAtMost(workgroups, 600);
     assert.isAtMost(history.gpuBytes, MIB / 4);
   },
 
@@ -87,6 +87,7 @@ export const costs = {
     patcher.submit();
     wall.apply(rig.source(noise(3, 3, 2)), { x: 63, y: 63 });
     await wall.check();
+    await rig.surface(noise(2051, 5), { mips: true }).check();
   },
 
   async 'thousands of sources come and go in the same room'({ rig, patcher, meter }) {

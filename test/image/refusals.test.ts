@@ -210,3 +210,14 @@ test('a download that fails says why, and can be aborted', async () => {
   const stalled = loadImage(at('stalled'), { signal: controller.signal });
   await expect(stalled).rejects.toHaveProperty('name', 'AbortError');
 });
+
+test("a file past the caller's maxSide is refused from its header", async () => {
+  const side = Math.max(image.width, image.height);
+  assertImage(await loadImage(file, { maxSide: side }), image);
+  const header = file.subarray(0, 33);
+  await rejects(
+    loadImage(header, { maxSide: side - 1 }),
+    'limit',
+    new RegExp(`${side - 1} a side`),
+  );
+});

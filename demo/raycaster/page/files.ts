@@ -14,9 +14,8 @@ const MAX_SIDE = 8192;
 
 async function load(file: File): Promise<NamedImage> {
   try {
-    const image = await loadImage(file, { format: 'rgba8unorm' });
-    if (Math.max(image.width, image.height) <= MAX_SIDE) return { name: file.name, image };
-    throw new Error(`It is ${image.width} × ${image.height}, and the limit is ${MAX_SIDE} a side.`);
+    const image = await loadImage(file, { format: 'rgba8unorm', maxSide: MAX_SIDE });
+    return { name: file.name, image };
   } catch (cause) {
     throw new Error(`Could not open ${file.name}. ${messageOf(cause)}`, { cause });
   }

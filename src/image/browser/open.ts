@@ -73,9 +73,13 @@ async function* bandsOf(kind: string, frame: Frame, file: ImageFile): AsyncGener
   }
 }
 
-export async function openInBrowser(kind: keyof typeof OUTLINES, bytes: Bytes): Promise<ImageFile> {
+export async function openInBrowser(
+  kind: keyof typeof OUTLINES,
+  bytes: Bytes,
+  maxSide: number,
+): Promise<ImageFile> {
   const outline = OUTLINES[kind](bytes);
-  checkDeclaredSize(kind, outline, LIMIT);
+  checkDeclaredSize(kind, outline, LIMIT, maxSide);
   const frame = await decodeFrame(kind, bytes);
   const file: ImageFile = {
     width: frame.codedWidth,

@@ -44,10 +44,10 @@ function validTransparency(header: Header, given: Bytes | undefined): Bytes | un
   return header.samples % 2 === 1 && given.length === header.samples * 2 ? given : undefined;
 }
 
-export async function openPng(bytes: Bytes, pause: Pause): Promise<ImageFile> {
+export async function openPng(bytes: Bytes, maxSide: number, pause: Pause): Promise<ImageFile> {
   const [first] = readChunks(bytes);
   const header = readHeader(first);
-  checkDeclaredSize('PNG', header, LIMIT);
+  checkDeclaredSize('PNG', header, LIMIT, maxSide);
 
   const chunks = await usefulChunks(bytes, pause);
   const all = (wanted: string): Bytes[] =>
