@@ -7,7 +7,6 @@ import { CellSet, rectOf } from '../common/cells.ts';
 import { type Depth, texelOf } from '../common/colour.ts';
 import { type Size, whole } from '../common/geometry.ts';
 import { arrayOf, bytesOf, formatOf, type Picture } from '../common/picture.ts';
-import { MemoryError } from '../feedback/faults.ts';
 import { type Progress, unlessAborted } from '../feedback/tasks.ts';
 import { decode } from '../files/decode.ts';
 import { historyLedger, type Ledger } from './ledger.ts';
@@ -19,19 +18,6 @@ const MAX_SIDE = 16384;
 const MAX_BYTES = 2 ** 30;
 const BLOCK_SIDE = 1024;
 const TEXELS_PER_STEP = 2048 * 2048;
-
-/** Runs `work`, and throws if the GPU had no room for it. */
-async function withRoom<Result>(device: GPUDevice, work: () => Result): Promise<Result> {
-  // Every use of a texture that could not be made is an error too, which says nothing new.
-  device.pushErrorScope('validation');
-  device.pushErrorScope('out-of-memory');
-  const result = (async () => work())();
-  const errors = Promise.all([device.popErrorScope(), device.popErrorScope()]);
-  const [value, [memory, validation]] = await Promise.all([result, errors]);
-  if (memory) throw new MemoryError(memory.message);
-  if (validation) throw new Error(validation.message);
-  return value;
-}
 
 /** Whether a texture is too large to be one GPU texture. Its pages then exist only once written. */
 export const needsPages = (device: GPUDevice, size: Size, depth: Depth): boolean =>
@@ -63,17 +49,16 @@ async function inSteps<Part extends Rect>(
   const count = Math.ceil(TEXELS_PER_STEP / (parts[0]?.width * parts[0]?.height));
   for (let start = 0; start < parts.length; start += count) {
     const writes = await Promise.all(parts.slice(start, start + count).map(prepare));
-    await withRoom(patcher.device, () => {
-      for (const write of writes) write();
-      patcher.submit();
-    });
+    for (const write of writes) write();
+    patcher.submit();
+    await patcher.settled();
     await unlessAborted(patcher.device.queue.onSubmittedWorkDone(), signal);
     onProgress(Math.min((start + count) / parts.length, 1));
   }
 }
 
-async function pictureOf(origin: Origin & { data: Blob }, signal: AbortSignal): Promise<Picture> {
-  if (origin.kind === 'file') return decode(origin.data, signal);
+async function pictureOf(origin: Origin & { data: Blob }, progress: Progress): Promise<Picture> {
+  if (origin.kind === 'file') return decode(origin.data, progress);
   const { width, height } = origin;
   return { width, height, depth: '8-bit', data: new Uint8Array(await origin.data.arrayBuffer()) };
 }
@@ -84,10 +69,10 @@ async function raise(
   progress: Progress,
   decoded: Picture | undefined,
 ): Promise<{ surface: Sheet; depth: Depth }> {
-  const start =
-    decoded ?? (origin.kind === 'blank' ? origin : await pictureOf(origin, progress.signal));
+  const start = decoded ?? (origin.kind === 'blank' ? origin : await pictureOf(origin, progress));
   const { depth } = start;
-  const surface = await withRoom(patcher.device, () => createSheet(patcher, start));
+  const surface = createSheet(patcher, start);
+  await patcher.settled();
   const blocks = [...new CellSet(start, BLOCK_SIDE).cover([whole(start)])].map(rectOf);
   if ('data' in start) {
     const image = { ...start, format: surface.format };
@@ -126,8 +111,7 @@ export async function build(
     const ledger = share?.(surface) ?? (await historyLedger(surface, recover));
     return new Work(surface, depth, ledger, snapshot);
   } catch (error) {
-    // Its last commands may use textures that were never made.
-    await withRoom(device, () => patcher.destroy()).catch(() => {});
+    patcher.destroy();
     throw error;
   }
 }

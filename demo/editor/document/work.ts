@@ -67,12 +67,16 @@ export class Work {
     this.ledger.commit();
   }
 
-  /** Brings `tally` up to date: now, and again once old steps have moved to the host. */
+  /** Brings `tally` up to date: now, and again once the GPU has found room for the steps. */
   async recount(): Promise<void> {
     this.patcher.submit();
     this.tally.value = this.ledger.tally();
-    await this.ledger.settled().catch(() => {});
-    if (!this.#destroyed) this.tally.value = this.ledger.tally();
+    try {
+      await Promise.all([this.patcher.settled(), this.ledger.settled()]);
+      this.tally.value = this.ledger.tally();
+    } catch (error) {
+      if (!this.#destroyed) throw error;
+    }
   }
 
   destroy(): void {

@@ -1,18 +1,21 @@
 // Turns what goes wrong into notices.
 
+import { signal } from '@preact/signals';
 import { PatchError } from 'texpatch';
 import { notify } from './notices.ts';
 
-/** The GPU had no room for something. */
-export class MemoryError extends Error {}
+/** How often memory has run out. Each time, the open work may have lost its last edit. */
+export const shortages = signal(0);
 
-/** An array that cannot be allocated throws a RangeError, of which a worker passes on only the name. */
-const isMemoryError = (error: Error): boolean =>
-  error instanceof MemoryError || (error.name === 'RangeError' && /alloc/i.test(error.message));
+/** An array that cannot be allocated throws a RangeError. From a worker, it keeps only its name. */
+export const isShortage = (error: unknown): boolean =>
+  (error instanceof PatchError && error.code === 'out-of-memory') ||
+  (error instanceof Error && error.name === 'RangeError' && /alloc/i.test(error.message));
 
-export function reportMemory(detail: string): void {
-  const remedy = 'Close other tabs, or use a smaller texture.';
-  notify({ tone: 'error', title: 'Not enough memory', detail: `${detail} ${remedy}` });
+export function reportShortage(failure: string): void {
+  const detail = `${failure}. Your earlier work is kept. Close other tabs, or use a smaller texture.`;
+  notify({ tone: 'error', title: 'Not enough memory', detail });
+  shortages.value = shortages.peek() + 1;
 }
 
 /** `title` says what failed. A cancellation is no fault, and a lost device has a message of its own. */
@@ -20,7 +23,7 @@ export function report(title: string, thrown: unknown): void {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
   if (error.name === 'AbortError') return;
   if (error instanceof PatchError && error.code === 'device-lost') return;
-  if (isMemoryError(error)) reportMemory(`${title}. Your work is unchanged.`);
+  if (isShortage(error)) reportShortage(title);
   else notify({ tone: 'error', title, detail: error.message });
 }
 
@@ -32,3 +35,6 @@ export async function attempt(title: string, work: () => unknown): Promise<void>
     report(title, error);
   }
 }
+
+/** The title for a failed edit. Any later call on its patcher may be the one that hears of it. */
+export const EDIT_FAILED = 'That edit could not be made';

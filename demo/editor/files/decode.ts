@@ -1,17 +1,33 @@
-import type { Remote } from 'comlink';
+import { proxy, type Remote } from 'comlink';
 import type { Picture } from '../common/picture.ts';
 import { inWorker } from '../common/worker.ts';
-import { unlessAborted } from '../feedback/tasks.ts';
+import { type Progress, unlessAborted } from '../feedback/tasks.ts';
 import ImageWorker from './image.worker.ts?worker';
 import { type FileKind, kindOf } from './kinds.ts';
 import LoaderWorker from './loader.worker.ts?worker';
 
+interface Order {
+  readonly kind: FileKind;
+  /** A larger image is refused from its header. */
+  readonly maxSide: number;
+}
+
 /** What each of the two workers exposes. */
-type Decoder = (file: Blob, kind: FileKind) => Promise<Picture>;
+export type Decoder = (
+  file: Blob,
+  order: Order,
+  onProgress: Progress['onProgress'],
+) => Promise<Picture>;
 
 /** Decodes in a worker of its own: the page stays live, and ending the worker cancels at once. */
-export async function decode(file: Blob, signal: AbortSignal): Promise<Picture> {
+export async function decode(
+  file: Blob,
+  { signal, onProgress }: Progress,
+  maxSide = Infinity,
+): Promise<Picture> {
   const kind = await kindOf(file);
   const worker = kind === 'tga' || kind === 'hdr' ? new LoaderWorker() : new ImageWorker();
-  return inWorker(worker, (run: Remote<Decoder>) => unlessAborted(run(file, kind), signal));
+  return inWorker(worker, (run: Remote<Decoder>) =>
+    unlessAborted(run(file, { kind, maxSide }, proxy(onProgress)), signal),
+  );
 }

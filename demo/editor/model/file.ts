@@ -2,7 +2,7 @@
 
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { LoadingManager, type Material, type Mesh, type Object3D } from 'three/webgpu';
+import type { Material, Mesh, Object3D } from 'three/webgpu';
 import type { Basis, Origin } from '../document/snapshot.ts';
 import { ask } from '../feedback/questions.ts';
 
@@ -40,7 +40,7 @@ async function check(file: Blob): Promise<void> {
 
 export async function parseModel(file: Blob): Promise<GLTF> {
   await check(file);
-  const loader = new GLTFLoader(new LoadingManager()).setMeshoptDecoder(MeshoptDecoder);
+  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
   return loader.parseAsync(await file.arrayBuffer(), '');
 }
 

@@ -1,5 +1,6 @@
 // What the 3D view shows: the work's model, or a plain shape.
 
+import { colorSpaceToWorking, materialColor } from 'three/tsl';
 import {
   Box3,
   BoxGeometry,
@@ -68,4 +69,10 @@ export async function loadSubject(wanted: Model | Shape): Promise<Subject> {
   unit.position.copy(center).divideScalar(-radius);
   unit.updateMatrixWorld(true);
   return { root: unit, painted };
+}
+
+/** The GPU has no sRGB format for floats, so the shader decodes those of a 16-bit texture. */
+export function decodeSrgb(meshes: readonly Mesh[]): void {
+  const colorNode = colorSpaceToWorking(materialColor, SRGBColorSpace);
+  for (const { material } of meshes) Object.assign(material, { colorNode });
 }

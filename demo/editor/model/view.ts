@@ -22,7 +22,7 @@ import type { Shape } from '../view/settings.ts';
 import { followSize } from '../view/size.ts';
 import { Aim } from './aim.ts';
 import { listenToModel } from './pointing.ts';
-import { loadSubject } from './subject.ts';
+import { decodeSrgb, loadSubject } from './subject.ts';
 
 /** Of a larger texture, the model shows a smaller mip level. */
 const MAX_MAP_SIDE = 4096;
@@ -67,6 +67,7 @@ export async function showModel(
   const scene = litScene(camera).add(root);
   const select = (object: unknown): boolean => painted.includes(object as Mesh);
   const display = show(renderer, root, work.surface, { select, maxSize: MAX_MAP_SIDE });
+  if (work.depth === '16-bit') decodeSrgb(painted);
   const canvas = Object.assign(renderer.domElement, { tabIndex: 0, ariaLabel: 'Model' });
   holder.append(canvas);
   const controls = orbit(camera, canvas);

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import { openDevice } from '../../common/gpu.ts';
-import { reportMemory } from '../feedback/faults.ts';
+import { reportShortage } from '../feedback/faults.ts';
 
 /** There is none from a loss until the next `connect`. */
 export const device = signal<GPUDevice | undefined>(undefined);
@@ -10,8 +10,7 @@ export async function connect(lost: () => void): Promise<GPUDevice> {
   if (device.value) return device.value;
   const opened = await openDevice();
   opened.addEventListener('uncapturederror', ({ error }) => {
-    if (error instanceof GPUOutOfMemoryError)
-      reportMemory('The GPU had no room for the last edit.');
+    if (error instanceof GPUOutOfMemoryError) reportShortage('A view could not be drawn');
   });
   opened.lost.then(() => {
     device.value = undefined;

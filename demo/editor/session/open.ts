@@ -40,12 +40,12 @@ async function begin(
   await replace(next);
 }
 
-async function prepareFile(file: File, { signal }: Progress): Promise<Prepared> {
+async function prepareFile(file: File, progress: Progress): Promise<Prepared> {
   if ((await kindOf(file)) === 'model') {
     const { basisOfModel } = await import('../model/file.ts');
     return { basis: await basisOfModel(file.name, await detach(file)) };
   }
-  const decoded = await decode(file, signal);
+  const decoded = await decode(file, progress);
   return {
     basis: { name: file.name, origin: { kind: 'file', data: await detach(file) } },
     decoded,

@@ -1,6 +1,7 @@
 // Swaps the open work for other work.
 
 import { batch, signal } from '@preact/signals';
+import type { Basis } from '../document/snapshot.ts';
 import { type Work, work } from '../document/work.ts';
 import { ask } from '../feedback/questions.ts';
 import type { Room } from '../share/room.ts';
@@ -14,6 +15,9 @@ import { exportBits, exportPng } from './export.ts';
 /** Where the open work is shared, if it is. */
 export const room = signal<Room | undefined>(undefined);
 
+/** Work that is only built anew keeps the view and the settings that go with it. */
+let shown: Basis | undefined;
+
 /** Ends the open work, and leaves its room unless the next is in it too. */
 export function install(next: Work | undefined, nextRoom?: Room): void {
   pen.cancel();
@@ -21,7 +25,8 @@ export function install(next: Work | undefined, nextRoom?: Room): void {
   batch(() => {
     work.value = next;
     room.value = nextRoom;
-    if (!next || next.basis === old?.basis) return;
+    if (!next || next.basis === shown) return;
+    shown = next.basis;
     exportBits.value = next.depth === '8-bit' ? 8 : 16;
     cloneSource.value = undefined;
     if (next.basis.model) showModel.value = true;

@@ -2,7 +2,6 @@
 
 import { batch } from '@preact/signals';
 import { builtInDecals } from '../art/art.ts';
-import { sizeText } from '../common/text.ts';
 import { attempt } from '../feedback/faults.ts';
 import { notify } from '../feedback/notices.ts';
 import { runTask } from '../feedback/tasks.ts';
@@ -40,11 +39,8 @@ async function keep(decal: Decal): Promise<number | undefined> {
 async function addStamp(file: File): Promise<void> {
   const { name } = file;
   const brief = { label: `Adding ${name}`, failure: `${name} could not be added as a stamp` };
-  await runTask(brief, async ({ signal }) => {
-    const picture = await decode(file, signal);
-    if (Math.max(picture.width, picture.height) > MAX_SIDE) {
-      throw new Error(`It is ${sizeText(picture)}, and a stamp's limit is ${MAX_SIDE} a side.`);
-    }
+  await runTask(brief, async (progress) => {
+    const picture = await decode(file, progress, MAX_SIDE);
     const decal = { name, picture, own: true, id: await keep({ name, picture }) };
     batch(() => {
       decals.value = [...decals.value, decal];

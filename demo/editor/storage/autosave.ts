@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import { catchUp } from '../common/catch-up.ts';
 import { type Work, work } from '../document/work.ts';
+import { EDIT_FAILED, isShortage, reportShortage } from '../feedback/faults.ts';
 import { dismiss, notify } from '../feedback/notices.ts';
 import { pressed } from '../tools/pen.ts';
 import { causeOf } from './database.ts';
@@ -25,7 +26,12 @@ function store(slot: Slot, { snapshot }: Work): Promise<void> {
 
 async function save(slot: Slot, current: Work): Promise<void> {
   try {
-    await current.backup.refresh();
+    // The first call after a shortage throws, and the next works.
+    await current.backup.refresh().catch((error) => {
+      if (!isShortage(error)) throw error;
+      reportShortage(EDIT_FAILED);
+      return current.backup.refresh();
+    });
     await store(slot, current);
     failed.value = false;
     dismiss(FAILURE);

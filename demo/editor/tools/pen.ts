@@ -3,7 +3,7 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import type { Point } from '../common/geometry.ts';
 import { work } from '../document/work.ts';
-import { attempt, report } from '../feedback/faults.ts';
+import { attempt, EDIT_FAILED, report } from '../feedback/faults.ts';
 import { task } from '../feedback/tasks.ts';
 import { brushTool, cloneTool, eraserTool } from './brushes.ts';
 import { pickerTool } from './picker.ts';
@@ -37,7 +37,7 @@ function guarded(action: () => void): void {
   try {
     action();
   } catch (error) {
-    report('That edit could not be made', error);
+    report(EDIT_FAILED, error);
     cancel();
   }
 }
@@ -93,7 +93,7 @@ export function leave(): void {
 function finish(): void {
   gesture.value = undefined;
   rest();
-  attempt('That edit could not be made', () => work.value?.recount());
+  attempt(EDIT_FAILED, () => work.value?.recount());
 }
 
 /** Keeps the stamp's preview under the pointer, and in step with its settings. */

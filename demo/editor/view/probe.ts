@@ -5,6 +5,7 @@ import type { Texels } from 'texpatch';
 import { catchUp } from '../common/catch-up.ts';
 import { texelUnder } from '../common/geometry.ts';
 import { work } from '../document/work.ts';
+import { EDIT_FAILED, isShortage, reportShortage } from '../feedback/faults.ts';
 import { pointer } from '../tools/pen.ts';
 import { tiled } from '../tools/settings.ts';
 
@@ -19,8 +20,11 @@ export function startProbe(): void {
     () => [work.value, work.value?.revision.value, probedAt.value?.x, probedAt.value?.y],
     async () => {
       const rect = probedAt.value;
-      // A read fails only if its work has ended, and then there is nothing to show.
-      probedValue.value = rect && (await work.value?.surface.read({ rect }).catch(() => undefined));
+      // But for memory, a read fails only if its work has ended, with nothing left to show.
+      const failed = (error: unknown): undefined => {
+        if (isShortage(error)) reportShortage(EDIT_FAILED);
+      };
+      probedValue.value = rect && (await work.value?.surface.read({ rect }).catch(failed));
     },
   );
 }

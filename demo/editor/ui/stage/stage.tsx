@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { work } from '../../document/work.ts';
-import { outage } from '../../session/start.ts';
+import { outage } from '../../session/outage.ts';
 import { toolName } from '../../tools/settings.ts';
 import { grabbing } from '../../view/pointing.ts';
 import { showModel } from '../../view/settings.ts';

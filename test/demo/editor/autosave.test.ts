@@ -1,0 +1,152 @@
+import { readFileSync } from 'node:fs';
+import { crop, fill } from 'texpatch/reference';
+import { describe, expect, test } from 'vitest';
+import { assertTexels, noise, solid } from '../../support/images.ts';
+import { file, pngOf, stampAt } from './editor.ts';
+import { useEditorSite } from './site.ts';
+
+const site = useEditorSite();
+const decal = noise(15, 10, 2);
+const original = noise(300, 40);
+
+const loseDevice = ({ page }) => page.evaluate(() => gpu.devices.at(-1).destroy());
+
+/** Runs in the page: makes the database of a sample, whose blobs and bytes are in base64. */
+async function plant(json) {
+  const { name, version, stores } = JSON.parse(json, (_, value) => {
+    if (value?.blob) return new Blob([Uint8Array.fromBase64(value.blob)]);
+    return value?.bytes ? Uint8Array.fromBase64(value.bytes) : value;
+  });
+  const opening = indexedDB.open(name, version);
+  opening.onupgradeneeded = () => {
+    for (const { name, options, records } of stores) {
+      const store = opening.result.createObjectStore(name, options);
+      for (const { key, value } of records) store.put(value, options.keyPath ? undefined : key);
+    }
+  };
+  await new Promise((resolve) => opening.addEventListener('success', resolve));
+  opening.result.close();
+}
+
+const planted = (json) => (page) => page.evaluateOnNewDocument(plant, json);
+const VERSION_1 = readFileSync(new URL('autosave-v1.json', import.meta.url), 'utf8');
+
+describe('one piece of work', () => {
+  const expected = crop(original);
+  let editor;
+  const stamp = async (at) => {
+    await editor.click('decal.png', 'radio');
+    await editor.tap(...at);
+    stampAt(expected, decal, at, { blend: 'over' });
+  };
+
+  test('comes back after a reload, with its stamps and its original', async () => {
+    editor = await (await site.visit({ lasting: true })).ready();
+    await editor.open(file('wall.png', pngOf(original)));
+    await editor.addStamp(file('decal.png', pngOf(decal)));
+    await stamp([255, 20]);
+    await editor.tap(100, 20);
+    await editor.click('Undo');
+    await editor.saved();
+    await editor.reload();
+    expect(await editor.text('#name')).toBe('wall.png');
+    expect(await editor.text('#unexported')).toBe('Not exported');
+    assertTexels((await editor.exported()).data, expected);
+    await editor.click('Revert');
+    assertTexels((await editor.exported()).data, original);
+    await editor.click('Undo');
+  });
+
+  test('comes back after a lost device, without the stroke that was under way', async () => {
+    await stamp([30, 10]);
+    await editor.saved();
+    await editor.click('Brush');
+    await editor.drag(
+      [
+        [50, 20],
+        [200, 20],
+      ],
+      { lift: false },
+    );
+    await loseDevice(editor);
+    await editor.shows('[role=alert]', 'The graphics device was lost');
+    await editor.page.mouse.up();
+    await editor.click('Dismiss');
+    await editor.click('Stamp');
+    await stamp([60, 30]);
+    assertTexels((await editor.exported()).data, expected);
+  });
+
+  test('waits for another try if no adapter follows a lost device', async () => {
+    await editor.page.evaluate(() => {
+      navigator.gpu.requestAdapter = async () => void delete navigator.gpu.requestAdapter;
+    });
+    await loseDevice(editor);
+    expect(await editor.shows('[role=alert]', 'your work is kept')).toContain(
+      'no graphics adapter',
+    );
+    await editor.click('Try again');
+    await editor.notice('Your work is back');
+    assertTexels((await editor.exported()).data, expected);
+  });
+
+  test('is safe from a second tab, and both come back once their tabs are closed', async () => {
+    const context = editor.page.browserContext();
+    await stamp([150, 20]);
+    await editor.saved();
+    const second = await (await site.visit({ context })).ready();
+    expect(await second.text('#name')).toBe('Brick wall');
+    await second.tap(500, 500);
+    await second.saved();
+    await second.page.close();
+
+    await editor.page.bringToFront();
+    await stamp([180, 20]);
+    await editor.saved();
+    await editor.page.close();
+    const third = await (await site.visit({ context })).ready();
+    assertTexels((await third.exported()).data, expected);
+    await third.shows('[role=alert]', 'Brick wall has an autosave too');
+  });
+});
+
+test('a save of version 1 opens, and work goes on when storage is full', async () => {
+  const expected = solid(260, 2, [10, 20, 30, 40]);
+  fill(expected, [250, 0, 0, 255], { x: 257, y: 0, width: 2, height: 2 });
+  const editor = await (await site.visit({ before: planted(VERSION_1) })).ready();
+  expect(await editor.text('#name')).toBe('strip.png');
+  await editor.control('red.png', 'radio');
+  assertTexels((await editor.exported()).data, expected);
+  await editor.saved();
+
+  const storage = await editor.page.createCDPSession();
+  const { origin } = new URL(site.url);
+  await storage.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
+  await editor.click('red.png', 'radio');
+  await editor.tap(11, 1);
+  fill(expected, [250, 0, 0, 255], { x: 10, y: 0, width: 2, height: 2 });
+  await editor.shows('[role=alert]', "The browser's storage is full");
+  expect(await editor.text('#autosave')).toBe('Not saved');
+  await loseDevice(editor);
+  await editor.shows('[role=alert]', 'Your work is back');
+  assertTexels((await editor.exported()).data, expected);
+
+  await storage.send('Storage.overrideQuotaForOrigin', { origin });
+  await editor.click('Try again');
+  await editor.saved();
+});
+
+test('the saves of a newer editor are left alone', async () => {
+  const newer = JSON.stringify({ ...JSON.parse(VERSION_1), version: 2 });
+  const editor = await site.visit({ before: planted(newer) });
+  await editor.shows('[role=alert]', 'from a newer editor');
+  expect(await editor.page.evaluate('indexedDB.databases()')).toMatchObject([{ version: 2 }]);
+});
+
+test.each([
+  ['no WebGPU', () => delete Navigator.prototype.gpu],
+  ['no graphics adapter', () => Object.assign(navigator.gpu, { requestAdapter: async () => null })],
+])('a browser with %s is told so', async (cause, cripple) => {
+  const editor = await site.visit({ before: (page) => page.evaluateOnNewDocument(cripple) });
+  expect(await editor.shows('[role=alert]', 'The editor cannot start')).toContain(cause);
+});
