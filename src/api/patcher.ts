@@ -1,6 +1,12 @@
 import { checkImage, checkNaming, IMAGE_KEYS, NAMING_KEYS } from '../check/images.ts';
 import { fields, flag, keys, refuse } from '../check/values.ts';
-import { checkDevice, checkEncoder, checkTimestamps, checkWrappable } from '../check/webgpu.ts';
+import {
+  checkCreatable,
+  checkDevice,
+  checkEncoder,
+  checkTimestamps,
+  checkWrappable,
+} from '../check/webgpu.ts';
 import { PatchError } from '../common/errors.ts';
 import { whole } from '../common/rect.ts';
 import { toTextureLayout } from '../common/texels.ts';
@@ -31,6 +37,7 @@ export class Patcher {
     const given = fields('options', options, SURFACE_KEYS);
     const image = checkImage(given, engine.maxSide);
     const { format, data } = image;
+    checkCreatable(this.device, format);
     const { components, label } = checkNaming(given, format.channels, 'surface');
     const levels = flag('mips', given.mips) ? levelCount(image) : 1;
 

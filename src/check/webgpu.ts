@@ -2,7 +2,7 @@
 
 import { PatchError } from '../common/errors.ts';
 import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
-import { allows, isWorkable, TextureUsage } from '../gpu/usage.ts';
+import { allows, isCore, isWorkable, TextureUsage } from '../gpu/usage.ts';
 import { checkSize } from './images.ts';
 import { fields, integer, keys, refuse } from './values.ts';
 
@@ -35,6 +35,11 @@ export function checkTimestamps(options: unknown): GPUComputePassTimestampWrites
   if (last !== undefined) integer('endOfPassWriteIndex', last, 0, set.count - 1);
   if (first === last) refuse('endOfPassWriteIndex', last, 'an index other than the beginning');
   return writes as GPUComputePassTimestampWrites;
+}
+
+export function checkCreatable(device: GPUDevice, { name }: FormatInfo): void {
+  if (name !== 'bgra8unorm-srgb' || isCore(device)) return;
+  refuse('format', name, "'rgba8unorm-srgb' in compatibility mode", '', 'unsupported-texture');
 }
 
 function unsupported({ label }: GPUTexture, fault: string): never {

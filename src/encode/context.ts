@@ -1,6 +1,7 @@
 import type { Size } from '../common/rect.ts';
 import type { Resource } from '../gpu/grants.ts';
 import { planeOf, type Resources } from '../gpu/resources.ts';
+import { isCore } from '../gpu/usage.ts';
 import { Binner } from '../plan/bin.ts';
 import type { Plane } from '../plan/regions.ts';
 import type { Tuning } from '../plan/tuning.ts';
@@ -23,7 +24,6 @@ export class Context {
   readonly binner = new Binner();
   readonly tuning: Tuning;
   readonly maxSide: number;
-  /** False in compatibility mode. */
   readonly core: boolean;
   /** What was asked for since the caller last cleared this. */
   readonly uses = new Set<Resource>();
@@ -35,7 +35,7 @@ export class Context {
     this.#resources = resources;
     this.tuning = tuning;
     this.maxSide = resources.device.limits.maxTextureDimension2D;
-    this.core = resources.device.features.has('core-features-and-limits');
+    this.core = isCore(resources.device);
   }
 
   /** For a texture binding that the dispatch never reads. */

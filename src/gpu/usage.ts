@@ -23,6 +23,10 @@ export const MAP_READ = 0x01;
 /** Rows in a buffer that is copied to or from a texture start at multiples of this. */
 export const ROW_ALIGNMENT = 256;
 
+/** False in compatibility mode. */
+export const isCore = (device: GPUDevice): boolean =>
+  device.features.has('core-features-and-limits');
+
 export const allows = (texture: GPUTexture, usage: number): boolean =>
   (texture.usage & usage) === usage;
 

@@ -5,6 +5,7 @@ import { engineOf, type Patcher, SURFACE_KEYS } from '../api/patcher.ts';
 import { checkArea } from '../check/geometry.ts';
 import { checkImage, checkNaming } from '../check/images.ts';
 import { fields, flag, integer, keys, refuse, within } from '../check/values.ts';
+import { checkCreatable } from '../check/webgpu.ts';
 import { MAX_PAGED_SIDE } from '../common/limits.ts';
 import { MIB } from '../common/numbers.ts';
 import type { Rect } from '../common/rect.ts';
@@ -37,6 +38,7 @@ export class PagedSurface extends Editable {
     const engine = engineOf(patcher);
     const given = fields('options', options, OPTIONS);
     const image = checkImage(given, MAX_PAGED_SIDE);
+    checkCreatable(engine.device, image.format);
     const { components, label } = checkNaming(given, image.format.channels, 'paged surface');
     const { pageSize = 512, budget = DEFAULT_BUDGET } = given;
     const paging = {

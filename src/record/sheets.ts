@@ -1,5 +1,6 @@
 // Sheets that are one texture: the patcher's own, or the caller's.
 
+import { PatchError } from '../common/errors.ts';
 import type { FormatInfo } from '../common/formats.ts';
 import { planeOf } from '../gpu/resources.ts';
 import { isWorkable } from '../gpu/usage.ts';
@@ -32,6 +33,12 @@ export function sheetOn(
   return sheet;
 }
 
-/** The sheet that a texture shows, if the engine has one. */
-export const sheetOfTexture = (engine: Engine, texture: GPUTexture): Sheet | undefined =>
-  liveSheets(texture).find((sheet) => sheet.engine === engine);
+/** The sheet that a texture shows, if the engine has one. WebGPU does not tell a texture's device, but a sheet does. */
+export function sheetOfTexture(engine: Engine, texture: GPUTexture): Sheet | undefined {
+  const sheets = liveSheets(texture);
+  if (sheets.some((sheet) => sheet.engine.device !== engine.device)) {
+    const message = `The texture "${texture.label}" belongs to another GPUDevice. Pass its texels, from read().`;
+    throw new PatchError('wrong-owner', message);
+  }
+  return sheets.find((sheet) => sheet.engine === engine);
+}

@@ -1,5 +1,6 @@
 // Every conformance case, by name. They run in Node on Dawn, in Chromium, and as one script.
 
+import { refuses } from '../support/rig.ts';
 import { arithmetic } from './arithmetic.ts';
 import { costs } from './costs.ts';
 import { field } from './field.ts';
@@ -20,8 +21,18 @@ const groups = {
   'random programs': properties,
 };
 
+/** Compatibility mode has no bgra8unorm-srgb, so there its cases are that it is refused. */
+const orRefused = (test) => (context) => {
+  if (context.device.features.has('core-features-and-limits')) return test(context);
+  const options = { width: 1, height: 1, format: 'bgra8unorm-srgb' };
+  return refuses(() => context.patcher.createSurface(options), 'unsupported-texture');
+};
+
 export const cases = Object.fromEntries(
   Object.entries(groups).flatMap(([group, members]) =>
-    Object.entries(members).map(([name, test]) => [`${group}: ${name}`, test]),
+    Object.entries(members).map(([name, test]) => [
+      `${group}: ${name}`,
+      name.includes('bgra8unorm-srgb') ? orRefused(test) : test,
+    ]),
   ),
 );

@@ -3,6 +3,7 @@
 import { assert } from 'chai';
 import { History, PatchError, Patcher } from 'texpatch';
 import { PagedSurface } from 'texpatch/paged';
+import { requestDevice } from '../support/device.ts';
 import { assertTexels, noise } from '../support/images.ts';
 import { refuses, rejects } from '../support/rig.ts';
 
@@ -151,6 +152,14 @@ export const refusals = {
     ]) {
       refuses(call, 'limit');
     }
+  },
+
+  async "another device's surface is refused as a texture"({ rig, patcher }) {
+    const other = new Patcher(await requestDevice(rig.gpu));
+    const { texture } = other.createSurface(noise(2, 2));
+    refuses(() => patcher.wrap(texture), 'wrong-owner', /GPUDevice/);
+    refuses(() => patcher.createSource(texture), 'wrong-owner', /GPUDevice/);
+    other.device.destroy();
   },
 
   "another patcher's objects, and another surface's saves, are refused"({ rig, device }) {

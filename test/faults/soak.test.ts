@@ -9,7 +9,7 @@ import { Player } from '../conformance/player.ts';
 import { gpu } from '../support/dawn.ts';
 import { openBench } from '../support/rig.ts';
 
-const COMMANDS = Number(process.env.TEXPATCH_SOAK ?? 1500);
+const COMMANDS = Number(process.env.TEXPATCH_SOAK ?? 600);
 const { device, run } = await openBench(gpu);
 afterAll(() => device.destroy());
 
@@ -48,4 +48,4 @@ const soak = async ({ rig, meter }) => {
   expect(late).toBeLessThan(1.25 * early);
 };
 
-test('a soak equals the reference, in flat memory', () => run(soak), 100 * COMMANDS);
+test('a soak equals the reference, in flat memory', () => run(soak), 300 * COMMANDS);

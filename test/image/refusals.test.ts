@@ -214,7 +214,7 @@ test('a download that fails says why, and can be aborted', async () => {
 test("a file past the caller's maxSide is refused from its header", async () => {
   const side = Math.max(image.width, image.height);
   assertImage(await loadImage(file, { maxSide: side }), image);
-  const header = file.subarray(0, 33);
+  const header = file.subarray(0, 60);
   await rejects(
     loadImage(header, { maxSide: side - 1 }),
     'limit',
