@@ -1,4 +1,4 @@
-// What a first batch must leave, by texpatch/reference. A whole surface would take it minutes, so it
+// What a first batch must leave, by texpatch/reference. A large surface would take it minutes, so it
 // works out a few windows.
 
 import type { ApplyOptions, Rect } from 'texpatch';
@@ -10,6 +10,8 @@ import type { Sample } from '../measure/trial.ts';
 export type Point = readonly [x: number, y: number];
 
 const WINDOW = 128;
+/** A surface up to this side is one window. */
+const WHOLE = 512;
 /** Windows lie on multiples of 2⁶, so that six levels of their mips are the surface's too. */
 const LEVELS = 6;
 
@@ -20,21 +22,27 @@ function elsewhere({ width, height }: Size): Point[] {
   return [[0, 0], [width, height], ...seeded];
 }
 
-/** A window round each point and a few more, with any mips. Each takes in borders between tiles. */
+/** A window round each point and a few more. Each takes in borders between tiles. */
+function windowsAt(surface: Size, points: readonly Point[]): Rect[] {
+  const { width, height } = surface;
+  if (width * height <= WHOLE ** 2) return [{ x: 0, y: 0, width, height }];
+  const start = (at: number, size: number): number =>
+    Math.max(0, Math.min((Math.round(at / 2 ** LEVELS) - 1) * 2 ** LEVELS, size - WINDOW));
+  const windows = new Map<string, Rect>();
+  for (const point of [...points, ...elsewhere(surface)]) {
+    const [x, y] = [start(point[0], width), start(point[1], height)];
+    windows.set(`${x} ${y}`, { x, y, width: WINDOW, height: WINDOW });
+  }
+  return [...windows.values()];
+}
+
+/** What `draw` gives for each window, and any mips of that. */
 export function samplesAt(
   surface: Size & Upkeep,
   points: readonly Point[],
   draw: (window: Rect) => Image,
 ): Sample[] {
-  const start = (at: number, size: number): number =>
-    Math.max(0, Math.min((Math.round(at / 2 ** LEVELS) - 1) * 2 ** LEVELS, size - WINDOW));
-  const [width, height] = [Math.min(WINDOW, surface.width), Math.min(WINDOW, surface.height)];
-  const windows = new Map<string, Rect>();
-  for (const point of [...points, ...elsewhere(surface)]) {
-    const [x, y] = [start(point[0], surface.width), start(point[1], surface.height)];
-    windows.set(`${x} ${y}`, { x, y, width, height });
-  }
-  return [...windows.values()].flatMap((window) => {
+  return windowsAt(surface, points).flatMap((window) => {
     const image = draw(window);
     return (surface.mips ? mips(image).slice(0, LEVELS + 1) : [image]).map(
       ({ width, height, data }, level) => ({
@@ -66,7 +74,7 @@ export function expectPatches(
     for (let i = 0; i < count; i++) {
       const x = xy[2 * i] - window.x;
       const y = xy[2 * i + 1] - window.y;
-      if (x < -width - 1 || y < -height - 1 || x > WINDOW + 1 || y > WINDOW + 1) continue;
+      if (x < -width - 1 || y < -height - 1 || x > window.width || y > window.height) continue;
       apply(image, sources[i % sources.length], { ...styleOf(i), x, y });
     }
     return image;
