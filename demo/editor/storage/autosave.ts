@@ -14,8 +14,8 @@ const retries = signal(0);
 const behind = signal<ReadonlySignal<boolean> | undefined>(undefined);
 
 export const saveState = computed(() => {
-  if (failed.value) return 'failed';
-  return behind.value?.value === false ? 'saved' : 'saving';
+  if (behind.value?.value !== false) return 'saving';
+  return failed.value ? 'failed' : 'saved';
 });
 
 /** A sample that nobody has touched is not worth coming back to, ahead of another tab's work. */

@@ -26,6 +26,8 @@ export function listenToPointers(canvas: HTMLCanvasElement, signal: AbortSignal)
   /** By id, the pointers that are down. */
   const down = new Map<number, Point>();
   let navigating = false;
+  /** A wheel event's own position is rounded, which a deep zoom would magnify. */
+  let latest: Point | undefined;
 
   const sampleOf = (event: PointerEvent): Sample => ({
     ...toTexels(pixelOf(event, canvas)),
@@ -48,12 +50,13 @@ export function listenToPointers(canvas: HTMLCanvasElement, signal: AbortSignal)
 
   function move(event: PointerEvent): void {
     if (down.size > 0 && !down.has(event.pointerId)) return;
+    latest = pixelOf(event, canvas);
     if (!navigating) {
       pen.move(movesOf(event).map(sampleOf));
       return;
     }
     const before = spread([...down.values()]);
-    down.set(event.pointerId, pixelOf(event, canvas));
+    down.set(event.pointerId, latest);
     const { centre, distance } = spread([...down.values()]);
     pan(centre.x - before.centre.x, centre.y - before.centre.y);
     if (distance && before.distance) zoomTo((pose.value.zoom * distance) / before.distance, centre);
@@ -70,7 +73,7 @@ export function listenToPointers(canvas: HTMLCanvasElement, signal: AbortSignal)
     event.preventDefault();
     const travel = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : LINE_PIXELS);
     const pinching = event.ctrlKey && Math.abs(travel) < DOUBLING.pinch;
-    glideBy(2 ** (-travel / DOUBLING[pinching ? 'pinch' : 'wheel']), pixelOf(event, canvas));
+    glideBy(2 ** (-travel / DOUBLING[pinching ? 'pinch' : 'wheel']), latest);
   }
 
   canvas.addEventListener('pointerdown', press, { signal });

@@ -90,6 +90,25 @@ describe('one piece of work', () => {
     assertTexels((await editor.exported()).data, expected);
   });
 
+  test('loses only the stroke for which the GPU has no memory', async () => {
+    await stamp([90, 10]);
+    await editor.click('Brush');
+    await editor.page.evaluate(() => {
+      const device = gpu.devices.at(-1);
+      // SwiftShader truly refuses this size.
+      device.createTexture = (wanted) => {
+        delete device.createTexture;
+        return device.createTexture({ ...wanted, size: [8192, 8192], format: 'rgba32float' });
+      };
+    });
+    await editor.tap(200, 20);
+    await editor.notice('Not enough memory');
+    assertTexels((await editor.exported()).data, expected);
+    expect(await editor.text('#history')).toContain('1 step');
+    await editor.click('Stamp');
+    site.forgive(/Invalid/);
+  });
+
   test('is safe from a second tab, and both come back once their tabs are closed', async () => {
     const context = editor.page.browserContext();
     await stamp([150, 20]);
@@ -111,25 +130,27 @@ describe('one piece of work', () => {
 });
 
 test('a save of version 1 opens, and work goes on when storage is full', async () => {
-  const expected = solid(260, 2, [10, 20, 30, 40]);
-  fill(expected, [250, 0, 0, 255], { x: 257, y: 0, width: 2, height: 2 });
-  const editor = await (await site.visit({ before: planted(VERSION_1) })).ready();
-  expect(await editor.text('#name')).toBe('strip.png');
-  await editor.control('red.png', 'radio');
-  assertTexels((await editor.exported()).data, expected);
-  await editor.saved();
-
-  const storage = await editor.page.createCDPSession();
   const { origin } = new URL(site.url);
-  await storage.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
-  await editor.click('red.png', 'radio');
-  await editor.tap(11, 1);
-  fill(expected, [250, 0, 0, 255], { x: 10, y: 0, width: 2, height: 2 });
+  let storage;
+  const before = async (page) => {
+    storage = await page.createCDPSession();
+    await storage.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 300_000 });
+    await planted(VERSION_1)(page);
+  };
+  const editor = await (await site.visit({ before })).ready();
+  const [strip, red] = [solid(260, 2, [10, 20, 30, 40]), solid(2, 2, [250, 0, 0, 255])];
+  expect(await editor.text('#name')).toBe('strip.png');
+  assertTexels((await editor.exported()).data, stampAt(strip, red, [258, 1]));
+
+  const large = noise(400, 300);
+  await editor.openImage(large);
   await editor.shows('[role=alert]', "The browser's storage is full");
-  expect(await editor.text('#autosave')).toBe('Not saved');
+  await editor.click('red.png', 'radio');
+  await editor.tap(200, 280);
+  await editor.shows('#autosave', 'Not saved');
   await loseDevice(editor);
   await editor.shows('[role=alert]', 'Your work is back');
-  assertTexels((await editor.exported()).data, expected);
+  assertTexels((await editor.exported()).data, stampAt(large, red, [200, 280]));
 
   await storage.send('Storage.overrideQuotaForOrigin', { origin });
   await editor.click('Try again');

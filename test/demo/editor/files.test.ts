@@ -14,7 +14,7 @@ import {
 } from './formats.ts';
 import { useEditor } from './site.ts';
 
-const { editor } = useEditor();
+const { site, editor } = useEditor();
 
 test('a PNG comes back unchanged, under its own name, which stays text', async () => {
   const name = '<img src=x onerror=alert(1)> & ü.v2.png';
@@ -140,6 +140,7 @@ test('a bad file and too little memory each get their message, and the work is k
       ]).subarray(0, -4),
       'cut short',
     ],
+    ['packed.hdr', hdrOf([[2, 2, 0, 8], [136, 9, 136, 9]], 8), 'cut short'],
   ]) {
     await editor.pick('Open', file(name, bytes));
     expect(await editor.notice(`${name} could not be opened`)).toContain(cause);
@@ -147,6 +148,7 @@ test('a bad file and too little memory each get their message, and the work is k
   // SwiftShader has no room for one texture of a GiB.
   await editor.create(8192, 8192, { depth: '16-bit' });
   await editor.notice('Not enough memory');
+  site.forgive(/Invalid Texture/);
 
   await editor.click('Undo');
   assertTexels((await editor.exported()).data, kept);

@@ -54,9 +54,9 @@ export function tgaOf({ width, height, data }) {
 }
 
 /** One row of texels, each three mantissas and an exponent. */
-export const hdrOf = (texels) =>
+export const hdrOf = (texels, width = texels.length) =>
   Buffer.concat([
-    Buffer.from(`#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X ${texels.length}\n`),
+    Buffer.from(`#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X ${width}\n`),
     Buffer.from(texels.flat()),
   ]);
 

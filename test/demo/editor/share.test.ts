@@ -33,11 +33,6 @@ async function expectEverywhere(...editors) {
   }
 }
 
-/** The browser logs each connection that fails. */
-function forgiveRefusals() {
-  site.faults.push(...site.faults.splice(0).filter((fault) => !fault.startsWith('WebSocket')));
-}
-
 test('a second browser joins by the link, gets the texture as it is, and paints on it too', async () => {
   await host.openImage(expected);
   await host.addStamp(file('decal.png', pngOf(decal)));
@@ -77,7 +72,7 @@ test('edits made while the relay is down arrive later, even past a lost device',
   await host.notice('The graphics device was lost');
   relay = await startRelay(relay.port);
   await expectEverywhere(host, guest);
-  forgiveRefusals();
+  site.forgive(/^WebSocket/);
 });
 
 test('whoever stops sharing keeps the texture, and paints alone', async () => {
@@ -98,5 +93,5 @@ test('a relay that is not there is named, and the work is kept', async () => {
   await share(relay.url);
   await host.notice(`No relay answers at ${relay.url}`);
   await expectEverywhere(host);
-  forgiveRefusals();
+  site.forgive(/^WebSocket/);
 });

@@ -45,7 +45,10 @@ export function useEditorSite() {
   }
   afterEach(() => Promise.all(pages.splice(0).map((page) => page.isClosed() || page.close())));
   afterAll(removeScratch);
-  return Object.assign(site, { visit });
+  /** Takes out what the browser logs of a fault that a test brought about. */
+  const forgive = (pattern) =>
+    site.faults.push(...site.faults.splice(0).filter((fault) => !pattern.test(fault)));
+  return Object.assign(site, { visit, forgive });
 }
 
 /** One tab for all of a file's tests, since starting takes seconds. Each test opens its own texture. */
