@@ -1,13 +1,10 @@
 // Random programs for the property tests: scenes, and sequences of commands on them.
 
 import fc from 'fast-check';
+import { BLENDS as NUMBERS } from '../../src/common/blends.ts';
 
 export const EXACT_BLENDS = ['replace', 'threshold', 'cutout', 'over'];
-export const BLENDS = [
-  ...EXACT_BLENDS,
-  ...['erase', 'add', 'multiply', 'screen', 'overlay', 'darken', 'lighten', 'color-dodge'],
-  ...['color-burn', 'hard-light', 'soft-light', 'difference', 'exclusion'],
-];
+export const BLENDS = Object.keys(NUMBERS);
 
 const between = (min, max) => fc.integer({ min, max });
 const some = (fields, requiredKeys = []) =>

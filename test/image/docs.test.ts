@@ -1,9 +1,7 @@
-import * as images from 'texpatch/image';
-import * as paged from 'texpatch/paged';
 import { apply, createImage, fill } from 'texpatch/reference';
 import { afterAll, expect, test } from 'vitest';
 import { gpu } from '../support/dawn.ts';
-import { examplesOf } from '../support/examples.ts';
+import { examplesOf, runExample } from '../support/examples.ts';
 import { assertTexels } from '../support/images.ts';
 import { openBench } from '../support/rig.ts';
 import { readBlob } from './oracle.ts';
@@ -13,18 +11,7 @@ const { device, run } = await openBench(gpu);
 afterAll(() => device.destroy());
 
 const [stamping, heightMap, large, ...untested] = examplesOf('docs/images.md');
-const entries = { 'texpatch/image': images, 'texpatch/paged': paged };
-
-/** Runs an example with these names in scope, and reads the `png` that it makes. */
-async function exported(example, scope) {
-  const body = example.replaceAll(/^import (.*) from (.*);/gm, 'const $1 = entries[$2];');
-  const start = new Function(
-    'entries',
-    ...Object.keys(scope),
-    `return (async () => {${body}; return png})()`,
-  );
-  return readBlob(await start(entries, ...Object.values(scope)));
-}
+const exported = async (example, scope) => readBlob(await runExample(example, scope, 'png'));
 
 test('every example is run', () => expect(untested).toEqual([]));
 

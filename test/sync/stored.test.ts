@@ -24,7 +24,12 @@ const BRUSH = {
 
 const editsWith = (source) => [
   ['fill', [1, 2, 3, 4], { x: 80, y: 50, width: 9, height: 9 }],
-  ...BLENDS.map((blend, i) => ['apply', source, { x: 5 * i, y: -0.5, blend, threshold: 99 }]),
+  // Version 1 has the first 17.
+  ...BLENDS.slice(0, 17).map((blend, i) => [
+    'apply',
+    source,
+    { x: 5 * i, y: -0.5, blend, threshold: 99 },
+  ]),
   ['apply', source, { ...BRUSH, x: -4, y: 20, scale: [3, -2], rotation: 0.3, filter: 'linear' }],
   ['apply', source, { y: 40, blend: 'over', space: 'linear', filter: 'nearest', wrap: false }],
   ['applyMany', source, Int32Array.of(30, 30, 34, 33, 90, 9), { space: 'stored' }],

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { crop, fill } from 'texpatch/reference';
+import { crop } from 'texpatch/reference';
 import { describe, expect, test } from 'vitest';
 import { assertTexels, noise, solid } from '../../support/images.ts';
 import { file, pngOf, stampAt } from './editor.ts';

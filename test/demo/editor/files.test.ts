@@ -140,7 +140,17 @@ test('a bad file and too little memory each get their message, and the work is k
       ]).subarray(0, -4),
       'cut short',
     ],
-    ['packed.hdr', hdrOf([[2, 2, 0, 8], [136, 9, 136, 9]], 8), 'cut short'],
+    [
+      'packed.hdr',
+      hdrOf(
+        [
+          [2, 2, 0, 8],
+          [136, 9, 136, 9],
+        ],
+        8,
+      ),
+      'cut short',
+    ],
   ]) {
     await editor.pick('Open', file(name, bytes));
     expect(await editor.notice(`${name} could not be opened`)).toContain(cause);
