@@ -64,14 +64,15 @@ test('the wheel zooms about the pointer, down to a grid, and a drag with Space p
 
   await editor.keys('1');
   await editor.shows('#zoom', '100%');
-  await mouse.move(x, y);
+  const [midX, midY] = (await editor.mapping())([150, 100]);
+  await mouse.move(midX, midY);
   const before = await editor.text('#position');
   await keyboard.down('Space');
   await mouse.down();
-  await mouse.move(x + 40, y + 30);
+  await mouse.move(midX + 40, midY + 30);
   await mouse.up();
   await keyboard.up('Space');
-  await mouse.move(x + 50, y + 30);
+  await mouse.move(midX + 50, midY + 30);
   const [across, down] = before.split(', ').map(Number);
   expect(await editor.text('#position')).toBe(`${across + 10}, ${down}`);
 
