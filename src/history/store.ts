@@ -27,8 +27,9 @@ export interface Snapshot {
 interface Album {
   readonly plane: Plane;
   readonly slots: number;
-  readonly live: Set<Snapshot>;
-  filled: number;
+  /** By slot. One that is freed has no album any more. */
+  readonly snapshots: Snapshot[];
+  live: number;
   /** The engine's epoch at its last write. */
   epoch: number;
   spill: Promise<void> | undefined;
@@ -66,12 +67,11 @@ export class TileStore {
    * lets their copy join an earlier one, so that the patches in between stay one batch.
    */
   captureInto(copies: Map<number, Snapshot>, tiles: TileSet): void {
-    const fresh = tiles.list.filter((tile) => !copies.has(tile));
-    for (const [i, tile] of fresh.entries()) {
-      copies.set(tile, this.#capture(tiles.rectOf(tile), fresh.length - i));
-    }
+    const { list } = tiles;
+    const fresh = copies.size === 0 ? list.slice() : list.filter((tile) => !copies.has(tile));
     if (fresh.length === 0) return;
-    const taken = fresh.map((tile) => copies.get(tile) as Snapshot);
+    const taken = fresh.map((tile, i) => this.#capture(tiles.rectOf(tile), fresh.length - i));
+    for (let i = 0; i < fresh.length; i++) copies.set(fresh[i], taken[i]);
     this.#sheet.engine.ledger.note({
       undo: () => {
         for (const tile of fresh) copies.delete(tile);
@@ -91,7 +91,7 @@ export class TileStore {
     this.#epoch = engine.epoch;
     const album = this.#current ?? this.#open(needed);
     album.epoch = engine.epoch;
-    const snapshot = { rect, album, slot: album.filled++, bytes: undefined };
+    const snapshot = { rect, album, slot: album.snapshots.length, bytes: undefined };
     addJob(
       this.#jobsFor(page.plane, album.plane),
       rect.x - page.x,
@@ -100,8 +100,8 @@ export class TileStore {
       0,
       1,
     );
-    album.live.add(snapshot);
-    if (album.filled === album.slots) this.#current = undefined;
+    album.live++;
+    if (album.snapshots.push(snapshot) === album.slots) this.#current = undefined;
     this.#saved++;
     if (first) engine.afterSubmit(() => this.#keepBudget());
     return snapshot;
@@ -115,9 +115,7 @@ export class TileStore {
       this.#saving.set(surface, op);
       this.#sheet.engine.schedule.add(op, [surface]);
     }
-    const jobs = op.jobs.get(album) ?? new Words();
-    op.jobs.set(album, jobs);
-    return jobs;
+    return op.jobs.get(album) ?? (op.jobs.set(album, new Words()).get(album) as Words);
   }
 
   /** Later captures take place after all that is recorded so far. */
@@ -145,8 +143,7 @@ export class TileStore {
     const { album, bytes } = snapshot;
     snapshot.album = snapshot.bytes = undefined;
     this.hostBytes = Math.max(0, this.hostBytes - (bytes?.length ?? 0));
-    album?.live.delete(snapshot);
-    if (album?.live.size === 0 && album !== this.#current) this.#close(album);
+    if (album && --album.live === 0 && album !== this.#current) this.#close(album);
   }
 
   /** Resolves when no album is on its way to the host. */
@@ -156,7 +153,7 @@ export class TileStore {
 
   destroy(): void {
     const { engine } = this.#sheet;
-    for (const album of this.#albums) album.live.clear();
+    for (const album of this.#albums) album.snapshots.length = 0;
     const planes = [...this.#spare.splice(0), ...[...this.#albums].map(({ plane }) => plane)];
     this.#albums.clear();
     this.#current = undefined;
@@ -187,8 +184,8 @@ export class TileStore {
     this.#current = {
       plane,
       slots: slotsOf(plane),
-      live: new Set(),
-      filled: 0,
+      snapshots: [],
+      live: 0,
       epoch: engine.epoch,
       spill: undefined,
     };
@@ -230,7 +227,7 @@ export class TileStore {
       if (excess <= 0 || album.epoch === engine.epoch) break;
       excess -= album.slots * this.tileBytes;
       if (album === this.#current) this.#current = undefined;
-      if (album.live.size === 0) this.#close(album);
+      if (album.live === 0) this.#close(album);
       // Calls on the patcher report a lost device.
       else album.spill ??= this.#spill(album).catch(() => {});
     }
@@ -257,10 +254,10 @@ export class TileStore {
       }
       await engine.lifetime.wait(buffer.mapAsync(MAP_READ));
       const mapped = new Uint8Array(buffer.getMappedRange());
-      for (const snapshot of album.live) {
+      for (const snapshot of album.snapshots) {
+        if (!snapshot.album) continue;
         snapshot.bytes = mapped.slice(snapshot.slot * tileBytes, (snapshot.slot + 1) * tileBytes);
         snapshot.album = undefined;
-        album.live.delete(snapshot);
         this.hostBytes += tileBytes;
       }
     } finally {
