@@ -1,7 +1,7 @@
 import type { Rect } from '../common/rect.ts';
 import { planeOf } from '../gpu/resources.ts';
 import { Grid, onPage, type Page } from '../plan/grid.ts';
-import { MIP_BLOCK, planMip } from '../plan/mips.ts';
+import { MIP_BLOCK, planMips } from '../plan/mips.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import { TileSet } from '../plan/tiles.ts';
 import type { Sheet } from '../record/sheet.ts';
@@ -45,9 +45,7 @@ export class Premultiplied {
       convert(schedule, from, onPage(levels[0].only as Page, rect), UPRIGHT);
       dirty[0].mark(rect.x, rect.y, rect.width, rect.height);
     }
-    for (let i = 1; i < levels.length; i++) {
-      planMip(schedule, levels[i - 1], dirty[i - 1], levels[i], dirty[i], this.#sheet.format.srgb);
-    }
+    planMips(schedule, levels, dirty, this.#sheet.format.srgb);
     for (const tiles of dirty) tiles.clear();
   }
 

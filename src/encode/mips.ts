@@ -1,8 +1,8 @@
 import { pair } from '../common/numbers.ts';
 import { intersect, whole } from '../common/rect.ts';
-import { mip } from '../common/wgsl.generated.ts';
+import { mip, mipChain } from '../common/wgsl.generated.ts';
 import { MIP_BLOCK } from '../plan/mips.ts';
-import type { MipOp } from '../plan/ops.ts';
+import type { MipChainOp, MipOp } from '../plan/ops.ts';
 import { Bounds } from '../plan/tiles.ts';
 import { type Commands, MAX_JOBS, sourceBindings } from './commands.ts';
 import type { Context } from './context.ts';
@@ -45,8 +45,7 @@ function dispatchMip(commands: Commands, context: Context, op: MipOp): void {
   const { level, bounds, parents, blocks } = op;
   const pages = parents.reduce((bits, plane, slot) => (plane ? bits | (1 << slot) : bits), 0);
   const variant = { format: level.format, wide: true, flags: [pages > 1 && 'SEVERAL_SOURCES'] };
-  const bindings = {
-    ...sourceBindings(parents, context.blank),
+  const bindings = Object.assign(sourceBindings(parents, context.blank), {
     level: level.view,
     srgb: context.srgb,
     mip: commands.struct(mip.structs.Mip, {
@@ -59,10 +58,28 @@ function dispatchMip(commands: Commands, context: Context, op: MipOp): void {
       pages,
       linear_light: Number(op.linearLight),
     }),
-  };
+  });
   for (let first = 0; first < blocks.length; first += MAX_JOBS) {
     const part = new Uint32Array(blocks.slice(first, first + MAX_JOBS));
     const uploaded = commands.frame.upload(part);
-    commands.dispatch(mip, variant, { ...bindings, blocks: uploaded }, 4, part.length);
+    commands.dispatch(mip, variant, Object.assign(bindings, { blocks: uploaded }), 4, part.length);
   }
+}
+
+export function encodeMipChain(commands: Commands, context: Context, op: MipChainOp): void {
+  const { parent, levels, blocks } = op;
+  const bindings = {
+    chain: commands.struct(mipChain.structs.Chain, {
+      first_block: [blocks.x, blocks.y],
+      linear_light: Number(op.linearLight),
+    }),
+    parent: parent.view,
+    level_1: levels[0].view,
+    level_2: levels[1].view,
+    level_3: levels[2].view,
+    level_4: levels[3].view,
+    srgb: context.srgb,
+  };
+  const variant = { format: parent.format, wide: true };
+  commands.dispatch(mipChain, variant, bindings, blocks.width, blocks.height);
 }

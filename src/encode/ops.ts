@@ -1,7 +1,7 @@
 import type { Op } from '../plan/ops.ts';
 import type { Commands } from './commands.ts';
 import type { Context } from './context.ts';
-import { encodeMip } from './mips.ts';
+import { encodeMip, encodeMipChain } from './mips.ts';
 import { encodePatches, encodeSaveTiles } from './patches.ts';
 import { encodeStrips } from './strips.ts';
 import { encodeExport, encodeImport, encodeRead } from './transfers.ts';
@@ -19,6 +19,9 @@ export function encodeOp(commands: Commands, context: Context, op: Op): void {
       break;
     case 'mip':
       encodeMip(commands, context, op);
+      break;
+    case 'mip-chain':
+      encodeMipChain(commands, context, op);
       break;
     case 'export':
       encodeExport(commands, context, op);

@@ -16,6 +16,8 @@ export function usesOf(op: Op): Resource[] {
       return texturesOf(op.surface, ...op.jobs.keys());
     case 'mip':
       return texturesOf(op.level, ...op.parents);
+    case 'mip-chain':
+      return texturesOf(op.parent);
     case 'export':
       return [op.from.plane.texture, op.texture];
     case 'import':

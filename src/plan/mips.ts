@@ -2,13 +2,14 @@
 
 import { pair } from '../common/numbers.ts';
 import { between, intersect, type Rect, type Size } from '../common/rect.ts';
-import { mip } from '../common/wgsl.generated.ts';
+import { mip, mipChain } from '../common/wgsl.generated.ts';
 import type { Grid } from './grid.ts';
 import type { MipOp } from './ops.ts';
 import type { Schedule } from './schedule.ts';
 import type { TileSet } from './tiles.ts';
 
 export const MIP_BLOCK: number = mip.constants.BLOCK;
+const CHAIN: number = mipChain.constants.LEVELS;
 
 export const levelCount = ({ width, height }: Size): number =>
   32 - Math.clz32(Math.max(width, height));
@@ -26,8 +27,54 @@ export function footprint({ x, y, width, height }: Rect, parent: Size): Rect {
   return between(first(x, parent.width), first(y, parent.height), right, (y + height + 1) >> 1);
 }
 
+/** Rebuilds what the first level's changed tiles reach in the other levels, and marks that too. */
+export function planMips(
+  schedule: Schedule,
+  levels: readonly Grid[],
+  changed: readonly TileSet[],
+  linearLight: boolean,
+): void {
+  for (let i = 0; i + 1 < levels.length && changed[i].list.length > 0; ) {
+    const end = i + CHAIN + 1;
+    if (planChain(schedule, levels.slice(i, end), changed.slice(i, end), linearLight)) {
+      i += CHAIN;
+    } else {
+      planLevel(schedule, levels[i], changed[i], levels[i + 1], changed[i + 1], linearLight);
+      i++;
+    }
+  }
+}
+
+/** Plans several levels as one op, if their sizes are even and the change is small. */
+function planChain(
+  schedule: Schedule,
+  [parent, ...rest]: readonly Grid[],
+  [changed, ...stale]: readonly TileSet[],
+  linearLight: boolean,
+): boolean {
+  const side = 2 ** CHAIN;
+  const blocks = changed.bounds.tiles(side);
+  const even = parent.width % side === 0 && parent.height % side === 0;
+  const small = blocks.width * blocks.height <= schedule.tuning.chainBlocks;
+  if (!parent.only || rest.length < CHAIN || !even || !small) return false;
+
+  const { x, y, width, height } = blocks;
+  stale.forEach((tiles, i) => {
+    const size = side >> (i + 1);
+    tiles.mark(x * size, y * size, width * size, height * size);
+  });
+  const { plane } = parent.only;
+  const levels = rest.map((grid) => grid.page(0).plane);
+  schedule.add(
+    { kind: 'mip-chain', parent: plane, levels, blocks, linearLight },
+    [plane],
+    ...levels,
+  );
+  return true;
+}
+
 /** Rebuilds the blocks of `level` that the `changed` tiles of `parent` reach, and marks them `stale`. */
-export function planMip(
+function planLevel(
   schedule: Schedule,
   parent: Grid,
   changed: TileSet,

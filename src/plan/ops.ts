@@ -43,6 +43,16 @@ export interface MipOp {
   readonly linearLight: boolean;
 }
 
+/** Rebuilds blocks of several mip levels at once, as mip_chain.wgsl does. */
+export interface MipChainOp {
+  readonly kind: 'mip-chain';
+  readonly parent: Plane;
+  readonly levels: readonly Plane[];
+  /** In texels of the last level. */
+  readonly blocks: Rect;
+  readonly linearLight: boolean;
+}
+
 /** Copies a region to a texture that kernels cannot write. */
 export interface ExportOp {
   readonly kind: 'export';
@@ -73,4 +83,4 @@ export interface ReadOp {
   readonly clear: boolean;
 }
 
-export type Op = Batch | StripsOp | SaveTilesOp | MipOp | ExportOp | ImportOp | ReadOp;
+export type Op = Batch | StripsOp | SaveTilesOp | MipOp | MipChainOp | ExportOp | ImportOp | ReadOp;

@@ -23,11 +23,11 @@ export class Schedule {
     this.tuning = tuning;
   }
 
-  add(op: Op, reads: readonly (Plane | undefined)[], writes?: Plane): void {
+  add(op: Op, reads: readonly (Plane | undefined)[], ...writes: Plane[]): void {
     for (const plane of reads) if (plane) this.#open.delete(plane);
-    if (writes) {
-      this.#open.delete(writes);
-      this.#written.set(writes, this.ops.length);
+    for (const plane of writes) {
+      this.#open.delete(plane);
+      this.#written.set(plane, this.ops.length);
     }
     this.ops.push(op);
   }

@@ -38,10 +38,10 @@ export class Bounds {
   }
 
   /** The tiles that the box touches, in units of tiles. */
-  tiles(): Rect {
+  tiles(side: number = TILE): Rect {
+    const { floor, ceil } = Math;
     const { left, top, right, bottom } = this;
-    const past = (end: number): number => Math.ceil(end / TILE);
-    return between(left >> TILE_SHIFT, top >> TILE_SHIFT, past(right), past(bottom));
+    return between(floor(left / side), floor(top / side), ceil(right / side), ceil(bottom / side));
   }
 }
 

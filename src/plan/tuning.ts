@@ -15,6 +15,8 @@ export interface Tuning {
   scratchBytes: number;
   /** Texels that pass through one buffer or staging texture. */
   bandBytes: number;
+  /** A change to no more 16² blocks than this has its mips rebuilt four levels at a time. */
+  chainBlocks: number;
   /** Sources up to this many texels a side share the atlas. */
   atlasSide: number;
 }
@@ -25,5 +27,6 @@ export const defaultTuning = (): Tuning => ({
   cpuEntries: 2 ** 13,
   scratchBytes: 128 * MIB,
   bandBytes: 4 * MIB,
+  chainBlocks: 64,
   atlasSide: 1024,
 });

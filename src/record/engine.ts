@@ -57,6 +57,8 @@ export class Engine implements Work {
     this.atlas = new Atlas(this.resources, this.tuning);
     this.#context = new Context(this.resources, this.tuning);
     this.#frame = new Frame(this.resources);
+    // Compatibility mode cannot bind two levels of one texture.
+    if (!this.#context.core) this.tuning.chainBlocks = 0;
   }
 
   /** Whether the caller holds encoded work that it has yet to submit. */

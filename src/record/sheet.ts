@@ -3,7 +3,7 @@ import type { FormatInfo } from '../common/formats.ts';
 import { intersect, type Rect } from '../common/rect.ts';
 import { draw } from '../plan/draw.ts';
 import { type Grid, onPage, type Page } from '../plan/grid.ts';
-import { MIP_BLOCK, planMip } from '../plan/mips.ts';
+import { MIP_BLOCK, planMips } from '../plan/mips.ts';
 import type { Patches } from '../plan/place.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import { TILE, TileSet } from '../plan/tiles.ts';
@@ -218,9 +218,7 @@ export class Sheet implements Settler {
     const { schedule } = this.engine;
     const dirty = this.#dirty;
     if (!dirty[0]?.list.length) return;
-    for (let i = 1; i < levels.length; i++) {
-      planMip(schedule, levels[i - 1], dirty[i - 1], levels[i], dirty[i], format.srgb);
-    }
+    planMips(schedule, levels, dirty, format.srgb);
     levels.forEach((grid, i) => {
       const mirrored = grid.only ? grid.only.mirror : format.storage !== format.name;
       for (const run of mirrored ? dirty[i].runs() : []) {

@@ -90,6 +90,30 @@ export const costs = {
     await rig.surface(noise(2051, 5), { mips: true }).check();
   },
 
+  async 'a small edit rebuilds four mip levels a dispatch, in every format'({
+    rig,
+    patcher,
+    meter,
+  }) {
+    for (const format of ['rgba8unorm', 'rgba8unorm-srgb', 'r8unorm', 'rgba16float', 'r32float']) {
+      const wall = rig.surface(noise(256, 768, 1, format), { mips: true });
+      const decal = rig.source(noise(50, 50, 2, format));
+      for (const [x, y] of [
+        [-7, -9],
+        [101, 333],
+        [230, 750],
+      ]) {
+        patcher.submit();
+        wall.apply(decal, { x, y });
+        const { dispatches } = meter.during(() => patcher.submit());
+        // The patch, eight levels in two, and the last, whose parent's size is odd.
+        if (format === 'rgba8unorm')
+          assert.strictEqual(dispatches, rig.tuning.chainBlocks ? 4 : 19);
+      }
+      await wall.check();
+    }
+  },
+
   async 'thousands of sources come and go in the same room'({ rig, patcher, meter }) {
     const wall = rig.surface(noise(64, 64));
     const live = [];
