@@ -15,6 +15,9 @@ export interface Dynamics {
   readonly pressureFlow: boolean;
 }
 
+/** Under half a texel, so that a path which ends at a texel's centre reaches that texel. */
+const MIN_STEP = 0.4;
+
 /** Spaces dabs evenly along the pointer's path, however the path is cut into samples. */
 export class Trail {
   readonly #dynamics: Dynamics;
@@ -39,7 +42,7 @@ export class Trail {
         start[key] + (to[key] - start[key]) * part;
       const dab = this.#dab(along('x'), along('y'), along('pressure'));
       dabs.push(dab);
-      this.#ahead += Math.max(dab.size * this.#dynamics.spacing, 0.5);
+      this.#ahead += Math.max(dab.size * this.#dynamics.spacing, MIN_STEP);
     }
     this.#ahead -= length;
     return dabs;
