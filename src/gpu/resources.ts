@@ -28,6 +28,9 @@ const isPlane = (item: Plane | GPUBuffer): item is Plane => 'texture' in item;
 export const resourceOf = (item: Plane | GPUBuffer): Resource =>
   isPlane(item) ? item.texture : item;
 
+const bytesOf = (it: Resource): number =>
+  'size' in it ? it.size : it.width * it.height * FORMATS[it.format as Format].bytes;
+
 export function planeOf(texture: GPUTexture, level = 0): Plane {
   return {
     texture,
@@ -54,6 +57,9 @@ export class Resources {
   /** Oldest first. */
   readonly #idle: Idle[] = [];
   #idleBytes = 0;
+  /** Destroyed as far as their owners know. Oldest first. */
+  readonly #doomed = new Set<Resource>();
+  #doomedBytes = 0;
   #submits = 0;
 
   constructor(device: GPUDevice, grants: Grants) {
@@ -84,13 +90,29 @@ export class Resources {
     return this.#live.has(resource);
   }
 
-  /** Destroys a resource if this patcher made it. */
+  /**
+   * Destroys a resource if this patcher made it. One that may yet be refused lasts until its answer,
+   * within the idle totals, so that later submits can be made to fall with it.
+   */
   destroy(resource: Resource): void {
-    if (this.#live.delete(resource)) resource.destroy();
+    if (!this.isLive(resource) || !this.grants.isOpen(resource)) {
+      this.#destroyNow(resource);
+      return;
+    }
+    const doomed = this.#doomed;
+    if (!doomed.has(resource)) this.#doomedBytes += bytesOf(resource);
+    for (const oldest of doomed.add(resource)) {
+      if (doomed.size <= IDLE_COUNT && this.#doomedBytes <= IDLE_BYTES) break;
+      this.#destroyNow(oldest);
+    }
+  }
+
+  granted(resource: Resource): void {
+    if (this.#doomed.has(resource)) this.#destroyNow(resource);
   }
 
   destroyAll(): void {
-    for (const resource of this.#live) this.destroy(resource);
+    for (const resource of this.#live) this.#destroyNow(resource);
     this.#idle.length = 0;
   }
 
@@ -121,7 +143,7 @@ export class Resources {
   /** Takes back what was borrowed. All work that uses it must have been submitted. */
   giveBack(item: Plane | GPUBuffer): void {
     if (!this.isLive(resourceOf(item))) return;
-    const bytes = isPlane(item) ? item.width * item.height * FORMATS[item.format].bytes : item.size;
+    const bytes = bytesOf(resourceOf(item));
     this.#idle.push({ item, bytes, since: this.#submits });
     this.#idleBytes += bytes;
     while (this.#idle.length > IDLE_COUNT || this.#idleBytes > Math.max(IDLE_BYTES, bytes)) {
@@ -146,6 +168,11 @@ export class Resources {
   ): Item | undefined {
     const index = this.#idle.findLastIndex(({ item }) => fits(item));
     return index < 0 ? undefined : (this.#remove(index) as Item);
+  }
+
+  #destroyNow(resource: Resource): void {
+    if (this.#doomed.delete(resource)) this.#doomedBytes -= bytesOf(resource);
+    if (this.#live.delete(resource)) resource.destroy();
   }
 
   #destroyOldest(): void {

@@ -25,6 +25,7 @@ export class Memory {
     this.grants = new Grants(device, (resource, refused, accept) => {
       if (!refused) {
         accept();
+        this.resources.granted(resource);
         work.ledger.granted(resource);
         return;
       }

@@ -74,6 +74,23 @@ test('a refused source or page is reported, and a later one works', async () => 
   patcher.destroy();
 });
 
+test('a refused source that is destroyed at once still takes the later submits with it', async () => {
+  const patcher = new Patcher(device);
+  const start = noise(9, 9);
+  const wall = patcher.createSurface(start);
+  refuse = (label) => label === 'brief';
+  const brief = patcher.createSurface({ width: 4, height: 4, label: 'brief' });
+  refuse = () => false;
+  wall.apply(brief);
+  brief.destroy();
+  patcher.submit();
+  wall.fill([1, 2, 3, 4]);
+  patcher.submit();
+  await rejects(patcher.settled(), 'out-of-memory', /cancelled/);
+  assertTexels(await wall.read(), start);
+  patcher.destroy();
+});
+
 const DECAL = noise(40, 40, 2);
 const BRUSH = { x: 30, y: 90, blend: 'over', scale: 0.4, filter: 'linear' };
 const stamps = (count, seed) => (twin, source) =>

@@ -98,7 +98,17 @@ describe('one piece of work', () => {
       // SwiftShader truly refuses this size.
       device.createTexture = (wanted) => {
         delete device.createTexture;
-        return device.createTexture({ ...wanted, size: [8192, 8192], format: 'rgba32float' });
+        const refused = device.createTexture({
+          ...wanted,
+          size: [8192, 8192],
+          format: 'rgba32float',
+        });
+        const [width, height] = wanted.size.map((value) => ({ value }));
+        return Object.defineProperties(refused, {
+          width,
+          height,
+          format: { value: wanted.format },
+        });
       };
     });
     await editor.tap(200, 20);
