@@ -1,11 +1,18 @@
-import { checkArea, checkPositions } from '../check/geometry.ts';
+import { checkArea, checkPositions, coordinate } from '../check/geometry.ts';
 import { checkRead } from '../check/reading.ts';
 import { checkStrips } from '../check/strips.ts';
-import { checkColour, checkPairing, checkStyle, PLACED_KEYS, STYLE_KEYS } from '../check/style.ts';
-import { checkLimit, fields, finite, refuse } from '../check/values.ts';
+import {
+  checkColour,
+  checkPairing,
+  checkPlainInk,
+  checkStyle,
+  PLACED_KEYS,
+  STYLE_KEYS,
+} from '../check/style.ts';
+import { checkLimit, type Fields, fields, refuse } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { Format } from '../common/formats.ts';
-import { isEmpty, type Rect, whole } from '../common/rect.ts';
+import { firstTexel, isEmpty, type Rect, whole } from '../common/rect.ts';
 import type { Texels } from '../common/texels.ts';
 import { type Patches, place } from '../plan/place.ts';
 import { Changes } from '../record/changes.ts';
@@ -59,7 +66,17 @@ export class Editable {
 
   apply(source: Patchable, options?: ApplyOptions): void {
     const sheet = this.#sheet.checkWritable();
-    this.#withPatch(source, options, false, (patches) => sheet.write(patches));
+    const origin = this.#origin(source);
+    const given = fields('options', options, PLACED_KEYS);
+    // Most calls are this plain, and a frame may have thousands.
+    const ink = origin instanceof Picture && checkPlainInk(given, origin, sheet.format);
+    if (ink) {
+      const x = firstTexel(coordinate('x', given.x));
+      const y = firstTexel(coordinate('y', given.y));
+      sheet.writeOne({ x, y, width: origin.width, height: origin.height }, ink);
+    } else {
+      this.#withPatch(origin, given, false, this.#write);
+    }
   }
 
   /** Applies the source at every x, y pair of `xy`, in order. */
@@ -123,7 +140,9 @@ export class Editable {
   preview(source: Patchable, options?: ApplyOptions): void {
     this.#sheet.check();
     const show = (patches: Patches, picture: Picture): void => this.#preview.show(picture, patches);
-    if (!this.#withPatch(source, options, true, show)) this.#preview.close();
+    const origin = this.#origin(source);
+    const given = fields('options', options, PLACED_KEYS);
+    if (!this.#withPatch(origin, given, true, show)) this.#preview.close();
   }
 
   clearPreview(): void {
@@ -158,18 +177,18 @@ export class Editable {
     return this.#sheet.check();
   }
 
+  readonly #write = (patches: Patches): void => this.#sheet.write(patches);
+
   /** Checks one patch and hands it to `use`, unless it takes no texel of its source. */
   #withPatch(
-    source: unknown,
-    options: unknown,
+    origin: Picture | Sheet,
+    given: Fields<keyof ApplyOptions>,
     lasting: boolean,
     use: (patches: Patches, picture: Picture) => void,
   ): boolean {
     const sheet = this.#sheet;
-    const origin = this.#origin(source);
-    const given = fields('options', options, PLACED_KEYS);
-    const x = given.x === undefined ? 0 : finite('x', given.x);
-    const y = given.y === undefined ? 0 : finite('y', given.y);
+    const x = coordinate('x', given.x);
+    const y = coordinate('y', given.y);
     const style = checkStyle(given, origin, sheet);
     if (isEmpty(style.cut)) return false;
     const picture = this.#take(origin, style.cut, lasting);

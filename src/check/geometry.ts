@@ -5,6 +5,8 @@ import { checkLimit, column, fields, finite, integer, keys, kindOf, refuse } fro
 const RECT = keys('x', 'y', 'width', 'height');
 const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
+export const coordinate = (name: string, value: unknown = 0): number => finite(name, value);
+
 function checkRect(name: string, value: unknown, corner: typeof finite): Rect {
   const { x = 0, y = 0, width, height } = fields(name, value, RECT);
   return {

@@ -5,8 +5,10 @@ import { PatchError } from '../common/errors.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { MAX_SCALE, MAX_SCALED_SIDE, MAX_WRAPS } from '../common/limits.ts';
 import { intersect, whole } from '../common/rect.ts';
+import type { Ink } from '../plan/batch.ts';
 import { type Column, largest } from '../plan/columns.ts';
 import { ALL_CHANNELS, type Style, type Target } from '../plan/place.ts';
+import type { Region } from '../plan/regions.ts';
 import { checkFrom } from './geometry.ts';
 import {
   checkLimit,
@@ -79,6 +81,12 @@ function checkBlend(name: unknown, format: FormatInfo): number {
   return blend <= BLENDS.over ? BLENDS.replace : blend;
 }
 
+function checkThreshold(value: unknown, blend: number): number {
+  const given = value === undefined ? undefined : byte('threshold', value);
+  if (blend === BLENDS.threshold) return given ?? 255;
+  return blend === BLENDS.cutout ? (given ?? 128) : 0;
+}
+
 function scaleValue(name: string, value: unknown): number {
   checkLimit(name, Math.abs(finite(name, value)), MAX_SCALE, 'Use a larger source.');
   return value as number;
@@ -127,6 +135,23 @@ function checkReach(style: Style, surface: Target): void {
   checkLimit("The wrapped patch's size, in surfaces,", Math.ceil(spans), MAX_WRAPS, remedy);
 }
 
+/** The ink of a whole source with one of the exact blends, unless the options ask for more. */
+export function checkPlainInk(
+  options: StyleFields,
+  source: { readonly format: FormatInfo; readonly region: Region },
+  format: FormatInfo,
+): Ink | undefined {
+  const { from, opacity, tint, channels, scale, rotation, filter, wrap, space } = options;
+  if (from !== undefined || opacity !== undefined || tint !== undefined) return undefined;
+  if (channels !== undefined || scale !== undefined || rotation !== undefined) return undefined;
+  if (filter !== undefined || wrap !== undefined || space !== undefined) return undefined;
+  checkPairing(source.format, format);
+  const blend = checkBlend(options.blend, format);
+  if (blend > BLENDS.over) return undefined;
+  const threshold = checkThreshold(options.threshold, blend);
+  return { source: source.region, blend, threshold, brush: undefined };
+}
+
 /** With `count`, opacity, scale and rotation may have a value for each of so many patches. */
 export function checkStyle(
   options: StyleFields,
@@ -141,15 +166,13 @@ export function checkStyle(
     count === undefined ? check(name, value) : column(name, value, count, check);
   const from = options.from === undefined ? whole(source) : checkFrom(options.from);
   const blend = checkBlend(options.blend, format);
-  const given = threshold === undefined ? undefined : byte('threshold', threshold);
-  const usual = blend === BLENDS.threshold ? 255 : blend === BLENDS.cutout ? 128 : 0;
   const scales = scale === undefined ? undefined : checkScale(scale, count);
 
   const style: Style = {
     from,
     cut: options.from === undefined ? from : intersect(from, whole(source)),
     blend,
-    threshold: usual && (given ?? usual),
+    threshold: checkThreshold(threshold, blend),
     opacity: each('opacity', opacity, unit),
     scaleX: scales?.[0] ?? 1,
     scaleY: scales?.[1] ?? 1,

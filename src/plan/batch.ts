@@ -52,6 +52,11 @@ export function tilesAtMost(patch: Size, target: Size): number {
   return along(patch.width, target.width) * along(patch.height, target.height);
 }
 
+/** No patch from this far reaches a surface. */
+const FAR = 2 ** 30;
+const near = (coordinate: number): number =>
+  Math.abs(coordinate) < FAR ? firstTexel(coordinate) | 0 : FAR;
+
 const floatBits = new Uint32Array(1);
 const floatValue = new Float32Array(floatBits.buffer);
 function bitsOf(value: number): number {
@@ -137,14 +142,20 @@ export class Batch {
     const words = this.patches.data;
     const { corner: cornerAt, stamp: stampAt } = Patch.at;
     const stride = Patch.words;
-    let [at, minX, minY, maxX, maxY] = [start, right, bottom, -width, -height];
+    // All in 32-bit integers. A sum that overflows lands far off the other side.
+    const [leftmost, topmost] = [(1 - width) | 0, (1 - height) | 0];
+    const [length, dx, dy] = [xy.length | 0, shiftX | 0, shiftY | 0];
+    const whole = xy instanceof Int32Array;
+    let at = start | 0;
+    let minX = right | 0;
+    let minY = bottom | 0;
+    let maxX = leftmost;
+    let maxY = topmost;
 
-    for (let i = 0; i < xy.length; i += 2) {
-      const left = firstTexel(xy[i]) + shiftX;
-      const top = firstTexel(xy[i + 1]) + shiftY;
-      if (left >= right || top >= bottom || left <= -width || top <= -height) continue;
-      const x = left | 0;
-      const y = top | 0;
+    for (let i = 0; i < length; i += 2) {
+      const x = ((whole ? xy[i] : near(xy[i])) + dx) | 0;
+      const y = ((whole ? xy[i + 1] : near(xy[i + 1])) + dy) | 0;
+      if (x >= right || y >= bottom || x < leftmost || y < topmost) continue;
       words[at + cornerAt] = pair(x, y);
       words[at + stampAt] = stamp;
       at += stride;

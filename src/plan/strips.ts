@@ -47,8 +47,6 @@ export function stripBox(strips: StripColumns, index: number, rows: number): Rec
 interface Pass {
   readonly group: number;
   readonly bounds: Bounds;
-  /** Strips as (column, number) pairs, oldest first. */
-  readonly members: number[];
 }
 
 /**
@@ -69,7 +67,9 @@ export function planStrips(
   const passes: Pass[] = [];
   const lastPass = new Uint32Array(planes.length > SLOTS ? page.width : 0);
   const { at: field, words: stride } = Strip;
-  const strips = new Words(Math.min(end - first, page.width) * stride);
+  const strips = new Words((page.height === rows ? end - first : page.width) * stride);
+  /** By strip, where there is more than one group. */
+  const passOf: number[] = [];
 
   for (let i = first; i < end; i++) {
     const x = columnOf(columns, i) - page.x;
@@ -95,25 +95,36 @@ export function planStrips(
     words[at + field.height] = height;
     words[at + field.source_rows] = pair(region.height, places[source] % SLOTS);
     words[at + field.finish] = pair(shade, valueAt(columns.threshold, i));
+    words[at + field.below] = x;
 
-    const group = Math.floor(places[source] / SLOTS);
-    let pass = lastPass.length ? lastPass[x] : 0;
-    while (pass < passes.length && passes[pass].group !== group) pass++;
-    passes[pass] ??= { group, bounds: new Bounds(), members: [] };
+    let group = 0;
+    let pass = 0;
+    if (lastPass.length > 0) {
+      group = Math.floor(places[source] / SLOTS);
+      pass = lastPass[x];
+      while (pass < passes.length && passes[pass].group !== group) pass++;
+      lastPass[x] = pass;
+      passOf.push(pass);
+    }
+    passes[pass] ??= { group, bounds: new Bounds() };
     passes[pass].bounds.add(x, top, x + 1, bottom);
-    passes[pass].members.push(x, at / stride);
-    if (lastPass.length) lastPass[x] = pass;
   }
 
-  const link = ({ group, bounds, members }: Pass): StripPass => {
+  const planned = passes.map(({ group, bounds }): StripPass => {
     const area = bounds.rect();
-    const newest = new Uint32Array(area.width);
-    for (let i = 0; i < members.length; i += 2) {
-      const column = members[i] - area.x;
-      strips.data[members[i + 1] * stride + field.below] = newest[column];
-      newest[column] = members[i + 1] + 1;
-    }
-    return { sources: planes.slice(group * SLOTS, (group + 1) * SLOTS), area, newest };
-  };
-  return { kind: 'strips', target, strips, passes: passes.map(link) };
+    const sources = planes.slice(group * SLOTS, (group + 1) * SLOTS);
+    return { sources, area, newest: new Uint32Array(area.width) };
+  });
+  chain(strips, planned, passOf);
+  return { kind: 'strips', target, strips, passes: planned };
+}
+
+/** Links each strip to the one below it. Until now, that field holds its column. */
+function chain({ data, length }: Words, passes: StripPass[], passOf: readonly number[]): void {
+  for (let at = Strip.at.below, strip = 0; at < length; at += Strip.words, strip++) {
+    const { area, newest } = passes[passOf.length > 0 ? passOf[strip] : 0];
+    const column = data[at] - area.x;
+    data[at] = newest[column];
+    newest[column] = strip + 1;
+  }
 }

@@ -1,6 +1,7 @@
 import { outOfMemory, PatchError } from '../common/errors.ts';
 import type { FormatInfo } from '../common/formats.ts';
 import { intersect, type Rect } from '../common/rect.ts';
+import type { Ink } from '../plan/batch.ts';
 import { draw } from '../plan/draw.ts';
 import { type Grid, onPage, type Page } from '../plan/grid.ts';
 import { MIP_BLOCK, planMips } from '../plan/mips.ts';
@@ -96,7 +97,7 @@ export class Sheet implements Settler {
   /** Comes once before all the writes of a call. `mark` says where they go, if anything asks. */
   announce(mark: (tiles: TileSet) => void): void {
     this.use();
-    if (this.#dirty.length + this.watchers.size === 0) return;
+    if (!this.#watched) return;
     const tiles = this.#marked(mark);
     if (tiles.list.length === 0) return;
     this.admit(tiles, true);
@@ -108,6 +109,13 @@ export class Sheet implements Settler {
     const { schedule } = this.engine;
     this.announce((tiles) => markAll(tiles, patches));
     patches((box, ink) => draw(schedule, this.levels[0], box, ink));
+  }
+
+  /** `write` for one patch, with nothing allocated unless something watches. */
+  writeOne(box: Rect, ink: Ink): void {
+    if (this.#watched) this.#announceOne(box);
+    else this.use();
+    draw(this.engine.schedule, this.levels[0], box, ink);
   }
 
   /** Throws what `write` would, for patches that an overlay is to draw later. */
@@ -186,6 +194,14 @@ export class Sheet implements Settler {
       resources.destroy(plane.texture);
       if (mirror) resources.destroy(mirror);
     });
+  }
+
+  get #watched(): boolean {
+    return this.#dirty.length + this.watchers.size > 0;
+  }
+
+  #announceOne({ x, y, width, height }: Rect): void {
+    this.announce((tiles) => tiles.mark(x, y, width, height));
   }
 
   #againIfCancelled(work: () => void): void {

@@ -78,6 +78,9 @@ export const field = {
     const wall = rig.surface(blank(8, 8));
     const far = 2 ** 31 - 1;
     wall.applyMany(rig.source(SIXTEEN), Int32Array.of(6, 6, 8, 8, far, 0, 65536, 0, -3, -3));
+    const from = { x: -2, y: -2, width: 6, height: 6 };
+    wall.applyMany(rig.source(SIXTEEN), Int32Array.of(far, far, -far, 0), { from });
+    wall.applyMany(rig.source(SIXTEEN), Float32Array.of(2 ** 32, 0, 0, -(2 ** 32), 1e30, 1e30));
     wall.apply(rig.source(SIXTEEN), { x: 1e300, y: -1e300 });
     await expectReds(wall, Object.assign(count(64).fill(0), { 0: 16, 54: 1, 55: 2, 62: 5, 63: 6 }));
   },
