@@ -92,6 +92,7 @@ export function testEditing(inPage, variants) {
     const surface = await kit.adopt(kit.renderer, object, { patcher });
     surface.apply(patcher.createSource(decal.texels), at);
     await kit.release(surface);
+    await patcher.settled();
     kit.assert.isFalse(meter.live.has(surface.texture));
     patcher.destroy();
     kit.assert.isAbove(meter.peakBytes, 0);
