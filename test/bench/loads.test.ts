@@ -11,8 +11,7 @@ const session = { gpu, rig, samples: 1, roundMs: 1e-6 };
 
 const small = listLoads({ side: 256, huge: 512, sweeps: false, peers: [] }, rig.info);
 
-// The million is the storm again, ten times as long.
-test.for(small.filter(({ name, mode }) => mode !== 'dry' && name !== 'million'))(
+test.for(small.filter(({ mode }) => mode !== 'dry'))(
   'on $name, every contender is exact but fixed-function blending',
   async (load) => {
     const entries = load.entries();
