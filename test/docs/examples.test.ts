@@ -1,19 +1,32 @@
 // The manual's examples, beside the reference. Those of images.md and engines.md are with their tests.
 
+import * as texpatch from 'texpatch';
+import * as images from 'texpatch/image';
+import * as paged from 'texpatch/paged';
 import * as reference from 'texpatch/reference';
+import * as scene from 'texpatch/scene';
+import * as sharing from 'texpatch/sync';
 import { expect } from 'vitest';
 import * as Y from 'yjs';
 import { noisePng } from '../image/png.ts';
 import { useDawn } from '../support/dawn.ts';
-import { examplesOf, runExample } from '../support/examples.ts';
+import { examplesOf } from '../support/examples.ts';
 import { assertTexels, noise } from '../support/images.ts';
 import { USAGE } from '../support/rig.ts';
+import { runExample } from '../support/run-example.ts';
 import { deliver, peerOf } from '../sync/peers.ts';
 
 const test = await useDawn();
 const { apply, applyMany, createImage, crop, fill, paintStrips } = reference;
 const { file, image: stamp } = noisePng({ width: 8, height: 6 });
 const decal = createImage(stamp);
+const ENTRIES = {
+  texpatch,
+  'texpatch/image': images,
+  'texpatch/paged': paged,
+  'texpatch/scene': scene,
+  'texpatch/sync': sharing,
+};
 const START = noise(64, 48);
 
 function scopeOf({ patcher, device }) {
@@ -26,7 +39,7 @@ function testWalls(page, examples, ...drawings) {
   examples.forEach((example, i) => {
     test(`example ${i + 1} of ${page}`, async (rig) => {
       const scope = { ...scopeOf(rig), files: { 'scorch.png': file } };
-      await runExample(example, scope, '0');
+      await runExample(example, ENTRIES, scope);
       const expected = crop(START);
       drawings[i](expected);
       assertTexels(await scope.wall.read(), expected);
@@ -38,6 +51,7 @@ test("the README's example", async ({ device }) => {
   const [example] = examplesOf('README.md');
   const [patcher, texels] = await runExample(
     example,
+    ENTRIES,
     { device, image: decal },
     '[patcher, texels]',
   );
@@ -76,14 +90,19 @@ testWalls(
 );
 
 test("the guide's paged surface has the decal on two pages", async (rig) => {
-  const [map, pages] = await runExample(guide.at(-1), scopeOf(rig), '[map, pages]');
+  const [map, pages] = await runExample(guide.at(-1), ENTRIES, scopeOf(rig), '[map, pages]');
   expect(pages.map(({ rect }) => rect.x)).toEqual([40448, 40960]);
   assertTexels(await map.read({ rect: { x: 40957, y: 100, width: 8, height: 6 } }), decal);
 });
 
 test('the wrapped mask has both writes', async ({ rig, patcher, device }) => {
   const [example] = examplesOf('docs/formats.md');
-  const mask = await runExample(example, { patcher, device, GPUTextureUsage: USAGE }, 'mask');
+  const mask = await runExample(
+    example,
+    ENTRIES,
+    { patcher, device, GPUTextureUsage: USAGE },
+    'mask',
+  );
   rig.made.push(mask.texture);
   expect([...(await mask.read()).subarray(0, 5)]).toEqual([1, 255, 255, 255, 0]);
 });
@@ -101,7 +120,7 @@ testWalls('replication', sync, shared, (wall) => apply(wall, decal, { x: 28, y: 
 
 test("a peer gets the shared surface's example", async (rig) => {
   const [scope, peer, expected] = [scopeOf(rig), peerOf(rig.patcher, START, 2), crop(START)];
-  await runExample(sync[0], scope, '0');
+  await runExample(sync[0], ENTRIES, scope);
   deliver(scope, peer);
   await peer.shared.settled();
   shared(expected);

@@ -7,6 +7,7 @@ import * as reference from 'texpatch/reference';
 import * as scene from 'texpatch/scene';
 import { assertTexels, noise } from '../support/images.ts';
 import { Meter } from '../support/meter.ts';
+import { runExample } from '../support/run-example.ts';
 
 export const canvas = document.querySelector('canvas');
 const { width, height } = canvas;
@@ -39,16 +40,6 @@ const rejects = (promise, code, message) =>
         message,
       ),
   );
-
-/** Runs a module's text, whose imports are `modules` and whose free names are `scope`. */
-function runExample(code, modules, scope) {
-  const body = code.replace(/^import (\{[^}]+\}) from ('.+');$/gm, 'const $1 = modules[$2];');
-  const AsyncFunction = (async () => {}).constructor;
-  return new AsyncFunction('modules', ...Object.keys(scope), body)(
-    modules,
-    ...Object.values(scope),
-  );
-}
 
 export function publish(engine) {
   const same = (frame, expected, what = 'frame') =>

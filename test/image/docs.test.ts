@@ -1,9 +1,12 @@
+import * as images from 'texpatch/image';
+import * as paged from 'texpatch/paged';
 import { apply, createImage, fill } from 'texpatch/reference';
 import { afterAll, expect, test } from 'vitest';
 import { gpu } from '../support/dawn.ts';
-import { examplesOf, runExample } from '../support/examples.ts';
+import { examplesOf } from '../support/examples.ts';
 import { assertTexels } from '../support/images.ts';
 import { openBench } from '../support/rig.ts';
+import { runExample } from '../support/run-example.ts';
 import { readBlob } from './oracle.ts';
 import { GREY, noisePng } from './png.ts';
 
@@ -11,7 +14,9 @@ const { device, run } = await openBench(gpu);
 afterAll(() => device.destroy());
 
 const [stamping, heightMap, large, ...untested] = examplesOf('docs/images.md');
-const exported = async (example, scope) => readBlob(await runExample(example, scope, 'png'));
+const entries = { 'texpatch/image': images, 'texpatch/paged': paged };
+const exported = async (example, scope) =>
+  readBlob(await runExample(example, entries, scope, 'png'));
 
 test('every example is run', () => expect(untested).toEqual([]));
 
