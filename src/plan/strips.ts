@@ -67,7 +67,7 @@ export function planStrips(
   const passes: Pass[] = [];
   const lastPass = new Uint32Array(planes.length > SLOTS ? page.width : 0);
   const { at: field, words: stride } = Strip;
-  const strips = new Words((page.height === rows ? end - first : page.width) * stride);
+  const strips = new Words(Math.min(end - first, page.width) * stride);
   /** By strip, where there is more than one group. */
   const passOf: number[] = [];
 
