@@ -75,7 +75,7 @@ export class Editable {
       const y = firstTexel(coordinate('y', given.y));
       sheet.writeOne({ x, y, width: origin.width, height: origin.height }, ink);
     } else {
-      this.#withPatch(origin, given, false, this.#write);
+      this.#withPatch(origin, given, false, (patches) => this.#sheet.write(patches));
     }
   }
 
@@ -176,8 +176,6 @@ export class Editable {
   get [INNER](): Sheet {
     return this.#sheet.check();
   }
-
-  readonly #write = (patches: Patches): void => this.#sheet.write(patches);
 
   /** Checks one patch and hands it to `use`, unless it takes no texel of its source. */
   #withPatch(

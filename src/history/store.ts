@@ -67,8 +67,7 @@ export class TileStore {
    * lets their copy join an earlier one, so that the patches in between stay one batch.
    */
   captureInto(copies: Map<number, Snapshot>, tiles: TileSet): void {
-    const { list } = tiles;
-    const fresh = copies.size === 0 ? list.slice() : list.filter((tile) => !copies.has(tile));
+    const fresh = tiles.list.filter((tile) => !copies.has(tile));
     if (fresh.length === 0) return;
     const taken = fresh.map((tile, i) => this.#capture(tiles.rectOf(tile), fresh.length - i));
     for (let i = 0; i < fresh.length; i++) copies.set(fresh[i], taken[i]);
@@ -115,7 +114,12 @@ export class TileStore {
       this.#saving.set(surface, op);
       this.#sheet.engine.schedule.add(op, [surface]);
     }
-    return op.jobs.get(album) ?? (op.jobs.set(album, new Words()).get(album) as Words);
+    let jobs = op.jobs.get(album);
+    if (!jobs) {
+      jobs = new Words();
+      op.jobs.set(album, jobs);
+    }
+    return jobs;
   }
 
   /** Later captures take place after all that is recorded so far. */
