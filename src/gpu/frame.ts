@@ -8,6 +8,11 @@ import { type Resources, resourceOf } from './resources.ts';
 const MIN_UPLOAD_BYTES = MIB / 4;
 /** Uploads smaller than this are gathered, and written together. */
 const STAGED_WORDS = 16 * 1024;
+/**
+ * Uploads start at multiples of this, which every device accepts, and are at least this long. A binding
+ * must hold one element of its array even if the array is empty, and no struct of wgsl/ is larger.
+ */
+export const UPLOAD_ALIGNMENT = 256;
 
 /**
  * The upload and scratch space of all that is encoded for one submit. Every `writeBuffer` lands before
@@ -16,7 +21,6 @@ const STAGED_WORDS = 16 * 1024;
  */
 export class Frame {
   readonly #resources: Resources;
-  readonly #alignment: number;
   readonly #borrowed: (Plane | GPUBuffer)[] = [];
   readonly #buffers = new Map<string, GPUBuffer>();
   readonly #planes = new Map<string, Plane>();
@@ -27,12 +31,7 @@ export class Frame {
   #end = 0;
 
   constructor(resources: Resources) {
-    const { limits } = resources.device;
     this.#resources = resources;
-    this.#alignment = Math.max(
-      limits.minUniformBufferOffsetAlignment,
-      limits.minStorageBufferOffsetAlignment,
-    );
   }
 
   get uses(): Resource[] {
@@ -41,7 +40,7 @@ export class Frame {
 
   /** A binding that holds `words`. An empty array gets room for any one element. */
   upload(words: Uint32Array<ArrayBuffer>): GPUBufferBinding {
-    const size = roundUp(Math.max(words.byteLength, 1), this.#alignment);
+    const size = roundUp(Math.max(words.byteLength, 1), UPLOAD_ALIGNMENT);
     if (!this.#uploads || this.#end + size > this.#uploads.size) {
       this.flush();
       this.#uploads = this.#resources.borrowBuffer('upload', Math.max(size, MIN_UPLOAD_BYTES));
