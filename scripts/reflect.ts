@@ -1,6 +1,9 @@
 // Turns wgsl/ into one typed module: each file's code and, through wgsl_reflect, its bindings, struct
 // offsets, constants and workgroup size. The WGSL stays their only definition, and a renamed field
 // is a type error.
+//
+// An `override` is taken out of the code, and src/gpu/pipelines.ts puts a `const` in its place. Unlike
+// WebGPU's own overrides, that can size an array.
 
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -12,6 +15,7 @@ const WGSL = fileURLToPath(new URL('../wgsl', import.meta.url));
 const OUTPUT = fileURLToPath(new URL('../src/common/wgsl.generated.ts', import.meta.url));
 const INCLUDE = /^#include "(.+)"$/gm;
 const CONSTANT = /^const (\w+) = (\d+|0x[\da-f]+)u;/gm;
+const OVERRIDE = /^override (\w+) = (\w+?)u?;/gm;
 
 const identifier = (path: string): string =>
   basename(path, '.wgsl').replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
@@ -40,10 +44,12 @@ function reflect(path: string): void {
   const piece = {
     name: basename(path),
     code: source
+      .replace(OVERRIDE, '')
       .replace(/\/\/.*/g, '')
       .replace(/\s+/g, ' ')
       .replace(/ ?([{}(),;:]) ?/g, '$1'),
-    workgroup: [...[size ?? []].flat().map(Number), 1, 1].slice(0, 2),
+    // A size that names constants is known to the code that sets them.
+    workgroup: [size ?? []].flat().map(Number).filter(Number.isFinite),
     structs: Object.fromEntries(
       structs.map(({ name, size, members }) => [
         name,
@@ -58,6 +64,10 @@ function reflect(path: string): void {
   const fields = [
     JSON.stringify(piece).slice(1, -1),
     `includes: [${includes.map(identifier).join(', ')}]`,
+    `overrides: {${[
+      ...includes.map((include) => `...${identifier(include)}.overrides`),
+      ...[...source.matchAll(OVERRIDE)].map(([, name, value]) => `${name}: ${value}`),
+    ].join(', ')}}`,
     `bindings: {${[
       ...includes.map((include) => `...${identifier(include)}.bindings`),
       ...bindings.map((it) => `${it.name}: [${it.binding}, '${bindingKind(it)}']`),

@@ -9,6 +9,7 @@ export type {
   SubmitOptions,
   SurfaceOptions,
   TexelImage,
+  Use,
 } from './api/options.ts';
 export { Patcher } from './api/patcher.ts';
 export type { Saved } from './api/saved.ts';

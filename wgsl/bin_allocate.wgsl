@@ -12,6 +12,8 @@ struct Taken {
 @group(0) @binding(1) var<storage, read_write> counts: array<u32>;
 @group(0) @binding(2) var<storage, read_write> taken: Taken;
 @group(0) @binding(3) var<storage, read_write> jobs: array<Job>;
+// By tile: its reserved job, counted from 1, and its slot. A tile with 0 takes the next free job.
+@group(0) @binding(4) var<storage> reserved: array<vec2u>;
 
 @compute @workgroup_size(128)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -27,9 +29,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
 
   let first = atomicAdd(&taken.entries, total);
-  let slot = atomicAdd(&taken.jobs, 1u);
+  var place = select(vec2u(), reserved[id.x], bins.reserved_count != 0u);
+  if (place.x == 0u) {
+    place = atomicAdd(&taken.jobs, 1u) + vec2u(1u, 0u);
+  }
   let tile = bins.corner + vec2u(id.x % bins.size.x, id.x / bins.size.x);
-  jobs[slot] = Job(pack_pair(tile * TILE), slot, first, first + total);
+  jobs[place.x - 1u] = Job(pack_pair(tile * TILE), place.y, first, first + total);
 
   var end = first;
   for (var segment = 0u; segment < bins.segment_count; segment++) {

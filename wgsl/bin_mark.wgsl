@@ -1,27 +1,37 @@
-// An invocation sets one patch's bit in the mask of each column and row of tiles that it touches.
+// A workgroup makes the masks of one group of patches. An invocation sets one patch's bit for each
+// column and row of tiles that it touches, in workgroup memory, which starts as zeros.
 
 #include "shared/bins.wgsl"
 #include "shared/patches.wgsl"
 #include "shared/tiles.wgsl"
 
-@group(0) @binding(1) var<storage, read_write> masks: array<atomic<u32>>;
+@group(0) @binding(1) var<storage, read_write> masks: array<u32>;
+@group(0) @binding(2) var<storage> patches: array<Patch>;
+@group(0) @binding(3) var<storage> stamps: array<Stamp>;
 
-fn mark(index: u32, first_line: u32, last_line: u32) {
+// Four words for each line of the largest texture, 16384².
+var<workgroup> words: array<atomic<u32>, 4u * 2u * 16384u / TILE>;
+
+fn mark(thread: u32, first_line: u32, last_line: u32) {
   for (var line = first_line; line <= last_line; line++) {
-    atomicOr(&masks[mask_index(index / GROUP, line) * 4u + index % GROUP / 32u], 1u << (index % 32u));
+    atomicOr(&words[4u * line + thread / 32u], 1u << (thread % 32u));
   }
 }
 
-@compute @workgroup_size(128)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= bins.patch_count) {
-    return;
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let index = group.x * GROUP + thread;
+  if (index < bins.patch_count) {
+    let placed = patches[index];
+    let start = unpack_signed_pair(placed.corner);
+    let end = start + vec2i(unpack_pair(stamps[placed.stamp].size));
+    let first = vec2u(max(start, vec2i(0))) / TILE - bins.corner;
+    let last = min(vec2u(end - 1) / TILE - bins.corner, bins.size - 1u);
+    mark(thread, first.x, last.x);
+    mark(thread, bins.size.x + first.y, bins.size.x + last.y);
   }
-  let placed = patches[id.x];
-  let start = unpack_signed_pair(placed.corner);
-  let end = start + vec2i(unpack_pair(stamps[placed.stamp].size));
-  let first = vec2u(max(start, vec2i(0))) / TILE - bins.corner;
-  let last = min(vec2u(end - 1) / TILE - bins.corner, bins.size - 1u);
-  mark(id.x, first.x, last.x);
-  mark(id.x, bins.size.x + first.y, bins.size.x + last.y);
+  workgroupBarrier();
+  for (var word = thread; word < 4u * line_count(); word += GROUP) {
+    masks[4u * mask_index(group.x, 0u) + word] = atomicLoad(&words[word]);
+  }
 }

@@ -24,11 +24,11 @@ var<workgroup> texels: array<array<vec4f, 8>, 8>;
 
 fn row_mean(left: vec4f, right: vec4f) -> Values {
   let linear_light = chain.linear_light != 0u;
-  return quotient(widen(left, linear_light) + widen(right, linear_light), 2);
+  return midpoint(widen(left, linear_light), widen(right, linear_light));
 }
 
 fn box_mean(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
-  return settle(narrow(quotient(row_mean(a, b) + row_mean(c, d), 2), chain.linear_light != 0u));
+  return settle(narrow(midpoint(row_mean(a, b), row_mean(c, d)), chain.linear_light != 0u));
 }
 
 fn load(at: vec2u, x: u32, y: u32) -> vec4f {

@@ -1,4 +1,4 @@
-// Paints raycaster strips. An invocation owns eight rows of one column, and neighbours own
+// Paints raycaster strips. An invocation owns ROWS rows of one column, and neighbours own
 // neighbouring columns. It walks the column's strips from the newest down and stores the first texel
 // that lands on each row, so the surface is never read.
 
@@ -28,54 +28,93 @@ struct Area {
 @group(0) @binding(2) var<storage> newest: array<u32>;
 @group(0) @binding(3) var surface: texture_storage_2d<rgba8unorm, write>;
 
-const ROWS = 8u;
+override GROUP_WIDTH = 32u;
+override GROUP_HEIGHT = 4u;
+override ROWS = 8u;
+
 const UNSHADED = 65535u;
 
-@compute @workgroup_size(32, 4)
+// A source texel, ready to store.
+struct Sample {
+  colour: vec4f,
+  shows: bool,
+}
+
+fn load(strip: Strip, row: u32) -> vec4f {
+  return load_source(strip.source_rows >> 16u, unpack_pair(strip.source_at) + vec2u(0u, row));
+}
+
+fn finish(strip: Strip, loaded: vec4f) -> Sample {
+  let threshold = strip.finish >> 16u;
+  let shows = (threshold == 0u) | reaches(to_texel(loaded).a, threshold);
+  let shade = strip.finish & 0xffffu;
+  if (shade == UNSHADED) {
+    return Sample(settle(loaded), shows);
+  }
+  return Sample(to_stored(darken(to_texel(loaded), shade)), shows);
+}
+
+// Bit r is set while row r of the column has no texel.
+var<private> open: u32;
+
+fn store(top: vec2u, row: u32, covered: u32, sample: Sample) {
+  if (((covered & open & (1u << row)) != 0u) & sample.shows) {
+    textureStore(surface, top + vec2u(0u, row), sample.colour);
+    open ^= 1u << row;
+  }
+}
+
+@compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= area.columns) {
     return;
   }
   let top = area.start + id.xy * vec2u(1u, ROWS);
-
-  var open = (1u << ROWS) - 1u;
+  open = (1u << ROWS) - 1u;
   var next = newest[id.x];
   while (next != 0u && open != 0u) {
     let strip = strips[next - 1u];
     next = strip.below;
     let rows = unpack_pair(strip.rows);
-    let first = max(rows.x, top.y);
-    let end = min(rows.y, top.y + ROWS);
-    if (first >= end) {
+    // The column's rows [span.x, span.y) lie in the strip.
+    let span = clamp(rows, top.yy, top.yy + ROWS) - top.y;
+    let covered = (1u << span.y) - (1u << span.x);
+    if ((covered & open) == 0u) {
       continue;
     }
 
     let source_rows = strip.source_rows & 0xffffu;
-    let shade = strip.finish & 0xffffu;
-    let threshold = strip.finish >> 16u;
-    // Divide once, then step: each row adds T / h to the source row, and a carry now and then.
-    let passed = strip.remainder + (first - rows.x) * source_rows;
-    let stride = source_rows / strip.height;
-    let excess = source_rows % strip.height;
-    var at = unpack_pair(strip.source_at) + vec2u(0u, passed / strip.height);
-    var remainder = passed % strip.height;
+    let passed = strip.remainder + (top.y + span.x - rows.x) * source_rows;
+    var source_row = passed / strip.height;
+    var remainder = passed - source_row * strip.height;
 
-    for (var y = first; y < end; y++) {
-      let bit = 1u << (y - top.y);
-      if ((open & bit) != 0u) {
-        var texel = to_texel(load_source(strip.source_rows >> 16u, at));
-        if (threshold == 0u || reaches(texel.a, threshold)) {
-          if (shade != UNSHADED) {
-            texel = vec4f(divide(texel * f32(shade), vec4f(f32(UNSHADED))).rgb, texel.a);
-          }
-          textureStore(surface, vec2u(top.x, y), to_stored(texel));
-          open &= ~bit;
-        }
+    // A near wall is stretched so far that the column shows two texels at most.
+    if ((ROWS - 1u) * source_rows <= strip.height) {
+      let upper = load(strip, source_row);
+      let lower = load(strip, source_row + 1u);
+      let a = finish(strip, upper);
+      let b = finish(strip, lower);
+      for (var row = 0u; row < ROWS; row++) {
+        let is_lower = remainder + (row - span.x) * source_rows >= strip.height;
+        store(top, row, covered, Sample(select(a.colour, b.colour, is_lower), select(a.shows, b.shows, is_lower)));
       }
-      remainder += excess;
+      continue;
+    }
+
+    // Each row adds T / h to the source row, and a carry now and then.
+    let stride = source_rows / strip.height;
+    let excess = source_rows - stride * strip.height;
+    var loaded: array<vec4f, ROWS>;
+    for (var row = 0u; row < ROWS; row++) {
+      loaded[row] = load(strip, source_row);
+      let steps = u32(row >= span.x);
+      remainder += steps * excess;
       let carry = u32(remainder >= strip.height);
       remainder -= carry * strip.height;
-      at.y += stride + carry;
+      source_row += steps * stride + carry;
+    }
+    for (var row = 0u; row < ROWS; row++) {
+      store(top, row, covered, finish(strip, loaded[row]));
     }
   }
 }

@@ -67,6 +67,15 @@ export type ApplyOptions = StyleOptions &
     rotation: number;
   }>;
 
+/** Work that `patcher.prepare` is to compile for: a surface's format, with the options of a patch. */
+export type Use = ApplyOptions &
+  Optional<{
+    /** `rgba8unorm` by default. */
+    format: Format;
+    /** Whether `paintStrips` will be called too. */
+    strips: boolean;
+  }>;
+
 /** A list gives each patch its own value. */
 export type ApplyManyOptions = StyleOptions &
   Optional<{

@@ -1,4 +1,5 @@
 import { checkImage, checkNaming, IMAGE_KEYS, NAMING_KEYS } from '../check/images.ts';
+import { checkUses } from '../check/uses.ts';
 import { fields, flag, keys, refuse } from '../check/values.ts';
 import {
   checkCreatable,
@@ -10,12 +11,14 @@ import {
 import { PatchError } from '../common/errors.ts';
 import { whole } from '../common/rect.ts';
 import { toTextureLayout } from '../common/texels.ts';
+import { kernelsFor } from '../encode/prepare.ts';
+import { Pipelines } from '../gpu/pipelines.ts';
 import { writeTexels } from '../gpu/write.ts';
 import { levelCount } from '../plan/mips.ts';
 import { Engine } from '../record/engine.ts';
 import { sheetOfTexture, sheetOn } from '../record/sheets.ts';
 import { INNER } from './inner.ts';
-import type { NamingOptions, SourceImage, SubmitOptions, SurfaceOptions } from './options.ts';
+import type { NamingOptions, SourceImage, SubmitOptions, SurfaceOptions, Use } from './options.ts';
 import { Source } from './source.ts';
 import { Surface } from './surface.ts';
 
@@ -70,6 +73,14 @@ export class Patcher {
   /** Takes a snapshot of texels, an ImageBitmap, a canvas, an image, a video frame or a texture. */
   createSource(image: SourceImage, options?: NamingOptions): Source {
     return new Source(this[INNER], image, options);
+  }
+
+  /** Compiles the kernels that these uses need, without blocking, so that no later frame stalls on one. */
+  async prepare(uses: readonly Use[]): Promise<void> {
+    const { lifetime, tuning } = this[INNER];
+    const variants = checkUses(uses).flatMap((use) => kernelsFor(tuning, use));
+    const pipelines = Pipelines.of(this.device);
+    await lifetime.wait(Promise.all(variants.map((variant) => pipelines.prepare(variant))));
   }
 
   /** Runs all that is recorded. */

@@ -1,27 +1,50 @@
-import { binAllocate, binCount, binList, binMark, bins, tiles } from '../common/wgsl.generated.ts';
+import {
+  binAllocate,
+  binCount,
+  binList,
+  binMark,
+  bins,
+  patches,
+  tiles,
+} from '../common/wgsl.generated.ts';
 import type { Batch } from '../plan/batch.ts';
-import type { Bindings, Commands } from './commands.ts';
+import type { Binner } from '../plan/bin.ts';
+import type { SavedTile } from '../plan/saved.ts';
+import type { Commands } from './commands.ts';
 
 /** Enough segments to fill a large GPU, but none shorter than this many groups. */
 const MAX_SEGMENTS = 32;
 const MIN_SEGMENT_GROUPS = 4;
 
-export interface Binned {
+export interface Lists {
   readonly jobs: GPUBufferBinding;
   readonly list: GPUBufferBinding;
+}
+
+export interface Binned extends Lists {
   /** At least the number of jobs. Any past the true number are empty. */
   readonly jobCount: number;
 }
 
-/** Bins a batch on the GPU, as bins.wgsl describes. All scratch is sized from the batch. */
-export function binOnGpu(
-  commands: Commands,
+export function binOnCpu(
+  { frame }: Commands,
+  binner: Binner,
   batch: Batch,
-  uploaded: Pick<Bindings<typeof binMark>, 'patches' | 'stamps'>,
+  saved: readonly SavedTile[],
 ): Binned {
+  const jobCount = binner.bin(batch, saved);
+  return {
+    jobCount,
+    jobs: frame.upload(binner.jobs.view()),
+    list: frame.upload(binner.list.view()),
+  };
+}
+
+/** Bins a batch on the GPU, as bins.wgsl describes. The jobs of the `saved` tiles come first. */
+export function binOnGpu(commands: Commands, batch: Batch, saved: readonly SavedTile[]): Binned {
   const area = batch.bounds.tiles();
   const tileCount = area.width * area.height;
-  const jobCount = Math.min(tileCount, batch.entries);
+  const jobCount = Math.min(tileCount, saved.length + batch.entries);
   const groups = Math.ceil(batch.count / bins.constants.GROUP);
   const segmentGroups = Math.max(MIN_SEGMENT_GROUPS, Math.ceil(groups / MAX_SEGMENTS));
   const segments = Math.ceil(groups / segmentGroups);
@@ -32,21 +55,34 @@ export function binOnGpu(
   const counts = frame.buffer('counts', segments * tileCount * 4);
   const taken = frame.buffer('taken', binAllocate.structs.Taken.words * 4);
   const jobs = frame.buffer('jobs', jobCount * tiles.structs.Job.words * 4);
-  const list = frame.buffer('list', batch.entries * 4);
+  const list = frame.buffer('list', batch.entries * patches.structs.Entry.words * 4);
   const params = commands.struct(bins.structs.Bins, {
     corner: [area.x, area.y],
     size: [area.width, area.height],
+    surface_size: [batch.target.width, batch.target.height],
     patch_count: batch.count,
     segment_count: segments,
     segment_groups: segmentGroups,
+    job_count: jobCount,
+    reserved_count: saved.length,
   });
+  const places = new Uint32Array(saved.length && 2 * tileCount);
+  saved.forEach(({ column, row, slot }, job) => {
+    const at = 2 * ((row - area.y) * area.width + column - area.x);
+    places[at] = job + 1;
+    places[at + 1] = slot;
+  });
+  const bindings = {
+    bins: params,
+    patches: frame.upload(batch.patches.view()),
+    stamps: frame.upload(batch.stamps.view()),
+    reserved: frame.upload(places),
+    ...{ masks, counts, ends: counts, taken, jobs, list },
+  };
 
-  commands.transfer((encoder) => {
-    for (const { buffer, size } of [masks, taken, jobs]) encoder.clearBuffer(buffer, 0, size);
-  });
-  commands.invoke(binMark, {}, { bins: params, ...uploaded, masks }, batch.count);
-  commands.invoke(binCount, {}, { bins: params, masks, counts }, tileCount, segments);
-  commands.invoke(binAllocate, {}, { bins: params, counts, taken, jobs }, tileCount);
-  commands.invoke(binList, {}, { bins: params, masks, ends: counts, list }, tileCount, segments);
+  commands.dispatch({ kernel: binMark }, bindings, segments * segmentGroups);
+  commands.invoke(binCount, bindings, tileCount, segments);
+  commands.invoke(binAllocate, bindings, tileCount);
+  commands.invoke(binList, bindings, tileCount, segments);
   return { jobs, list, jobCount };
 }

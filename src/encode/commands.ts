@@ -1,5 +1,6 @@
+import { idle } from '../common/wgsl.generated.ts';
 import type { Frame } from '../gpu/frame.ts';
-import { type Piece, type Pipeline, pipelineFor, type Variant } from '../gpu/pipelines.ts';
+import { type Piece, type Pipeline, Pipelines, type Variant } from '../gpu/pipelines.ts';
 import type { Plane } from '../plan/regions.ts';
 
 /** A dispatch allows 65,535 workgroups a dimension. Longer lists of jobs go in parts of this size. */
@@ -10,8 +11,7 @@ export type Bindings<Kernel extends Piece> = Record<keyof Kernel['bindings'], GP
 interface Dispatch {
   readonly pipeline: Pipeline;
   readonly bindGroup: GPUBindGroup;
-  readonly x: number;
-  readonly y: number;
+  readonly workgroups: readonly [x: number, y?: number, z?: number];
 }
 type Transfer = (encoder: GPUCommandEncoder) => void;
 
@@ -24,14 +24,26 @@ export function sourceBindings(
   return { source_0: view(0), source_1: view(1), source_2: view(2), source_3: view(3) };
 }
 
+/** A compute pass, or what has to stand between two. */
+type Step = Dispatch[] | Transfer;
+
+/** Steps that can go in a command buffer of their own. */
+export type Part = (encoder: GPUCommandEncoder) => void;
+
 /** Dispatches and copies in order, until `finish` puts them into as few passes as the copies allow. */
 export class Commands {
   readonly frame: Frame;
   readonly #device: GPUDevice;
-  readonly #steps: (Dispatch[] | Transfer)[] = [];
+  readonly #pipelines: Pipelines;
+  readonly #parts: Step[][] = [[]];
+  readonly #partCost: number;
+  #cost = 0;
 
-  constructor(device: GPUDevice, frame: Frame) {
+  /** A part ends once its work costs as much as `partCost` plain entries. */
+  constructor(device: GPUDevice, frame: Frame, partCost = Infinity) {
     this.#device = device;
+    this.#pipelines = Pipelines.of(device);
+    this.#partCost = partCost;
     this.frame = frame;
   }
 
@@ -49,72 +61,97 @@ export class Commands {
     return this.frame.upload(words);
   }
 
-  /** Dispatches `x` by `y` workgroups. */
   dispatch<Kernel extends Piece>(
-    kernel: Kernel,
-    variant: Variant,
+    variant: Variant<Kernel>,
     bindings: Bindings<Kernel> & { srgb?: GPUBindingResource | undefined },
-    x: number,
-    y = 1,
+    ...workgroups: Dispatch['workgroups']
   ): void {
-    const pipeline = pipelineFor(this.#device, kernel, variant);
-    const bindGroup = this.#device.createBindGroup({
-      label: kernel.name,
-      layout: pipeline.layout,
-      entries: pipeline.bindings.map(([name, binding]) => ({ binding, resource: bindings[name] })),
-    });
+    const dispatch = this.#bind(variant, bindings, workgroups);
     const pass = this.#steps.at(-1);
-    if (Array.isArray(pass)) pass.push({ pipeline, bindGroup, x, y });
-    else this.#steps.push([{ pipeline, bindGroup, x, y }]);
+    if (Array.isArray(pass)) pass.push(dispatch);
+    else this.#steps.push([dispatch]);
   }
 
-  /** Dispatches at least `x` by `y` invocations. */
-  invoke<Kernel extends Piece>(
-    kernel: Kernel,
-    variant: Variant,
-    bindings: Bindings<Kernel>,
-    x: number,
-    y = 1,
-  ): void {
-    const [across, down] = kernel.workgroup;
-    this.dispatch(kernel, variant, bindings, Math.ceil(x / across), Math.ceil(y / down));
+  /** Dispatches at least `x` by `y` invocations of a kernel that has one variant. */
+  invoke<Kernel extends Piece>(kernel: Kernel, bindings: Bindings<Kernel>, x: number, y = 1): void {
+    const [across, down = 1] = kernel.workgroup;
+    this.dispatch({ kernel }, bindings, Math.ceil(x / across), Math.ceil(y / down));
   }
 
   transfer(step: Transfer): void {
     this.#steps.push(step);
   }
 
-  finish(encoder: GPUCommandEncoder, timestamps?: GPUComputePassTimestampWrites): void {
-    const steps = this.#steps;
+  /** Comes before work of this cost, in plain entries, and ends the part if that would be too long. */
+  spend(cost: number): void {
+    if (this.#cost + cost > this.#partCost) this.endPart();
+    this.#cost += cost;
+  }
+
+  endPart(): void {
+    if (this.#steps.length > 0) this.#parts.push([]);
+    this.#cost = 0;
+  }
+
+  /** Gives the parts in order: at least one. */
+  finish(timestamps?: GPUComputePassTimestampWrites): Part[] {
+    const parts = this.#parts.filter((steps, index) => index === 0 || steps.length > 0);
+    const [first, last] = [parts[0], parts[parts.length - 1]];
     this.frame.flush();
     // Only a pass can write a timestamp, so one must open the work and one must close it.
-    if (timestamps && !Array.isArray(steps[0])) steps.unshift([]);
-    if (timestamps && !Array.isArray(steps.at(-1))) steps.push([]);
+    const idlePass = (): Step => [this.#bind({ kernel: idle }, {}, [1])];
+    if (timestamps && !Array.isArray(first[0])) first.unshift(idlePass());
+    if (timestamps && !Array.isArray(last.at(-1))) last.push(idlePass());
 
-    steps.forEach((step, index) => {
-      if (!Array.isArray(step)) {
-        step(encoder);
-        return;
+    return parts.map((steps) => (encoder) => {
+      for (const step of steps) {
+        if (!Array.isArray(step)) step(encoder);
+        else
+          encodePass(
+            encoder,
+            step,
+            timestampsOf(timestamps, step === first[0], step === last.at(-1)),
+          );
       }
-      const pass = encoder.beginComputePass({
-        label: 'texpatch',
-        ...(timestamps && timestampsOf(timestamps, index === 0, index === steps.length - 1)),
-      });
-      for (const { pipeline, bindGroup, x, y } of step) {
-        pass.setPipeline(pipeline.pipeline);
-        pass.setBindGroup(0, bindGroup);
-        pass.dispatchWorkgroups(x, y);
-      }
-      pass.end();
     });
+  }
+
+  get #steps(): Step[] {
+    return this.#parts[this.#parts.length - 1];
+  }
+
+  #bind(variant: Variant, bindings: Bindings<Piece>, workgroups: Dispatch['workgroups']): Dispatch {
+    const pipeline = this.#pipelines.get(variant);
+    const bindGroup = this.#device.createBindGroup({
+      label: variant.kernel.name,
+      layout: pipeline.layout,
+      entries: pipeline.bindings.map(([name, binding]) => ({ binding, resource: bindings[name] })),
+    });
+    return { pipeline, bindGroup, workgroups };
   }
 }
 
+function encodePass(
+  encoder: GPUCommandEncoder,
+  dispatches: readonly Dispatch[],
+  descriptor: GPUComputePassDescriptor,
+): void {
+  const pass = encoder.beginComputePass({ label: 'texpatch', ...descriptor });
+  for (const { pipeline, bindGroup, workgroups } of dispatches) {
+    pass.setPipeline(pipeline.pipeline);
+    pass.setBindGroup(0, bindGroup);
+    pass.dispatchWorkgroups(...workgroups);
+  }
+  pass.end();
+}
+
 function timestampsOf(
-  { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex }: GPUComputePassTimestampWrites,
+  writes: GPUComputePassTimestampWrites | undefined,
   first: boolean,
   last: boolean,
 ): GPUComputePassDescriptor {
+  if (!writes) return {};
+  const { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex } = writes;
   const indices = {
     ...(first && beginningOfPassWriteIndex !== undefined && { beginningOfPassWriteIndex }),
     ...(last && endOfPassWriteIndex !== undefined && { endOfPassWriteIndex }),

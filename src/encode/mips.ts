@@ -6,6 +6,7 @@ import type { MipChainOp, MipOp } from '../plan/ops.ts';
 import { Bounds } from '../plan/tiles.ts';
 import { type Commands, MAX_JOBS, sourceBindings } from './commands.ts';
 import type { Context } from './context.ts';
+import { chainKernel, mipKernel } from './kernels.ts';
 import { encodeCopy } from './transfers.ts';
 
 /** Where the parent has to be copied, a level is rebuilt in cells of this many texels a side. */
@@ -44,7 +45,7 @@ export function encodeMip(commands: Commands, context: Context, op: MipOp): void
 function dispatchMip(commands: Commands, context: Context, op: MipOp): void {
   const { level, bounds, parents, blocks } = op;
   const pages = parents.reduce((bits, plane, slot) => (plane ? bits | (1 << slot) : bits), 0);
-  const variant = { format: level.format, wide: true, flags: [pages > 1 && 'SEVERAL_SOURCES'] };
+  const variant = mipKernel(level.format, pages > 1);
   const bindings = Object.assign(sourceBindings(parents, context.blank), {
     level: level.view,
     srgb: context.srgb,
@@ -62,7 +63,8 @@ function dispatchMip(commands: Commands, context: Context, op: MipOp): void {
   for (let first = 0; first < blocks.length; first += MAX_JOBS) {
     const part = new Uint32Array(blocks.slice(first, first + MAX_JOBS));
     const uploaded = commands.frame.upload(part);
-    commands.dispatch(mip, variant, Object.assign(bindings, { blocks: uploaded }), 4, part.length);
+    commands.spend(part.length);
+    commands.dispatch(variant, Object.assign(bindings, { blocks: uploaded }), 4, part.length);
   }
 }
 
@@ -80,6 +82,5 @@ export function encodeMipChain(commands: Commands, context: Context, op: MipChai
     level_4: levels[3].view,
     srgb: context.srgb,
   };
-  const variant = { format: parent.format, wide: true };
-  commands.dispatch(mipChain, variant, bindings, blocks.width, blocks.height);
+  commands.dispatch(chainKernel(parent.format), bindings, blocks.width, blocks.height);
 }

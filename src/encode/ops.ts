@@ -12,10 +12,10 @@ export function encodeOp(commands: Commands, context: Context, op: Op): void {
       encodePatches(commands, context, op);
       break;
     case 'strips':
-      encodeStrips(commands, op);
+      encodeStrips(commands, context, op);
       break;
     case 'save-tiles':
-      encodeSaveTiles(commands, op);
+      encodeSaveTiles(commands, context, op);
       break;
     case 'mip':
       encodeMip(commands, context, op);

@@ -2,29 +2,43 @@
 
 import { FORMATS } from '../common/formats.ts';
 import { clamp, powerOfTwo } from '../common/numbers.ts';
-import {
-  apply,
-  blend,
-  jobs,
-  paintBrush,
-  paintPlain,
-  save,
-  tiles,
-} from '../common/wgsl.generated.ts';
+import { between, type Size } from '../common/rect.ts';
+import { jobs, patches, tiles } from '../common/wgsl.generated.ts';
+import type { Piece } from '../gpu/pipelines.ts';
 import type { Batch } from '../plan/batch.ts';
+import { addJob, writeEntry } from '../plan/bin.ts';
 import type { SaveTilesOp } from '../plan/ops.ts';
+import type { Plane } from '../plan/regions.ts';
+import { NONE_SAVED, type SavedTiles, savedTilesOf } from '../plan/saved.ts';
 import { SLOT_ROWS, slotsSize, TILE } from '../plan/tiles.ts';
-import { type Binned, binOnGpu } from './binning.ts';
-import { type Commands, MAX_JOBS, sourceBindings } from './commands.ts';
+import { costOf, readsTarget, usesBrushes } from '../plan/variants.ts';
+import { Words } from '../plan/words.ts';
+import { binOnCpu, binOnGpu, type Lists } from './binning.ts';
+import { type Bindings, type Commands, MAX_JOBS, sourceBindings } from './commands.ts';
 import type { Context } from './context.ts';
+import { patchKernel, type Shaped, saveKernel } from './kernels.ts';
 import { encodeCopy } from './transfers.ts';
 
-const { BLOCKS } = tiles.constants;
-const { Round } = jobs.structs;
-const NOTHING = new Uint32Array(0);
-const FIRST_PATCH = new Uint32Array(1);
+const { Entry } = patches.structs;
+const ONE_TILE: Size = { width: TILE, height: TILE };
+/** A list of one patch that covers any surface. */
+const EVERYWHERE = new Uint32Array(Entry.words).fill(0xffffffff, Entry.at.size, Entry.at.size + 1);
 /** Looking for a hiding patch walks a list twice where it fails, so it needs this share of them. */
 const STOP_EARLY_SHARE = 1 / 8;
+/** A lone patch's job starts on a multiple of this, so that stores fill whole cache lines. */
+const ALIGNMENT = 16;
+
+/** The jobs of one dispatch. */
+interface Round {
+  readonly first: number;
+  readonly count: number;
+  /** The texels of each job. */
+  readonly size: Size;
+  /** The texture that holds copies of its tiles already. */
+  readonly saved?: Plane;
+}
+
+type Work = Lists & { readonly rounds: readonly Round[] };
 
 /** How many tiles' copies the scratch texture may hold. */
 function scratchSlots({ tuning, maxSide }: Context, batch: Batch): number {
@@ -33,8 +47,74 @@ function scratchSlots({ tuning, maxSide }: Context, batch: Batch): number {
   return clamp(Math.floor(tuning.scratchBytes / tileBytes), 1, most);
 }
 
+/** Sizes come in few steps, so that a texture serves many rounds. */
+function scratchSize({ count, size }: Round, mostSlots: number, maxSide: number): Size {
+  if (size === ONE_TILE)
+    return slotsSize(Math.min(mostSlots, powerOfTwo(Math.max(count, SLOT_ROWS))));
+  const side = (length: number): number => clamp(powerOfTwo(length), 4 * TILE, maxSide);
+  return { width: side(size.width), height: side(size.height) };
+}
+
+/** A lone patch needs no binning. It is one job, or one for each band that the scratch texture holds. */
+function loneWork({ frame }: Commands, batch: Batch, slots: number): Work {
+  const { left, top, right, bottom } = batch.bounds;
+  const area = between(left - (left % ALIGNMENT), top - (top % ALIGNMENT), right, bottom);
+  const rows = TILE * powerOfTwo(Math.max(1, Math.floor((slots * TILE) / powerOfTwo(area.width))));
+  const list = new Uint32Array(Entry.words);
+  writeEntry(list, 0, batch, 0);
+  const jobs = new Words();
+  const rounds: Round[] = [];
+  for (let y = area.y; y < bottom; y += rows) {
+    const first = rounds.length;
+    addJob(jobs, area.x, y, first, 0, 1);
+    rounds.push({
+      first,
+      count: 1,
+      size: { width: area.width, height: Math.min(rows, bottom - y) },
+    });
+  }
+  return { rounds, jobs: frame.upload(jobs.view()), list: frame.upload(list) };
+}
+
+function binnedWork(
+  commands: Commands,
+  context: Context,
+  batch: Batch,
+  undo: SavedTiles,
+  slots: number,
+): Work {
+  const { jobCount, ...lists } =
+    batch.entries > context.tuning.cpuEntries
+      ? binOnGpu(commands, batch, undo.tiles)
+      : binOnCpu(commands, context.binner, batch, undo.tiles);
+  const rounds: Round[] = [];
+  let first = 0;
+  for (const { plane, count } of undo.holders) {
+    rounds.push({ first, count, size: ONE_TILE, saved: plane });
+    first += count;
+  }
+  for (; first < jobCount; first += slots) {
+    rounds.push({ first, count: Math.min(slots, jobCount - first), size: ONE_TILE });
+  }
+  return { ...lists, rounds };
+}
+
+function dispatchRound<Kernel extends Piece>(
+  commands: Commands,
+  variant: Shaped<Kernel>,
+  bindings: Bindings<Kernel>,
+  { count, size }: Round,
+): void {
+  const [width, height, rows] = variant.shape;
+  const down = Math.ceil(size.height / (height * rows));
+  commands.dispatch(variant, bindings, Math.ceil(size.width / width), down, count);
+}
+
+const uploadRound = (commands: Commands, { first, saved }: Round): GPUBufferBinding =>
+  commands.struct(jobs.structs.Round, { first_job: first, first_slot: saved ? 0 : first });
+
 export function encodePatches(commands: Commands, context: Context, batch: Batch): void {
-  const { target, sources, count } = batch;
+  const { target, sources, count, needs } = batch;
   if (count === 0) return;
   const lone = batch.loneCopy();
   if (lone) {
@@ -42,84 +122,49 @@ export function encodePatches(commands: Commands, context: Context, batch: Batch
     return;
   }
 
-  const { frame } = commands;
-  const area = batch.bounds.tiles();
-  const uploaded = {
-    patches: frame.upload(batch.patches.view()),
-    stamps: frame.upload(batch.stamps.view()),
-  };
-  let binned: Binned;
-  if (count === 1) {
-    const jobCount = area.width * area.height;
-    binned = { jobCount, jobs: frame.upload(NOTHING), list: frame.upload(FIRST_PATCH) };
-  } else if (batch.entries > context.tuning.cpuEntries) {
-    binned = binOnGpu(commands, batch, uploaded);
-  } else {
-    const { binner } = context;
-    const jobCount = binner.bin(batch);
-    binned = {
-      jobCount,
-      jobs: frame.upload(binner.jobs.view()),
-      list: frame.upload(binner.list.view()),
-    };
-  }
-
+  const { tuning } = context;
   const { format } = target;
-  const several = sources.length > 1 && 'SEVERAL_SOURCES';
+  const blends = readsTarget(needs);
+  commands.spend(batch.entries * costOf(needs));
+  const undo = blends && tuning.shareUndoCopies ? savedTilesOf(batch) : NONE_SAVED;
+  const slots = blends ? scratchSlots(context, batch) : MAX_JOBS;
+  const { rounds, ...lists } =
+    count === 1 && undo === NONE_SAVED
+      ? loneWork(commands, batch, slots)
+      : binnedWork(commands, context, batch, undo, slots);
+  const stopEarly = blends && batch.hiding >= count * STOP_EARLY_SHARE;
+  const variant = patchKernel(tuning, format, needs, sources.length > 1, stopEarly);
   const inputs = {
-    ...uploaded,
+    ...lists,
     ...sourceBindings(sources, sources[0] ?? context.blank),
-    brushes: frame.upload(batch.brushes.view()),
-    jobs: binned.jobs,
-    list: binned.list,
+    brushes: commands.frame.upload(batch.brushes.view()),
     surface: target.view,
+    srgb: usesBrushes(needs) ? context.srgb : undefined,
   };
-  const perRound = batch.readsTarget ? scratchSlots(context, batch) : MAX_JOBS;
 
-  for (let first = 0; first < binned.jobCount; first += perRound) {
-    const jobCount = Math.min(perRound, binned.jobCount - first);
-    const this_round = commands.struct(Round, {
-      first_job: first,
-      columns: count === 1 ? area.width : 0,
-      corner: [area.x * TILE, area.y * TILE],
-    });
-    if (!batch.readsTarget) {
-      commands.dispatch(
-        apply,
-        { format, flags: [several] },
-        { ...inputs, this_round },
-        BLOCKS,
-        jobCount,
-      );
-      continue;
-    }
-    const slots = Math.min(perRound, powerOfTwo(Math.max(jobCount, SLOT_ROWS)));
-    const bindings = {
-      ...inputs,
-      this_round,
-      saved: frame.plane(format, slotsSize(slots)).view,
-      srgb: batch.usesBrushes ? context.srgb : undefined,
-    };
-    const variant = {
-      format,
-      wide: batch.usesBrushes,
-      piece: batch.usesBrushes ? paintBrush : paintPlain,
-      flags: [several, batch.hiding >= count * STOP_EARLY_SHARE && 'STOP_EARLY'],
-    };
-    commands.dispatch(save, { format }, bindings, BLOCKS, jobCount);
-    commands.dispatch(blend, variant, bindings, BLOCKS, jobCount);
+  for (const round of rounds) {
+    const scratch =
+      blends &&
+      !round.saved &&
+      commands.frame.plane(format, scratchSize(round, slots, context.maxSide));
+    const saved = (scratch || round.saved)?.view as GPUTextureView;
+    const bindings = { ...inputs, saved, this_round: uploadRound(commands, round) };
+    if (scratch) dispatchRound(commands, saveKernel(tuning, format), bindings, round);
+    dispatchRound(commands, variant, bindings, round);
   }
 }
 
-export function encodeSaveTiles(commands: Commands, op: SaveTilesOp): void {
+export function encodeSaveTiles(commands: Commands, { tuning }: Context, op: SaveTilesOp): void {
   for (const [saved, list] of op.jobs) {
+    const round = { first: 0, count: list.length / tiles.structs.Job.words, size: ONE_TILE };
     const bindings = {
-      this_round: commands.struct(Round, { first_job: 0, columns: 0, corner: 0 }),
+      this_round: uploadRound(commands, round),
       jobs: commands.frame.upload(list.view()),
+      list: commands.frame.upload(EVERYWHERE),
       surface: op.surface.view,
       saved: saved.view,
     };
-    const jobCount = list.length / tiles.structs.Job.words;
-    commands.dispatch(save, { format: saved.format }, bindings, BLOCKS, jobCount);
+    commands.spend(round.count);
+    dispatchRound(commands, saveKernel(tuning, saved.format), bindings, round);
   }
 }

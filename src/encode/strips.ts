@@ -1,8 +1,15 @@
 import { strips as kernel } from '../common/wgsl.generated.ts';
 import type { StripsOp } from '../plan/ops.ts';
+import { TILE } from '../plan/tiles.ts';
 import { type Commands, sourceBindings } from './commands.ts';
+import type { Context } from './context.ts';
+import { stripKernel } from './kernels.ts';
 
-export function encodeStrips(commands: Commands, { target, strips, passes }: StripsOp): void {
+export function encodeStrips(
+  commands: Commands,
+  context: Context,
+  { target, strips, passes }: StripsOp,
+): void {
   const uploaded = commands.frame.upload(strips.view());
   for (const { sources, area, newest } of passes) {
     const bindings = {
@@ -12,8 +19,12 @@ export function encodeStrips(commands: Commands, { target, strips, passes }: Str
       newest: commands.frame.upload(newest),
       surface: target.view,
     };
-    const flags = [sources.length > 1 && 'SEVERAL_SOURCES'];
-    const down = area.height / kernel.constants.ROWS;
-    commands.invoke(kernel, { format: target.format, flags }, bindings, area.width, down);
+    const variant = stripKernel(context.tuning, target.format, sources.length > 1);
+    const [width, height, rows] = variant.shape;
+    // On average, a column has this many strips to walk.
+    const depth = strips.length / kernel.structs.Strip.words / passes.length / area.width;
+    commands.spend((depth * area.width * area.height) / TILE ** 2);
+    const down = Math.ceil(area.height / (height * rows));
+    commands.dispatch(variant, bindings, Math.ceil(area.width / width), down);
   }
 }

@@ -8,8 +8,10 @@ import { planeOf } from '../gpu/resources.ts';
 import { allows, ROW_ALIGNMENT, TextureUsage } from '../gpu/usage.ts';
 import type { ExportOp, ImportOp, ReadOp } from '../plan/ops.ts';
 import type { Region } from '../plan/regions.ts';
+import { TILE } from '../plan/tiles.ts';
 import type { Commands } from './commands.ts';
 import type { Context } from './context.ts';
+import { copyKernel } from './kernels.ts';
 
 const { BLOCK_WIDTH, BLOCK_HEIGHT } = copy.constants;
 
@@ -31,9 +33,9 @@ export function encodeCopy(
     end: [x + width, y + height],
     shift: [from.x - x, from.y - y],
   });
+  commands.spend((width * height) / TILE ** 2);
   commands.dispatch(
-    copy,
-    { format: plane.format },
+    copyKernel(plane.format),
     { copy: params, source, destination: plane.view },
     Math.ceil(((x % BLOCK_WIDTH) + width) / BLOCK_WIDTH),
     Math.ceil(((y % BLOCK_HEIGHT) + height) / BLOCK_HEIGHT),
@@ -86,7 +88,7 @@ export function encodeExport(commands: Commands, context: Context, op: ExportOp)
       channels: format.channels,
       row_words: bytesPerRow / 4,
     });
-    commands.invoke(pack, {}, { pack: params, surface: plane.view, rows }, bytesPerRow / 4, height);
+    commands.invoke(pack, { pack: params, surface: plane.view, rows }, bytesPerRow / 4, height);
     commands.transfer((encoder) =>
       encoder.copyBufferToTexture({ buffer: rows.buffer, bytesPerRow }, rowOf(y), [width, height]),
     );

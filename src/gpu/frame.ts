@@ -23,7 +23,7 @@ export class Frame {
   readonly #resources: Resources;
   readonly #borrowed: (Plane | GPUBuffer)[] = [];
   readonly #buffers = new Map<string, GPUBuffer>();
-  readonly #planes = new Map<string, Plane>();
+  readonly #planes: Plane[] = [];
   readonly #staged = new Uint32Array(STAGED_WORDS);
   #uploads: GPUBuffer | undefined;
   /** Bytes of `#uploads`: the staged words belong from `#written` to `#end`. */
@@ -79,11 +79,13 @@ export class Frame {
   }
 
   plane(format: Format, size: Size): Plane {
-    let plane = this.#planes.get(format);
-    if (!plane || plane.width < size.width || plane.height < size.height) {
+    const fits = (it: Plane): boolean =>
+      it.format === format && it.width >= size.width && it.height >= size.height;
+    let plane = this.#planes.find(fits);
+    if (!plane) {
       plane = this.#resources.borrowPlane('scratch', format, size);
       this.#borrowed.push(plane);
-      this.#planes.set(format, plane);
+      this.#planes.push(plane);
     }
     return plane;
   }
@@ -92,7 +94,7 @@ export class Frame {
   release(): void {
     for (const item of this.#borrowed.splice(0)) this.#resources.giveBack(item);
     this.#buffers.clear();
-    this.#planes.clear();
+    this.#planes.length = 0;
     this.#uploads = undefined;
   }
 }

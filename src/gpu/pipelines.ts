@@ -3,6 +3,7 @@ import { texelByte, texelFloat, valueFixed, valueFloat } from '../common/wgsl.ge
 import { COMPUTE_STAGE } from './usage.ts';
 
 type BindingKind = 'uniform' | 'storage' | 'read-only-storage' | 'texture' | 'storage-texture';
+type Overrides = Readonly<Record<string, number | boolean>>;
 
 /** A file of wgsl/, as the build reflects it. */
 export interface Piece {
@@ -10,18 +11,21 @@ export interface Piece {
   readonly code: string;
   readonly workgroup: readonly number[];
   readonly includes: readonly Piece[];
+  readonly overrides: Overrides;
   readonly bindings: Readonly<Record<string, readonly [number, BindingKind]>>;
 }
 
-/** What a kernel is linked with and specialised for. */
-export interface Variant {
+/** A kernel, with what it is linked with and specialised for. */
+export interface Variant<Kernel extends Piece = Piece> {
+  readonly kernel: Kernel;
   /** The format that it writes. Kernels are written for rgba8unorm, and the name is replaced. */
   readonly format?: StorageFormat;
   /** Whether it needs the format's wide arithmetic. */
   readonly wide?: boolean;
   readonly piece?: Piece;
-  /** Its overrides that are true. */
-  readonly flags?: readonly (string | false)[];
+  readonly overrides?: Overrides;
+  /** A variant that gives the same results more slowly, to run while this one compiles. */
+  readonly fallback?: Variant<Kernel>;
 }
 
 export interface Pipeline {
@@ -30,27 +34,58 @@ export interface Pipeline {
   readonly bindings: readonly (readonly [name: string, binding: number])[];
 }
 
-const pipelinesByDevice = new WeakMap<GPUDevice, Map<string, Pipeline>>();
+const labelOf = ({ kernel, format, piece, overrides = {} }: Variant): string =>
+  `texpatch ${kernel.name} ${format ?? ''} ${piece?.name ?? ''} ${Object.values(overrides)}`;
 
-/** A kernel's pipeline. Each variant is compiled at its first use on a device. */
-export function pipelineFor(device: GPUDevice, kernel: Piece, variant: Variant): Pipeline {
-  const flags = variant.flags?.filter((flag) => flag !== false) ?? [];
-  const label = `texpatch ${kernel.name} ${variant.format ?? ''} ${variant.piece?.name ?? ''} ${flags}`;
-  let pipelines = pipelinesByDevice.get(device);
-  if (!pipelines) {
-    pipelines = new Map();
-    pipelinesByDevice.set(device, pipelines);
+/** A device's compiled variants, which all its patchers share. */
+export class Pipelines {
+  static readonly #byDevice = new WeakMap<GPUDevice, Pipelines>();
+  readonly #device: GPUDevice;
+  readonly #ready = new Map<string, Pipeline>();
+  readonly #compiling = new Map<string, Promise<void>>();
+
+  private constructor(device: GPUDevice) {
+    this.#device = device;
   }
-  let pipeline = pipelines.get(label);
-  if (!pipeline) {
-    if (variant.format === 'rgba16float') flags.push('HALF');
-    pipeline = compile(device, label, link(kernel, variant), variant.format ?? 'rgba8unorm', flags);
-    pipelines.set(label, pipeline);
+
+  static of(device: GPUDevice): Pipelines {
+    const pipelines = Pipelines.#byDevice.get(device) ?? new Pipelines(device);
+    Pipelines.#byDevice.set(device, pipelines);
+    return pipelines;
   }
-  return pipeline;
+
+  /** A variant's pipeline, or its fallback's if only that is ready. With neither, it compiles now. */
+  get(variant: Variant): Pipeline {
+    const label = labelOf(variant);
+    const ready = this.#ready.get(label);
+    if (ready) return ready;
+    const fallback = variant.fallback && this.#ready.get(labelOf(variant.fallback));
+    if (fallback) {
+      // If this fails, the fallback goes on serving.
+      this.prepare(variant).catch(() => {});
+      return fallback;
+    }
+    const { descriptor, ...rest } = describe(this.#device, variant);
+    const pipeline = { ...rest, pipeline: this.#device.createComputePipeline(descriptor) };
+    this.#ready.set(label, pipeline);
+    return pipeline;
+  }
+
+  /** Compiles a variant without blocking the device's other work. */
+  async prepare(variant: Variant): Promise<void> {
+    const label = labelOf(variant);
+    if (!this.#ready.has(label) && !this.#compiling.has(label)) {
+      const { descriptor, ...rest } = describe(this.#device, variant);
+      const compiling = this.#device.createComputePipelineAsync(descriptor).then((pipeline) => {
+        this.#ready.set(label, { ...rest, pipeline });
+      });
+      this.#compiling.set(label, compiling);
+    }
+    await this.#compiling.get(label);
+  }
 }
 
-function link(kernel: Piece, { format, wide, piece }: Variant): Piece[] {
+function link({ kernel, format, wide, piece }: Variant): Piece[] {
   const bytes = format === 'rgba8unorm';
   const withIncludes = (root: Piece): Piece[] => [root, ...root.includes.flatMap(withIncludes)];
   const roots = [
@@ -72,24 +107,35 @@ function layoutEntry(
   return { ...entry, buffer: { type: kind } };
 }
 
-function compile(
+function describe(
   device: GPUDevice,
-  label: string,
-  pieces: readonly Piece[],
-  format: StorageFormat,
-  flags: readonly string[],
-): Pipeline {
+  variant: Variant,
+): Omit<Pipeline, 'pipeline'> & { descriptor: GPUComputePipelineDescriptor } {
+  const { format = 'rgba8unorm' } = variant;
+  const label = labelOf(variant);
+  const pieces = link(variant);
+  const overrides: Overrides = Object.assign(
+    {},
+    ...pieces.map((piece) => piece.overrides),
+    { HALF: format === 'rgba16float' },
+    variant.overrides,
+  );
+  const code = [
+    ...Object.entries(overrides).map(
+      ([name, value]) => `const ${name} = ${value}${typeof value === 'number' ? 'u' : ''};`,
+    ),
+    ...pieces.map((piece) => piece.code.replaceAll('rgba8unorm', format)),
+  ].join('\n');
   const bindings = [...new Map(pieces.flatMap((piece) => Object.entries(piece.bindings)))];
   const entries = bindings.map(([, binding]) => layoutEntry(binding, format));
   const layout = device.createBindGroupLayout({ label, entries });
-  const code = pieces.map((piece) => piece.code.replaceAll('rgba8unorm', format)).join('\n');
-  const pipeline = device.createComputePipeline({
-    label,
-    layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
-    compute: {
-      module: device.createShaderModule({ label, code }),
-      constants: Object.fromEntries(flags.map((flag) => [flag, 1])),
+  return {
+    layout,
+    bindings: bindings.map(([name, [binding]]) => [name, binding]),
+    descriptor: {
+      label,
+      layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
+      compute: { module: device.createShaderModule({ label, code }) },
     },
-  });
-  return { pipeline, layout, bindings: bindings.map(([name, [binding]]) => [name, binding]) };
+  };
 }

@@ -61,6 +61,8 @@ export class Resources {
   readonly #doomed = new Set<Resource>();
   #doomedBytes = 0;
   #submits = 0;
+  /** While the caller holds an encoder, what is to be destroyed once that is submitted. */
+  #held: Set<Resource> | undefined;
 
   constructor(device: GPUDevice, grants: Grants) {
     this.device = device;
@@ -105,6 +107,17 @@ export class Resources {
       if (doomed.size <= IDLE_COUNT && this.#doomedBytes <= IDLE_BYTES) break;
       this.#destroyNow(oldest);
     }
+  }
+
+  /** Until `release`, nothing is destroyed: an encoder that is yet to be submitted may name any resource. */
+  hold(): void {
+    this.#held ??= new Set();
+  }
+
+  release(): void {
+    const held = this.#held ?? [];
+    this.#held = undefined;
+    for (const resource of held) resource.destroy();
   }
 
   granted(resource: Resource): void {
@@ -172,7 +185,9 @@ export class Resources {
 
   #destroyNow(resource: Resource): void {
     if (this.#doomed.delete(resource)) this.#doomedBytes -= bytesOf(resource);
-    if (this.#live.delete(resource)) resource.destroy();
+    if (!this.#live.delete(resource)) return;
+    if (this.#held) this.#held.add(resource);
+    else resource.destroy();
   }
 
   #destroyOldest(): void {

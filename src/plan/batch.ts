@@ -1,14 +1,19 @@
 import { BLENDS } from '../common/blends.ts';
 import { pair } from '../common/numbers.ts';
 import { firstTexel, type Size } from '../common/rect.ts';
-import { paintBrush, patches, sources } from '../common/wgsl.generated.ts';
+import { patches, sources, styles } from '../common/wgsl.generated.ts';
 import { type Mapping, writeMapping } from './mapping.ts';
+import type { SaveTilesOp } from './ops.ts';
 import type { Plane, Region } from './regions.ts';
 import { Bounds, TILE, TILE_SHIFT } from './tiles.ts';
+import type { Tuning } from './tuning.ts';
+import { costOf, type Needs, readsTarget } from './variants.ts';
 import { Words } from './words.ts';
 
-const { Patch, Stamp, Brush: BrushLayout } = patches.structs;
-const { SLOT_SHIFT, THRESHOLD_SHIFT, NO_BRUSH, SOLID } = patches.constants;
+const { Patch, Stamp } = patches.structs;
+const { SLOT_SHIFT, THRESHOLD_SHIFT, BRUSHED, FILL } = patches.constants;
+/** Depth is counted in cells of 256² texels. */
+const CELL_SHIFT = 8;
 
 export interface Brush {
   /** The fill colour or the tint, in the kernels' texel units. */
@@ -79,11 +84,21 @@ export class Batch {
   entries = 0;
   /** How many patches hide all that is below them. */
   hiding = 0;
-  readsTarget = false;
-  usesBrushes = false;
+  needs: Needs = 0;
+  /** Copies of the target's tiles as they are just before this batch, if undo has made any. */
+  undoCopies: SaveTilesOp | undefined;
+  readonly #tuning: Tuning;
+  /** The needs of the newest patches, and the entries since those last changed. */
+  #runNeeds: Needs = 0;
+  #runEntries = 0;
+  /** By cell, the patches that start in it. A tile's list comes from the few cells at and before it. */
+  #depths = new Uint32Array(0);
+  #cellColumns = 0;
+  #deepest = 0;
 
-  constructor(target: Plane) {
+  constructor(target: Plane, tuning: Tuning) {
     this.target = target;
+    this.#tuning = tuning;
   }
 
   get count(): number {
@@ -91,18 +106,37 @@ export class Batch {
   }
 
   /** Empties the batch for another use, and keeps its memory. */
-  reset(target: Plane, position: number): this {
+  reset(target: Plane, position: number, undoCopies: SaveTilesOp | undefined): this {
     this.target = target;
     this.position = position;
+    this.undoCopies = undoCopies;
     this.patches.length = this.stamps.length = this.brushes.length = this.sources.length = 0;
-    this.entries = this.hiding = 0;
-    this.readsTarget = this.usesBrushes = false;
+    this.entries = this.hiding = this.needs = this.#runNeeds = this.#runEntries = this.#deepest = 0;
     this.bounds.clear();
+    this.#cellColumns = (target.width >> CELL_SHIFT) + 1;
+    const cells = this.#cellColumns * ((target.height >> CELL_SHIFT) + 1);
+    if (this.#depths.length < cells) this.#depths = new Uint32Array(cells);
+    else this.#depths.fill(0, 0, cells);
     return this;
   }
 
   canRead(source: Plane): boolean {
     return this.sources.length < sources.constants.SLOTS || this.sources.includes(source);
+  }
+
+  /** Whether so many more patches keep the batch within its bounds, and cost no more here than apart. */
+  hasRoom(needs: Needs, patches: number, entries: number): boolean {
+    const { batchPatches, batchEntries, depth, runEntries } = this.#tuning;
+    const joined = this.needs | needs;
+    const cost = costOf(joined);
+    if ((this.count + patches) * cost > batchPatches || this.#deepest * cost >= depth) return false;
+    if ((this.entries + entries) * cost > batchEntries) return false;
+    if (!readsTarget(joined)) return true;
+    // No long run is made to share a slower kernel: neither the one so far, nor the one that these join.
+    const continues = needs === this.#runNeeds;
+    if (joined !== needs && entries + (continues ? this.#runEntries : 0) >= runEntries)
+      return false;
+    return joined === this.needs || this.entries < runEntries;
   }
 
   /**
@@ -111,6 +145,7 @@ export class Batch {
    */
   add(
     ink: Ink,
+    needs: Needs,
     x: number,
     y: number,
     width: number,
@@ -123,18 +158,23 @@ export class Batch {
     this.patches.data[at + Patch.at.corner] = pair(x, y);
     this.patches.data[at + Patch.at.stamp] = stamp;
     this.bounds.add(x, y, x + width, y + height);
-    this.entries +=
-      (((x + width - 1) >> TILE_SHIFT) - (x >> TILE_SHIFT) + 1) *
-      (((y + height - 1) >> TILE_SHIFT) - (y >> TILE_SHIFT) + 1);
+    const depth = ++this.#depths[(y >> CELL_SHIFT) * this.#cellColumns + (x >> CELL_SHIFT)];
+    if (depth > this.#deepest) this.#deepest = depth;
+    const columns = ((x + width - 1) >> TILE_SHIFT) - (x >> TILE_SHIFT) + 1;
+    this.#addEntries(needs, columns * (((y + height - 1) >> TILE_SHIFT) - (y >> TILE_SHIFT) + 1));
   }
 
-  /** Adds an unmapped source at every position of `xy`, moved by `shiftX, shiftY`. The kernels clip. */
+  /**
+   * Adds an unmapped source at the positions of `xy`, moved by `shiftX, shiftY`, until a cell is full.
+   * Returns how many positions it took. The kernels clip.
+   */
   addMany(
     ink: Ink & { source: Region },
+    needs: Needs,
     xy: Int32Array | Float32Array,
     shiftX: number,
     shiftY: number,
-  ): void {
+  ): number {
     const { width, height } = ink.source;
     const { width: right, height: bottom } = this.target;
     const stamp = this.stamps.length / Stamp.words;
@@ -146,13 +186,17 @@ export class Batch {
     const [leftmost, topmost] = [(1 - width) | 0, (1 - height) | 0];
     const [length, dx, dy] = [xy.length | 0, shiftX | 0, shiftY | 0];
     const whole = xy instanceof Int32Array;
+    const [depths, cellColumns] = [this.#depths, this.#cellColumns | 0];
+    const full = Math.ceil(this.#tuning.depth / costOf(this.needs | needs)) | 0;
+    let deepest = this.#deepest | 0;
     let at = start | 0;
     let minX = right | 0;
     let minY = bottom | 0;
     let maxX = leftmost;
     let maxY = topmost;
+    let i = 0;
 
-    for (let i = 0; i < length; i += 2) {
+    for (; i < length && deepest < full; i += 2) {
       const x = ((whole ? xy[i] : near(xy[i])) + dx) | 0;
       const y = ((whole ? xy[i + 1] : near(xy[i + 1])) + dy) | 0;
       if (x >= right || y >= bottom || x < leftmost || y < topmost) continue;
@@ -163,26 +207,31 @@ export class Batch {
       if (x > maxX) maxX = x;
       if (y < minY) minY = y;
       if (y > maxY) maxY = y;
+      const cell = (Math.max(y, 0) >> CELL_SHIFT) * cellColumns + (Math.max(x, 0) >> CELL_SHIFT);
+      const depth = ++depths[cell] | 0;
+      if (depth > deepest) deepest = depth;
     }
 
     this.patches.length = at;
     const count = (at - start) / stride;
-    if (count === 0) return;
+    if (count === 0) return i / 2;
+    this.#deepest = deepest;
     this.#addStamp(ink, width, height, 0, 0, count);
-    this.entries += count * tilesAtMost(ink.source, this.target);
+    this.#addEntries(needs, count * tilesAtMost(ink.source, this.target));
     this.bounds.add(
       Math.max(minX, 0),
       Math.max(minY, 0),
       Math.min(maxX + width, right),
       Math.min(maxY + height, bottom),
     );
+    return i / 2;
   }
 
   /** If the batch is one plain copy: the texels that land on its bounds. */
   loneCopy(): Region | undefined {
-    if (this.count !== 1 || this.hiding !== 1) return undefined;
+    if (this.count !== 1 || this.hiding !== 1 || this.sources.length === 0) return undefined;
     const corner = this.patches.data[Patch.at.corner];
-    const sourceAt = this.stamps.data[Stamp.at.source_at];
+    const sourceAt = this.stamps.data[Stamp.at.source];
     const { x, y, width, height } = this.bounds.rect();
     return {
       plane: this.sources[0],
@@ -193,6 +242,13 @@ export class Batch {
     };
   }
 
+  #addEntries(needs: Needs, entries: number): void {
+    this.needs |= needs;
+    this.entries += entries;
+    this.#runEntries = entries + (needs === this.#runNeeds ? this.#runEntries : 0);
+    this.#runNeeds = needs;
+  }
+
   #addStamp(
     { source, blend, threshold, brush }: Ink,
     width: number,
@@ -201,37 +257,32 @@ export class Batch {
     skipY: number,
     uses: number,
   ): number {
-    let slot: number = SOLID;
-    let sourceAt = 0;
+    let mode = blend | (threshold << THRESHOLD_SHIFT) | (brush ? BRUSHED : 0) | (source ? 0 : FILL);
     if (source) {
-      slot = this.sources.indexOf(source.plane);
-      if (slot < 0) slot = this.sources.push(source.plane) - 1;
-      sourceAt = brush?.mapped
-        ? pair(source.x, source.y)
-        : pair(source.x + skipX, source.y + skipY);
-      if (brush) this.readsTarget = this.usesBrushes = true;
-      else if (blend === BLENDS.replace) this.hiding += uses;
-      else if (blend !== BLENDS.cutout) this.readsTarget = true;
+      const slot = this.sources.indexOf(source.plane);
+      mode |= (slot < 0 ? this.sources.push(source.plane) - 1 : slot) << SLOT_SHIFT;
     }
+    if (!source || (!brush && blend === BLENDS.replace)) this.hiding += uses;
 
-    const brushIndex = brush ? this.#addBrush(brush, source, skipX, skipY) : NO_BRUSH;
     const at = this.stamps.grow(Stamp.words);
     const words = this.stamps.data;
     words[at + Stamp.at.size] = pair(width, height);
-    words[at + Stamp.at.source_at] = sourceAt;
-    words[at + Stamp.at.mode] = blend | (slot << SLOT_SHIFT) | (threshold << THRESHOLD_SHIFT);
-    words[at + Stamp.at.brush] = brushIndex;
+    words[at + Stamp.at.source] = brush
+      ? this.#addBrush(brush, source, skipX, skipY)
+      : cornerOf(source, skipX, skipY);
+    words[at + Stamp.at.mode] = mode;
     return at / Stamp.words;
   }
 
   #addBrush(brush: Brush, source: Region | undefined, x: number, y: number): number {
-    const { at: field, words: stride } = BrushLayout;
+    const { at: field, words: stride } = styles.structs.Brush;
     const { colour, opacity, flags, mapped } = brush;
     const at = this.brushes.grow(stride);
     const words = this.brushes.data;
     for (let i = 0; i < 4; i++) words[at + field.colour + i] = bitsOf(colour[i]);
     words[at + field.opacity] = bitsOf(opacity);
-    words[at + field.flags] = flags | (mapped ? paintBrush.constants.MAPPED : 0);
+    words[at + field.flags] = flags;
+    words[at + field.source_at] = mapped ? cornerOf(source, 0, 0) : cornerOf(source, x, y);
     if (mapped && source) {
       writeMapping(mapped.mapping, x, y, words, field, at);
       words[at + field.extent] = pair(mapped.extent.width, mapped.extent.height);
@@ -240,3 +291,6 @@ export class Batch {
     return at / stride;
   }
 }
+
+const cornerOf = (source: Region | undefined, skipX: number, skipY: number): number =>
+  source ? pair(source.x + skipX, source.y + skipY) : 0;

@@ -3,10 +3,11 @@
 import { pair } from '../common/numbers.ts';
 import { patches, tiles } from '../common/wgsl.generated.ts';
 import type { Batch } from './batch.ts';
+import type { SavedTile } from './saved.ts';
 import { TILE, TILE_SHIFT } from './tiles.ts';
 import { Words } from './words.ts';
 
-const { Patch, Stamp } = patches.structs;
+const { Patch, Stamp, Entry } = patches.structs;
 const { Job } = tiles.structs;
 
 export function addJob(
@@ -24,6 +25,22 @@ export function addJob(
   jobs.data[at + Job.at.end] = end;
 }
 
+/** Writes a patch of a batch as the entry of that index in a list. */
+export function writeEntry(list: Uint32Array, index: number, batch: Batch, patch: number): void {
+  const [placed, stamps] = [batch.patches.data, batch.stamps.data];
+  const stamp = placed[patch * Patch.words + Patch.at.stamp] * Stamp.words;
+  const at = index * Entry.words;
+  const corner = placed[patch * Patch.words + Patch.at.corner];
+  const size = stamps[stamp + Stamp.at.size];
+  list[at + Entry.at.corner] = corner;
+  list[at + Entry.at.size] = pair(
+    Math.min(size & 0xffff, batch.target.width - ((corner << 16) >> 16)),
+    Math.min(size >>> 16, batch.target.height - (corner >> 16)),
+  );
+  list[at + Entry.at.source] = stamps[stamp + Stamp.at.source];
+  list[at + Entry.at.mode] = stamps[stamp + Stamp.at.mode];
+}
+
 /** A counting sort of a batch's patches by tile. It keeps its memory from one batch to the next. */
 export class Binner {
   /** A job for each touched tile, and the list that the jobs point into. */
@@ -31,36 +48,47 @@ export class Binner {
   readonly list = new Words();
   /** (tile, patch) for every entry, in the order of the patches. */
   readonly #entries = new Words();
-  /** By tile: first a count, then a cursor into the list. Zeros between batches. */
+  /** By tile, its entries. Zeros between batches. */
+  #counts = new Uint32Array(0);
+  /** By tile, where its next entry goes in the list. */
   #cursors = new Uint32Array(0);
 
-  /** Fills `jobs` and `list`, and returns the number of jobs. */
-  bin(batch: Batch): number {
+  /** Fills `jobs` and `list`, and returns the number of jobs. Those of the `saved` tiles come first. */
+  bin(batch: Batch, saved: readonly SavedTile[]): number {
     const columns = Math.ceil(batch.target.width / TILE);
     const touched = this.#count(batch, columns);
-    const cursors = this.#cursors;
+    const [counts, cursors] = [this.#counts, this.#cursors];
     const { jobs, list } = this;
+    let total = 0;
+    const allocate = (tile: number, slot: number): void => {
+      const x = (tile % columns) * TILE;
+      addJob(jobs, x, Math.floor(tile / columns) * TILE, slot, total, total + counts[tile]);
+      cursors[tile] = total;
+      total += counts[tile];
+      counts[tile] = 0;
+    };
 
     jobs.length = list.length = 0;
-    touched.forEach((tile, slot) => {
-      const first = list.grow(cursors[tile]);
-      const x = (tile % columns) * TILE;
-      addJob(jobs, x, Math.floor(tile / columns) * TILE, slot, first, list.length);
-      cursors[tile] = first;
-    });
+    for (const { column, row, slot } of saved) allocate(row * columns + column, slot);
+    for (const tile of touched) if (counts[tile] > 0) allocate(tile, jobs.length / Job.words);
+    list.grow(total * Entry.words);
     const entries = this.#entries.data;
-    for (let i = 0; i < list.length * 2; i += 2) list.data[cursors[entries[i]]++] = entries[i + 1];
-    for (const tile of touched) cursors[tile] = 0;
-    return touched.length;
+    for (let i = 0; i < total * 2; i += 2) {
+      writeEntry(list.data, cursors[entries[i]]++, batch, entries[i + 1]);
+    }
+    return jobs.length / Job.words;
   }
 
-  /** Notes every entry and counts them by tile. Returns the tiles that have any. */
-  #count(batch: Batch, columns: number): number[] {
+  /** Notes every entry and counts them by tile. Returns the tiles that have any, in reading order, which suits caches. */
+  #count(batch: Batch, columns: number): Uint32Array {
     const rows = Math.ceil(batch.target.height / TILE);
-    if (this.#cursors.length < columns * rows) this.#cursors = new Uint32Array(columns * rows);
+    if (this.#counts.length < columns * rows) {
+      this.#counts = new Uint32Array(columns * rows);
+      this.#cursors = new Uint32Array(columns * rows);
+    }
     this.#entries.length = 0;
     this.#entries.grow(batch.entries * 2);
-    const [counts, entries] = [this.#cursors, this.#entries.data];
+    const [counts, entries] = [this.#counts, this.#entries.data];
     const [placed, stamps] = [batch.patches.data, batch.stamps.data];
     const touched: number[] = [];
 
@@ -81,6 +109,6 @@ export class Binner {
         }
       }
     }
-    return touched;
+    return Uint32Array.from(touched).sort();
   }
 }

@@ -6,7 +6,7 @@ import type { Grid, Page } from './grid.ts';
 import type { Region } from './regions.ts';
 import type { Schedule } from './schedule.ts';
 import { TILE_SHIFT } from './tiles.ts';
-import { BRUSH_COST } from './tuning.ts';
+import { costOf, needsOf } from './variants.ts';
 
 function drawOnPage(schedule: Schedule, page: Page, box: Rect, ink: Ink): void {
   const left = Math.max(box.x, page.x);
@@ -18,9 +18,10 @@ function drawOnPage(schedule: Schedule, page: Page, box: Rect, ink: Ink): void {
   const mapped = ink.brush?.mapped;
   const skipX = mapped ? left : left - box.x;
   const skipY = mapped ? top : top - box.y;
+  const needs = needsOf(ink);
   schedule
-    .batchFor(page.plane, ink.source?.plane, 1, entries)
-    .add(ink, left - page.x, top - page.y, width, height, skipX, skipY);
+    .batchFor(page.plane, ink.source?.plane, needs, 1, entries)
+    .add(ink, needs, left - page.x, top - page.y, width, height, skipX, skipY);
 }
 
 export function draw(schedule: Schedule, grid: Grid, box: Rect, ink: Ink): void {
@@ -38,13 +39,14 @@ export function drawMany(
 ): void {
   const { batchPatches, batchEntries } = schedule.tuning;
   const entries = tilesAtMost(ink.source, plane);
-  const room = Math.min(batchPatches, batchEntries / entries) / (ink.brush ? BRUSH_COST : 1);
+  const needs = needsOf(ink);
+  const room = Math.min(batchPatches, batchEntries / entries) / costOf(needs);
   const most = Math.max(1, Math.floor(room));
-  for (let first = 0; first < xy.length / 2; first += most) {
+  for (let first = 0; first < xy.length / 2; ) {
     const part = xy.subarray(first * 2, (first + most) * 2);
     const count = part.length / 2;
-    schedule
-      .batchFor(plane, ink.source.plane, count, count * entries)
-      .addMany(ink, part, shift.x, shift.y);
+    first += schedule
+      .batchFor(plane, ink.source.plane, needs, count, count * entries)
+      .addMany(ink, needs, part, shift.x, shift.y);
   }
 }

@@ -10,7 +10,7 @@ import { type Column, valueAt } from './columns.ts';
 import { halvingsFor, type Mapping, mapPatch } from './mapping.ts';
 import type { Region } from './regions.ts';
 
-const { LINEAR_FILTER, LINEAR_LIGHT, NO_ALPHA, HALVINGS_SHIFT } = paintBrush.constants;
+const { MAPPED, LINEAR_FILTER, LINEAR_LIGHT, NO_ALPHA, HALVINGS_SHIFT } = paintBrush.constants;
 export const ALL_CHANNELS = 0b1111;
 
 /** The checked options of `apply`, `applyMany` or `preview`. */
@@ -61,7 +61,12 @@ function brushOf(
   return {
     colour: style.tint ?? white(format),
     opacity: format.float ? opacity : Math.round(opacity * opaque(format)),
-    flags: flags | style.channels | alphaFlag(format) | (style.linearLight ? LINEAR_LIGHT : 0),
+    flags:
+      flags |
+      (ALL_CHANNELS ^ style.channels) |
+      alphaFlag(format) |
+      (mapped ? MAPPED : 0) |
+      (style.linearLight ? LINEAR_LIGHT : 0),
     mapped,
   };
 }
@@ -90,7 +95,7 @@ export function halvingInk(source: Region, to: Size, format: FormatInfo): Ink {
   // An odd size is rounded up, and the filter repeats the last texel.
   const extent = whole({ width: to.width / scaleX, height: to.height / scaleY });
   const mapping = mapPatch(0, 0, extent, extent, { scaleX, scaleY, rotation: 0 }) as Mapping;
-  const flags = ALL_CHANNELS | LINEAR_FILTER | alphaFlag(format);
+  const flags = MAPPED | LINEAR_FILTER | alphaFlag(format);
   const brush = {
     colour: white(format),
     opacity: opaque(format),

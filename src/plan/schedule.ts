@@ -1,7 +1,8 @@
-import { Batch, copyOf } from './batch.ts';
-import type { Op } from './ops.ts';
+import { Batch, copyOf, type Ink, tilesAtMost } from './batch.ts';
+import type { Op, SaveTilesOp } from './ops.ts';
 import type { Plane, Region } from './regions.ts';
-import { BRUSH_COST, type Tuning } from './tuning.ts';
+import type { Tuning } from './tuning.ts';
+import { type Needs, needsOf } from './variants.ts';
 
 /** How many emptied batches keep their memory for the next frame. */
 const SPARE_BATCHES = 16;
@@ -17,6 +18,8 @@ export class Schedule {
   readonly #open = new Map<Plane, Batch>();
   /** The position of each plane's newest write. */
   readonly #written = new Map<Plane, number>();
+  /** The undo copies of each plane that nothing has written since. */
+  readonly #saved = new Map<Plane, SaveTilesOp>();
   readonly #spare: Batch[] = [];
 
   constructor(tuning: Tuning) {
@@ -27,25 +30,31 @@ export class Schedule {
     for (const plane of reads) if (plane) this.#open.delete(plane);
     for (const plane of writes) {
       this.#open.delete(plane);
+      this.#saved.delete(plane);
       this.#written.set(plane, this.ops.length);
     }
+    if (op.kind === 'save-tiles') this.#saved.set(op.surface, op);
     this.ops.push(op);
   }
 
   /** The batch to add so many patches to. Their source must not be their target. */
-  batchFor(target: Plane, source: Plane | undefined, patches: number, entries: number): Batch {
+  batchFor(
+    target: Plane,
+    source: Plane | undefined,
+    needs: Needs,
+    patches: number,
+    entries: number,
+  ): Batch {
     if (source) this.#open.delete(source);
     const open = this.#open.get(target);
-    const cost = open?.usesBrushes ? BRUSH_COST : 1;
     if (
-      open &&
-      (open.count + patches) * cost <= this.tuning.batchPatches &&
-      (open.entries + entries) * cost <= this.tuning.batchEntries &&
+      open?.hasRoom(needs, patches, entries) &&
       (!source || (open.canRead(source) && (this.#written.get(source) ?? -1) < open.position))
     ) {
       return open;
     }
-    const batch = (this.#spare.pop() ?? new Batch(target)).reset(target, this.ops.length);
+    const batch = this.#spare.pop() ?? new Batch(target, this.tuning);
+    batch.reset(target, this.ops.length, this.#saved.get(target));
     this.add(batch, [], target);
     this.#open.set(target, batch);
     return batch;
@@ -53,8 +62,15 @@ export class Schedule {
 
   /** Copies a region to another of its size, on another plane. */
   copy(from: Region, to: Region): void {
-    const batch = this.batchFor(to.plane, from.plane, 1, 1);
-    batch.add(copyOf(from), to.x, to.y, to.width, to.height, 0, 0);
+    this.paint(to, copyOf(from));
+  }
+
+  /** Draws one patch that exactly covers a region. */
+  paint(region: Region, ink: Ink): void {
+    const { plane, x, y, width, height } = region;
+    const needs = needsOf(ink);
+    const batch = this.batchFor(plane, ink.source?.plane, needs, 1, tilesAtMost(region, plane));
+    batch.add(ink, needs, x, y, width, height, 0, 0);
   }
 
   /** Forgets the ops, once they are encoded. */
@@ -66,5 +82,6 @@ export class Schedule {
     this.ops.length = 0;
     this.#open.clear();
     this.#written.clear();
+    this.#saved.clear();
   }
 }

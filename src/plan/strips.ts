@@ -53,6 +53,7 @@ interface Pass {
  * Plans those of a range of strips that fall on one page of a surface `rows` high. Textures are bound in groups, a
  * pass each. A strip takes its group's first pass that is not before the last pass of its column, so
  * that passes grow with the groups and the strips in one column, not with the changes of source.
+ * A column moves on to a later pass after every `depth` strips, so that no chain is longer.
  */
 export function planStrips(
   columns: StripColumns,
@@ -61,14 +62,17 @@ export function planStrips(
   rows: number,
   target: Plane,
   [first, end]: readonly [number, number],
+  depth: number,
 ): StripsOp {
   const planes = [...new Set(regions.map((region) => region.plane))];
   const places = regions.map((region) => planes.indexOf(region.plane));
   const passes: Pass[] = [];
-  const lastPass = new Uint32Array(planes.length > SLOTS ? page.width : 0);
+  const deep = columns.x !== undefined && end - first > depth;
+  const lastPass = new Uint32Array(deep || planes.length > SLOTS ? page.width : 0);
+  const counts = new Uint32Array(lastPass.length);
   const { at: field, words: stride } = Strip;
   const strips = new Words(Math.min(end - first, page.width) * stride);
-  /** By strip, where there is more than one group. */
+  /** By strip, where there may be more than one pass. */
   const passOf: number[] = [];
 
   for (let i = first; i < end; i++) {
@@ -101,7 +105,8 @@ export function planStrips(
     let pass = 0;
     if (lastPass.length > 0) {
       group = Math.floor(places[source] / SLOTS);
-      pass = lastPass[x];
+      pass = lastPass[x] + Number(counts[x] > 0 && counts[x] % depth === 0);
+      counts[x]++;
       while (pass < passes.length && passes[pass].group !== group) pass++;
       lastPass[x] = pass;
       passOf.push(pass);

@@ -71,10 +71,9 @@ export function paintStrips(sheet: Sheet, strips: StripColumns, sources: readonl
   const reads = sources.map(({ plane }) => plane);
   for (const index of indices) {
     const page = grid.page(index);
-    // One invocation may have to walk all the strips of a dispatch.
     for (let first = 0; first < strips.count; first += tuning.batchPatches) {
       const range = [first, Math.min(first + tuning.batchPatches, strips.count)] as const;
-      const op = planStrips(strips, sources, page, sheet.height, page.plane, range);
+      const op = planStrips(strips, sources, page, sheet.height, page.plane, range, tuning.depth);
       if (op.passes.length > 0) schedule.add(op, reads, page.plane);
     }
   }

@@ -1,6 +1,6 @@
 import { PatchError } from '../common/errors.ts';
 import { MAX_TEXTURE_SIDE } from '../common/limits.ts';
-import { Commands } from '../encode/commands.ts';
+import { Commands, type Part } from '../encode/commands.ts';
 import { Context } from '../encode/context.ts';
 import { encodeOp } from '../encode/ops.ts';
 import { touch, usesOf } from '../encode/uses.ts';
@@ -42,6 +42,7 @@ export class Engine implements Work {
 
   readonly #context: Context;
   readonly #frame: Frame;
+  readonly #encodedDoubts = new Set<Resource>();
   readonly #settlers = new Set<Settler>();
   /** What waits for the recorded work, and for the encoded work, to be submitted. */
   #afterRecorded: (() => void)[] = [];
@@ -118,26 +119,21 @@ export class Engine implements Work {
     this.epoch++;
   }
 
+  /** Whether the caller's encoders may name a buffer, which then cannot be mapped. */
+  isEncoded(buffer: GPUBuffer): boolean {
+    return this.#encodedDoubts.has(buffer);
+  }
+
   encode(encoder: GPUCommandEncoder, timestamps?: GPUComputePassTimestampWrites): void {
-    for (const settler of this.#settlers) settler.settle();
-    this.#settlers.clear();
-    const commands = new Commands(this.device, this.#frame);
-    const ops = this.#ops;
-    for (const op of ops) encodeOp(commands, this.#context, op);
-    const isLive = (resource: Resource): boolean => this.resources.isLive(resource);
-    for (const doubt of this.ledger.encoded(this.#doubtsOf(ops, this.#frame), isLive)) {
-      touch(encoder, doubt);
-    }
-    commands.finish(encoder, timestamps);
-    this.dropRecorded();
-    this.#afterEncoded = (this.#afterEncoded ?? []).concat(this.#afterRecorded);
-    this.#afterRecorded = [];
+    for (const part of this.#finish(false, timestamps)) part(encoder);
   }
 
   submitted(): void {
     const callbacks = this.#afterEncoded;
     if (!callbacks) return;
     this.#afterEncoded = undefined;
+    this.#encodedDoubts.clear();
+    this.resources.release();
     this.#frame.release();
     this.resources.age();
     this.ledger.submitted();
@@ -146,9 +142,11 @@ export class Engine implements Work {
 
   submit(timestamps?: GPUComputePassTimestampWrites): void {
     if (!this.#pending && !timestamps) return;
-    const encoder = this.device.createCommandEncoder({ label: 'texpatch' });
-    this.encode(encoder, timestamps);
-    this.device.queue.submit([encoder.finish()]);
+    for (const part of this.#finish(true, timestamps)) {
+      const encoder = this.device.createCommandEncoder({ label: 'texpatch' });
+      part(encoder);
+      this.device.queue.submit([encoder.finish()]);
+    }
     this.submitted();
   }
 
@@ -158,7 +156,7 @@ export class Engine implements Work {
     const commands = new Commands(this.device, frame);
     const encoder = this.device.createCommandEncoder({ label: `texpatch ${op.kind}` });
     encodeOp(commands, this.#context, op);
-    commands.finish(encoder);
+    for (const part of commands.finish()) part(encoder);
     this.device.queue.submit([encoder.finish()]);
     const doubts = this.#doubtsOf([op], frame);
     frame.release();
@@ -172,6 +170,41 @@ export class Engine implements Work {
     this.afterEncoded(() => {
       this.submit();
       this.resources.destroyAll();
+    });
+  }
+
+  /** Turns the recorded work into commands. With `split`, each part is for a submit of its own. */
+  #finish(split: boolean, timestamps?: GPUComputePassTimestampWrites): Part[] {
+    for (const settler of this.#settlers) settler.settle();
+    this.#settlers.clear();
+    const commands = new Commands(
+      this.device,
+      this.#frame,
+      split ? this.tuning.submitEntries : Infinity,
+    );
+    const ops = this.#ops;
+    // A read into a new buffer goes alone. Later work then need not touch the buffer, which is to be mapped.
+    const alone = new Set<Resource>();
+    for (const op of ops) {
+      const apart =
+        split && op.kind === 'read' && this.grants.isOpen(op.buffer) && alone.add(op.buffer);
+      if (apart) commands.endPart();
+      encodeOp(commands, this.#context, op);
+      if (apart) commands.endPart();
+    }
+    const parts = commands.finish(timestamps);
+    const used = this.#doubtsOf(ops, this.#frame).filter((it) => !alone.has(it));
+    const others = this.ledger.encoded(used, (it) => this.resources.isLive(it));
+    // All the parts stand or fall together.
+    const touched = parts.length > 1 ? [...used, ...others] : others;
+    for (const doubt of [...used, ...others]) this.#encodedDoubts.add(doubt);
+    this.resources.hold();
+    this.dropRecorded();
+    this.#afterEncoded = (this.#afterEncoded ?? []).concat(this.#afterRecorded);
+    this.#afterRecorded = [];
+    return parts.map((part) => (encoder) => {
+      for (const doubt of touched) touch(encoder, doubt);
+      part(encoder);
     });
   }
 

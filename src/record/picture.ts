@@ -1,6 +1,6 @@
 import type { FormatInfo } from '../common/formats.ts';
 import { intersect, type Rect, type Size } from '../common/rect.ts';
-import { type Ink, tilesAtMost, ZEROS } from '../plan/batch.ts';
+import { ZEROS } from '../plan/batch.ts';
 import { onPage } from '../plan/grid.ts';
 import { halvingInk, type Texture } from '../plan/place.ts';
 import { partOf, type Region } from '../plan/regions.ts';
@@ -57,7 +57,7 @@ export class Picture implements Texture, Change {
     const region = engine.atlas.allocate(format.storage, rect);
     const pages = grid.under(rect);
     sheet.use();
-    if (pages.length < grid.indicesUnder(rect).length) paint(engine, region, ZEROS);
+    if (pages.length < grid.indicesUnder(rect).length) engine.schedule.paint(region, ZEROS);
     for (const page of pages) {
       const part = intersect(rect, page);
       engine.schedule.copy(onPage(page, part), partOf(region, rect, part));
@@ -108,17 +108,11 @@ export class Picture implements Texture, Change {
       height: Math.ceil(cut.height / 2 ** down),
     };
     const region = this.engine.atlas.allocate(this.format.storage, size, larger.plane);
-    paint(this.engine, region, halvingInk(larger, size, this.format));
+    this.engine.schedule.paint(region, halvingInk(larger, size, this.format));
     this.#halved.set(key, region);
     this.engine.ledger.note({ undo: () => this.#forget(key) });
     const [oldest] = this.#halved.keys();
     if (this.#halved.size > MAX_HALVED) this.#forget(oldest);
     return region;
   }
-}
-
-function paint({ schedule }: Engine, region: Region, ink: Ink): void {
-  const { plane, x, y, width, height } = region;
-  const entries = tilesAtMost(region, plane);
-  schedule.batchFor(plane, ink.source?.plane, 1, entries).add(ink, x, y, width, height, 0, 0);
 }

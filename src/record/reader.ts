@@ -63,7 +63,13 @@ export class Reader implements Watcher {
     }
     // A buffer that later submits may still touch cannot be mapped.
     await engine.lifetime.wait(engine.grants.answered());
-    if (this.#cancelled || this.#sheet.refused) {
+    const buffers = (): GPUBuffer[] => [...this.#buffers.values()];
+    while (buffers().some((it) => engine.isEncoded(it))) await engine.encodingEnds();
+    if (
+      this.#cancelled ||
+      this.#sheet.refused ||
+      buffers().some((it) => engine.grants.isRefused(it))
+    ) {
       engine.memory.reportRefused();
       throw outOfMemory('the read was cancelled');
     }

@@ -108,7 +108,10 @@ function command(brushes) {
     of(2, 'redo'),
     of(1, 'revert', { rect: fc.option(rect, { nil: undefined, freq: 2 }) }),
     of(2, 'submit'),
-    of(2, 'encode'),
+    of(3, 'encode'),
+    of(3, 'pause', { length: between(0, 12) }),
+    of(1, 'visitor', { seed }),
+    of(1, 'startRead'),
     of(1, 'read', { level: between(0, 2) }),
     of(1, 'look'),
   );

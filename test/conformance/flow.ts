@@ -23,6 +23,46 @@ export const flow = {
     assert.deepEqual(reds(await wall.read()), [1, 2]);
   },
 
+  async 'an await between encode and the submit loses nothing'({ rig, patcher, device }) {
+    const wall = rig.surface(noise(70, 70));
+    const history = new History(wall.gpu);
+    const brief = rig.paged(noise(70, 70));
+    brief.fill([1, 1, 1, 1]);
+    wall.fill([2, 2, 2, 2]);
+    patcher.submit();
+    for (const object of [brief.gpu, history]) object.destroy();
+
+    wall.fill([1, 2, 3, 4], { x: 1, y: 1, width: 9, height: 9 });
+    const encoder = device.createCommandEncoder();
+    patcher.encode(encoder);
+    await patcher.settled();
+    device.queue.submit([encoder.finish()]);
+    patcher.submitted();
+    await wall.check();
+  },
+
+  async 'a read that is under way costs the caller no frame'({ rig, device }) {
+    for (const bands of [1, 40]) {
+      for (const awaitsRead of bands === 1 ? [false, true] : [false]) {
+        // A new patcher has no buffer to reuse, so the GPU's answer for it is outstanding.
+        const own = rig.another();
+        own.tuning.bandBytes = (256 * 40) / bands;
+        const wall = own.surface(noise(64, 40));
+        const before = crop(wall.cpu);
+        const reading = wall.gpu.read();
+        wall.fill([1, 2, 3, 4]);
+        const encoder = device.createCommandEncoder();
+        own.patcher.encode(encoder);
+        await (awaitsRead ? reading : own.patcher.settled());
+        device.queue.submit([encoder.finish()]);
+        own.patcher.submitted();
+        assertTexels(await reading, before);
+        await wall.check();
+        own.patcher.destroy();
+      }
+    }
+  },
+
   async 'a source may be destroyed or updated, and its arguments reused, before the submit'({
     rig,
   }) {

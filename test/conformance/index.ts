@@ -2,6 +2,7 @@
 
 import { refuses } from '../support/rig.ts';
 import { arithmetic } from './arithmetic.ts';
+import { batches } from './batches.ts';
 import { costs } from './costs.ts';
 import { field } from './field.ts';
 import { flow } from './flow.ts';
@@ -16,6 +17,7 @@ const groups = {
   flow,
   textures,
   costs,
+  batches,
   large,
   refusals,
   'random programs': properties,

@@ -24,6 +24,7 @@ export class Player {
       return { twin, history, saved: [], preview: undefined };
     });
     this.encoders = [];
+    this.reads = [];
   }
 
   async play(commands) {
@@ -31,6 +32,7 @@ export class Player {
       for (const command of commands) await this[command.kind](this.sides[command.on], command);
     } finally {
       this.#finishEncoders();
+      await Promise.all(this.reads.splice(0));
     }
     for (const side of this.sides) {
       await this.look(side);
@@ -156,6 +158,30 @@ export class Player {
     if (on || this.encoders.length === 0)
       this.encoders.push(this.rig.device.createCommandEncoder());
     this.rig.patcher.encode(this.encoders.at(-1));
+  }
+
+  /** An await, perhaps between `encode` and the submit: a few microtasks, a timer, or the GPU's answers. */
+  async pause(_, { length }) {
+    if (length > 8) await this.rig.patcher.settled();
+    else if (length > 4) await new Promise((resolve) => setTimeout(resolve, length - 5));
+    else for (let i = 0; i < length; i++) await undefined;
+  }
+
+  /** A surface that is made, used and destroyed before the GPU has answered for its memory. */
+  visitor({ twin }, { seed }) {
+    const visitor = this.rig.surface(noise(9, 9, seed, this.format));
+    twin.apply(visitor, { x: seed % 50, y: seed % 31 });
+    visitor.gpu.destroy();
+    if (this.encoders.length === 0) this.rig.patcher.submit();
+  }
+
+  /** The read goes on beside the commands that follow. */
+  startRead({ twin }) {
+    this.#finishEncoders();
+    const expected = reference.crop(twin.cpu);
+    const checked = twin.gpu.read().then((texels) => assertTexels(texels, expected));
+    checked.catch(() => {});
+    this.reads.push(checked);
   }
 
   /** The read is left running while a write lands, which it must not see. */

@@ -9,6 +9,9 @@ const PATHS = {
   'split into small batches, rounds and bands': {
     batchPatches: 5,
     batchEntries: 24,
+    depth: 3,
+    runEntries: 12,
+    submitEntries: 16,
     cpuEntries: 8,
     scratchBytes: 2 * 16384,
     bandBytes: 8192,
@@ -38,6 +41,15 @@ function property(features, tuning, format = 'rgba8unorm') {
     );
 }
 
+const SHAPES = [
+  [8, 8, 8],
+  [64, 2, 1],
+];
+const shapes = (shape) =>
+  Object.fromEntries(
+    ['replace', 'apply', 'blend', 'save', 'strip'].map((it) => [`${it}Shape`, shape]),
+  );
+
 const OTHER_FORMATS = ['rgba8unorm-srgb', 'bgra8unorm', 'bgra8unorm-srgb', 'r8unorm', 'rg8unorm'];
 
 export const properties = Object.fromEntries([
@@ -45,6 +57,10 @@ export const properties = Object.fromEntries([
     [`plain patches, ${path}`, property({}, tuning)],
     [`brushes, ${path}`, property({ brushes: true }, tuning)],
     [`pages, ${path}`, property({ brushes: true, paged: true }, tuning)],
+  ]),
+  ...SHAPES.map((shape) => [
+    `workgroups of ${shape[0]}×${shape[1]}, with ${shape[2]} rows each`,
+    property({}, { ...shapes(shape), opaquePath: false, shareUndoCopies: false }),
   ]),
   ...OTHER_FORMATS.map((format, i) => [
     `everything on ${format}`,

@@ -14,7 +14,17 @@ export class Meter {
   /** Each texture and buffer that is not destroyed, with its bytes. */
   live = new Map();
   peakBytes = 0;
-  #counts = { created: 0, pipelines: 0, dispatches: 0, workgroups: 0, copies: 0, uploaded: 0 };
+  #counts = {
+    created: 0,
+    pipelines: 0,
+    dispatches: 0,
+    workgroups: 0,
+    copies: 0,
+    uploaded: 0,
+    submits: 0,
+  };
+  /** Inside `during`, the compute passes so far. */
+  passes;
 
   constructor(device) {
     const counts = this.#counts;
@@ -30,6 +40,7 @@ export class Meter {
       track(texture, width * height * (BYTES[format] ?? 4) * (mipLevelCount > 1 ? 4 / 3 : 1));
     });
     after(device, 'createComputePipeline', () => counts.pipelines++);
+    after(device.queue, 'submit', () => counts.submits++);
     after(device.queue, 'writeBuffer', (_, _buffer, _at, data, _from, length = data.length) => {
       counts.uploaded += length * data.BYTES_PER_ELEMENT;
     });
@@ -40,12 +51,19 @@ export class Meter {
       for (const copy of ['copyTextureToTexture', 'copyBufferToTexture', 'copyTextureToBuffer']) {
         after(encoder, copy, () => counts.copies++);
       }
-      after(encoder, 'beginComputePass', (pass) =>
-        after(pass, 'dispatchWorkgroups', (_, x, y = 1) => {
+      after(encoder, 'beginComputePass', (pass, descriptor) => {
+        const entry = { timestamps: descriptor?.timestampWrites, kernels: [] };
+        let label;
+        this.passes?.push(entry);
+        after(pass, 'setPipeline', (_, pipeline) => {
+          label = pipeline.label;
+        });
+        after(pass, 'dispatchWorkgroups', (_, x, y = 1, z = 1) => {
           counts.dispatches++;
-          counts.workgroups += x * y;
-        }),
-      );
+          counts.workgroups += x * y * z;
+          entry.kernels.push(label);
+        });
+      });
     });
   }
 
@@ -55,10 +73,17 @@ export class Meter {
     return sum;
   }
 
-  /** How much each count grows during `work`. */
+  /** How much each count grows during `work`, its passes, and the label of each dispatch's pipeline. */
   during(work) {
     const before = { ...this.#counts };
+    const passes = [];
+    this.passes = passes;
     work();
-    return Object.fromEntries(Object.entries(this.#counts).map(([k, v]) => [k, v - before[k]]));
+    this.passes = undefined;
+    const counts = Object.entries(this.#counts).map(([name, count]) => [
+      name,
+      count - before[name],
+    ]);
+    return { ...Object.fromEntries(counts), passes, kernels: passes.flatMap((it) => it.kernels) };
   }
 }

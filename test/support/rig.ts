@@ -84,6 +84,11 @@ export class Rig {
     this.made = [];
   }
 
+  /** A rig with a patcher of its own, which the test destroys. */
+  another() {
+    return new Rig(this.gpu, this.device, this.meter);
+  }
+
   surface(image, options) {
     return new Twin(this.patcher.createSurface({ ...image, ...options }), reference.crop(image));
   }

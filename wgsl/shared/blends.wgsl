@@ -5,22 +5,13 @@ const THRESHOLD = 1u;
 const CUTOUT = 2u;
 const OVER = 3u;
 
-// a = s.a + d.a·(1 − s.a), and rgb = (s.rgb·s.a + d.rgb·d.a·(1 − s.a)) / a, rounded once.
-fn over(s: vec4f, d: vec4f) -> vec4f {
-  let above = s.a * FULL;
-  let below = d.a * (FULL - s.a);
-  let alpha = above + below;
-  if (s.a == 0.0 || alpha == 0.0) {
-    return d;
-  }
-  return divide(vec4f(s.rgb * above + d.rgb * below, alpha), vec4f(vec3f(alpha), FULL));
-}
-
+// `over` comes from texel_byte.wgsl or texel_float.wgsl.
 fn blend_exact(blend: u32, threshold: u32, s: vec4f, d: vec4f) -> vec4f {
-  switch (blend) {
-    case OVER: { return over(s, d); }
-    case THRESHOLD: { return select(s, vec4f(d.rgb, s.a), reaches(s.a, threshold)); }
-    case CUTOUT: { return select(d, s, reaches(s.a, threshold)); }
-    default: { return s; }
+  if (blend == OVER) {
+    return over(s, d);
   }
+  let high = reaches(s.a, threshold);
+  let keeps_alpha = (blend == CUTOUT) & !high;
+  let keeps_colour = keeps_alpha | ((blend == THRESHOLD) & high);
+  return select(s, d, vec4(vec3(keeps_colour), keeps_alpha));
 }

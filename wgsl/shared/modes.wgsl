@@ -17,19 +17,16 @@ const DIFFERENCE = 15u;
 const EXCLUSION = 16u;
 
 fn times(a: Value, b: Value) -> Value {
-  return quotient(Values(a * b), ONE).x;
+  return rescale(Values(a * b)).x;
 }
 
 // a / b, at most ONE.
 fn ratio(a: Value, b: Value) -> Value {
-  if (a >= b) {
-    return ONE;
-  }
-  return quotient(Values(a * ONE), b).x;
+  return select(quotient(Values(a * ONE), b).x, ONE, a >= b);
 }
 
 fn lerp(a: Values, b: Values, t: Value) -> Values {
-  return quotient(a * (ONE - t) + b * t, ONE);
+  return rescale(a * (ONE - t) + b * t);
 }
 
 fn screen(d: Value, s: Value) -> Value {
@@ -79,8 +76,11 @@ fn composite(blend: u32, s: Values, d: Values) -> Values {
     let alpha = min(s.a + d.a, ONE);
     return Values(limit(quotient(s * s.a, alpha) + quotient(d * d.a, alpha)).rgb, alpha);
   }
-  let mixed = Values(separable(blend, d.r, s.r), separable(blend, d.g, s.g), separable(blend, d.b, s.b), 0);
-  let colour = lerp(s, limit(mixed), d.a);
+  var colour = s;
+  if (blend != OVER) {
+    let mixed = Values(separable(blend, d.r, s.r), separable(blend, d.g, s.g), separable(blend, d.b, s.b), 0);
+    colour = lerp(s, limit(mixed), d.a);
+  }
   let alpha = s.a + times(d.a, ONE - s.a);
   return Values(lerp(d, colour, ratio(s.a, alpha)).rgb, alpha);
 }

@@ -1,9 +1,10 @@
-// One texel of one patch, in a batch with brush options: map, sample, tint, blend, mask.
+// Paints one patch on some rows of a column, in a batch with brush options: map, sample, tint, blend.
 
-#include "gather.wgsl"
 #include "modes.wgsl"
+#include "styles.wgsl"
 
-// Brush.flags. The low four bits are the channels to write, red first.
+// Brush.flags. The low four bits are the channels to leave as they are, red first.
+const LOCKS = 0xfu;
 const MAPPED = 0x10u;
 const LINEAR_FILTER = 0x20u;
 const LINEAR_LIGHT = 0x40u;
@@ -11,8 +12,23 @@ const NO_ALPHA = 0x80u;
 // From here, a byte each: how often the source was halved across and down.
 const HALVINGS_SHIFT = 16u;
 
+// The flags that the batch's brushes may have. The code for the others is compiled out.
+override FLAGS = 255u;
+
 fn has(brush: Brush, flag: u32) -> bool {
-  return (brush.flags & flag) != 0u;
+  return (brush.flags & FLAGS & flag) != 0u;
+}
+
+// A patch without a brush gets one that changes nothing.
+fn brush_of(entry: Entry) -> Brush {
+  if ((entry.mode & BRUSHED) != 0u) {
+    return brushes[entry.source];
+  }
+  return Brush(vec4f(FULL), vec4u(), vec4u(), vec4u(), entry.source, 0u, 0u, f32(ONE), 0u);
+}
+
+fn texel_at(entry: Entry, brush: Brush, offset: vec2u) -> vec4f {
+  return to_texel(load_source(slot_of(entry), unpack_pair(brush.source_at) + offset));
 }
 
 // The source coordinates of the texel at an offset below 2¹⁵: whole parts in xy, which wrap below
@@ -31,76 +47,76 @@ fn with_alpha(brush: Brush, texel: vec4f) -> vec4f {
   return vec4f(texel.rgb, select(texel.a, FULL, has(brush, NO_ALPHA)));
 }
 
-// Four texels, with weights in 256ths on each axis and clamped to the stamp. Colour is weighted by
-// alpha too, so that clear texels do not darken an edge; where all four are clear, it is kept.
-fn sample_linear(stamp: Stamp, brush: Brush, at: vec4u) -> vec4f {
+// Four texels, with weights in 256ths on each axis and clamped to the patch's source. Colour is weighted
+// by alpha too, so that clear texels do not darken an edge; where all four are clear, it is kept.
+fn sample_linear(entry: Entry, brush: Brush, at: vec4u) -> vec4f {
   let halvings = (vec2u(brush.flags) >> (HALVINGS_SHIFT + vec2u(0u, 8u))) & vec2u(0xffu);
   let position = vec2i((at.xy * 256u + at.zw / 256u) >> halvings) - 128;
-  let far = vec2u(position & vec2i(255));
-  var plain = Values();
-  var weighted = Values();
-  for (var tap = 0u; tap < 4u; tap++) {
-    let side = vec2u(tap % 2u, tap / 2u);
-    let weights = select(256u - far, far, side == vec2u(1u));
-    let offset = clamp((position >> vec2u(8u)) + vec2i(side), vec2i(0), vec2i(unpack_pair(brush.last)));
-    let texel = Values(with_alpha(brush, stamp_texel(stamp, vec2u(offset))));
-    let share = texel * Value(weights.x * weights.y);
-    plain += share;
-    weighted += share * texel.a;
-  }
-  let mean = quotient(plain, 65536);
-  if (plain.a <= 0) {
-    return vec4f(mean);
-  }
-  return vec4f(Values(quotient(weighted, plain.a).rgb, mean.a));
+  let last = vec2i(unpack_pair(brush.last)).xyxy;
+  let sides = vec4u(clamp((position >> vec2u(8u)).xyxy + vec4i(0, 0, 1, 1), vec4i(0), last));
+  let a = with_alpha(brush, texel_at(entry, brush, sides.xy));
+  let b = with_alpha(brush, texel_at(entry, brush, sides.zy));
+  let c = with_alpha(brush, texel_at(entry, brush, sides.xw));
+  let d = with_alpha(brush, texel_at(entry, brush, sides.zw));
+
+  let far = vec2f(position & vec2i(255));
+  let near = 256.0 - far;
+  let areas = vec4f(near.x * near.y, far.x * near.y, near.x * far.y, far.x * far.y);
+  let coverage = areas * vec4f(a.a, b.a, c.a, d.a);
+  let alpha = coverage.x + coverage.y + coverage.z + coverage.w;
+  let weights = Values(select(coverage, areas, alpha <= 0.0));
+  let sum = Values(a) * weights.x + Values(b) * weights.y + Values(c) * weights.z + Values(d) * weights.w;
+  let colour = quotient(sum, Value(select(alpha, 65536.0, alpha <= 0.0)));
+  return vec4f(vec3f(colour.rgb), nearest(alpha * (1.0 / 65536.0)));
 }
 
-fn blend_wide(stamp: Stamp, brush: Brush, s: vec4f, d: vec4f) -> vec4f {
-  let blend = blend_of(stamp);
+fn blend_wide(entry: Entry, brush: Brush, s: vec4f, d: vec4f) -> vec4f {
+  let blend = blend_of(entry);
   let opacity = Value(brush.opacity);
   let linear_light = has(brush, LINEAR_LIGHT);
   // The blends that pick texels have no alpha to scale: opacity fades each channel to their result.
   if (blend <= CUTOUT) {
-    let picked = blend_exact(blend, threshold_of(stamp), s, d);
+    let picked = blend_exact(blend, threshold_of(entry), s, d);
     return narrow(lerp(widen(d, linear_light), widen(picked, linear_light), opacity), linear_light);
   }
   var above = widen(s, linear_light);
   above.a = times(above.a, opacity);
-  if (above.a <= 0) {
-    return d;
-  }
-  return narrow(composite(blend, above, widen(d, linear_light)), linear_light);
+  return select(narrow(composite(blend, above, widen(d, linear_light)), linear_light), d, above.a <= 0);
 }
 
-fn paint(stamp: Stamp, offset: vec2u, below: vec4f) -> vec4f {
-  let blend = blend_of(stamp);
-  if (stamp.brush == NO_BRUSH || slot_of(stamp) == SOLID) {
-    return blend_exact(blend, threshold_of(stamp), stamp_texel(stamp, offset), below);
-  }
-  let brush = brushes[stamp.brush];
-
-  var at = vec4u(offset, 0u, 0u);
-  if (has(brush, MAPPED)) {
-    at = map_to_source(brush, offset);
-    if (any(at.xy >= unpack_pair(brush.extent))) {
-      return below;
-    }
-  }
-  var s: vec4f;
+fn paint_texel(entry: Entry, brush: Brush, at: vec4u, below: vec4f) -> vec4f {
+  var s = vec4f(FULL);
   if (has(brush, LINEAR_FILTER)) {
-    s = sample_linear(stamp, brush, at);
-  } else {
-    s = stamp_texel(stamp, at.xy);
+    s = sample_linear(entry, brush, at);
+  } else if (!is_fill(entry)) {
+    s = texel_at(entry, brush, at.xy);
   }
-  s = with_alpha(brush, divide(s * brush.colour, vec4f(FULL)));
+  s = with_alpha(brush, modulate(s, brush.colour));
   let d = with_alpha(brush, below);
 
-  var result: vec4f;
+  let blend = blend_of(entry);
   let exact = blend <= CUTOUT || (blend == OVER && !has(brush, LINEAR_LIGHT));
-  if (exact && Value(brush.opacity) == ONE) {
-    result = blend_exact(blend, threshold_of(stamp), s, d);
+  var result: vec4f;
+  if (is_fill(entry) || (exact && Value(brush.opacity) == ONE)) {
+    result = blend_exact(blend, threshold_of(entry), s, d);
   } else {
-    result = blend_wide(stamp, brush, s, d);
+    result = blend_wide(entry, brush, s, d);
   }
-  return select(below, result, (vec4u(brush.flags) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u));
+  let locked = vec4(has(brush, 1u), has(brush, 2u), has(brush, 4u), has(brush, 8u));
+  return settle(select(result, below, locked));
+}
+
+fn paint(entry: Entry, column: Column, rows: u32, texels: ptr<function, Texels>) {
+  let brush = brush_of(entry);
+  for (var row = 0u; row < ROWS; row++) {
+    var at = vec4u(offset_in(entry, column) + vec2u(0u, row), 0u, 0u);
+    var inside = has_row(rows, row);
+    if (has(brush, MAPPED)) {
+      at = map_to_source(brush, at.xy);
+      inside &= all(at.xy < unpack_pair(brush.extent));
+    }
+    if (inside) {
+      (*texels)[row] = paint_texel(entry, brush, at, (*texels)[row]);
+    }
+  }
 }

@@ -11,8 +11,26 @@ fn to_stored(texel: vec4f) -> vec4f {
   return settle(texel);
 }
 
-fn divide(n: vec4f, d: vec4f) -> vec4f {
-  return n / d;
+fn nearest(value: f32) -> f32 {
+  return value;
+}
+
+fn modulate(a: vec4f, b: vec4f) -> vec4f {
+  return a * b;
+}
+
+fn darken(texel: vec4f, shade: u32) -> vec4f {
+  return vec4f(texel.rgb * (f32(shade) / 65535.0), texel.a);
+}
+
+fn over(s: vec4f, d: vec4f) -> vec4f {
+  let below = d.a * (1.0 - s.a);
+  let alpha = s.a + below;
+  return select(vec4f((s.rgb * s.a + d.rgb * below) / alpha, alpha), d, (s.a == 0.0) | (alpha == 0.0));
+}
+
+fn over_opaque(s: vec4f, d: vec4f) -> vec4f {
+  return vec4f(select(s.rgb * s.a + d.rgb * (1.0 - s.a), d.rgb, s.a == 0.0), d.a);
 }
 
 // The allowance lets an 8-bit source's alpha, loaded as a float, reach its own byte value.

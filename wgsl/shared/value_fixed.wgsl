@@ -9,8 +9,21 @@ alias Values = vec4u;
 
 const ONE = 65535u;
 
+// n / d, for d below 2³⁰ and a result below 2¹⁸. GPUs have no integer divider, so floats make a guess
+// and the exact remainder corrects it.
 fn quotient(n: Values, d: Value) -> Values {
-  return (n + d / 2u) / d;
+  let guess = Values(vec4f(n) * (1.0 / f32(d)));
+  return guess + Values(2 * vec4i(n - guess * d) >= vec4i(i32(d)));
+}
+
+// n / ONE, for n up to ONE², by shifts.
+fn rescale(n: Values) -> Values {
+  let biased = n + 32768u;
+  return (biased + (biased >> Values(16u))) >> Values(16u);
+}
+
+fn midpoint(a: Values, b: Values) -> Values {
+  return (a + b + 1u) / 2u;
 }
 
 // The floor of the square root.
@@ -42,9 +55,9 @@ fn widen(texel: vec4f, linear_light: bool) -> Values {
 }
 
 fn narrow(values: Values, linear_light: bool) -> vec4f {
-  let bytes = quotient(values, 257u);
+  let bytes = round(vec4f(values) * (1.0 / 257.0));
   if (linear_light) {
-    return vec4f(vec4u(encode_srgb(values.r), encode_srgb(values.g), encode_srgb(values.b), bytes.a));
+    return vec4f(vec3f(vec3u(encode_srgb(values.r), encode_srgb(values.g), encode_srgb(values.b))), bytes.a);
   }
-  return vec4f(bytes);
+  return bytes;
 }

@@ -9,6 +9,14 @@ fn quotient(n: Values, d: Value) -> Values {
   return n / d;
 }
 
+fn rescale(n: Values) -> Values {
+  return n;
+}
+
+fn midpoint(a: Values, b: Values) -> Values {
+  return (a + b) / 2.0;
+}
+
 fn root(value: Value) -> Value {
   return sqrt(max(value, 0.0));
 }

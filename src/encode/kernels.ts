@@ -1,0 +1,106 @@
+// The variant of each kernel that a piece of work takes. Encoding and `prepare` both ask here.
+
+import { BLENDS } from '../common/blends.ts';
+import type { StorageFormat } from '../common/formats.ts';
+import * as wgsl from '../common/wgsl.generated.ts';
+import type { Variant } from '../gpu/pipelines.ts';
+import type { Shape, Tuning } from '../plan/tuning.ts';
+import {
+  generalised,
+  type Needs,
+  overridesFor,
+  readsTarget,
+  usesBrushes,
+} from '../plan/variants.ts';
+
+/** A variant whose invocations each own a column of texels. */
+export type Shaped<Kernel extends Variant['kernel']> = Variant<Kernel> & { readonly shape: Shape };
+
+function shaped<Kernel extends Variant['kernel']>(
+  variant: Variant<Kernel>,
+  shape: Shape,
+): Shaped<Kernel> {
+  const [GROUP_WIDTH, GROUP_HEIGHT, ROWS] = shape;
+  return {
+    ...variant,
+    shape,
+    overrides: { GROUP_WIDTH, GROUP_HEIGHT, ROWS, ...variant.overrides },
+  };
+}
+
+export type PatchKernel = typeof wgsl.replace | typeof wgsl.apply | typeof wgsl.blend;
+
+export function patchKernel(
+  tuning: Tuning,
+  format: StorageFormat,
+  needs: Needs,
+  severalSources: boolean,
+  stopEarly: boolean,
+): Shaped<PatchKernel> {
+  const wide = usesBrushes(needs);
+  const variantFor = (
+    wanted: Needs,
+    SEVERAL_SOURCES: boolean,
+    STOP_EARLY: boolean,
+  ): Shaped<PatchKernel> => {
+    const { BLEND, FLAGS } = overridesFor(wanted);
+    if (!readsTarget(needs)) {
+      if (BLEND === BLENDS.replace && !SEVERAL_SOURCES) {
+        return shaped({ kernel: wgsl.replace, format }, tuning.replaceShape);
+      }
+      const overrides = { BLEND, SEVERAL_SOURCES };
+      return shaped({ kernel: wgsl.apply, format, overrides }, tuning.applyShape);
+    }
+    const OPAQUE_PATH = tuning.opaquePath && BLEND === BLENDS.over;
+    const overrides = {
+      BLEND,
+      SEVERAL_SOURCES,
+      STOP_EARLY,
+      ...(wide ? { FLAGS } : { OPAQUE_PATH }),
+    };
+    const piece = wide ? wgsl.paintBrush : wgsl.paintPlain;
+    const shape = wide ? tuning.brushShape : tuning.blendShape;
+    return shaped({ kernel: wgsl.blend, format, wide, piece, overrides }, shape);
+  };
+  return {
+    ...variantFor(stopEarly ? generalised(needs) : needs, severalSources, stopEarly),
+    fallback: variantFor(generalised(needs), true, false),
+  };
+}
+
+export const saveKernel = (tuning: Tuning, format: StorageFormat): Shaped<typeof wgsl.save> =>
+  shaped({ kernel: wgsl.save, format }, tuning.saveShape);
+
+export function stripKernel(
+  tuning: Tuning,
+  format: StorageFormat,
+  severalSources: boolean,
+): Shaped<typeof wgsl.strips> {
+  const variantFor = (SEVERAL_SOURCES: boolean): Shaped<typeof wgsl.strips> =>
+    shaped({ kernel: wgsl.strips, format, overrides: { SEVERAL_SOURCES } }, tuning.stripShape);
+  return { ...variantFor(severalSources), fallback: variantFor(true) };
+}
+
+export function mipKernel(
+  format: StorageFormat,
+  severalSources: boolean,
+): Variant<typeof wgsl.mip> {
+  const variantFor = (SEVERAL_SOURCES: boolean): Variant<typeof wgsl.mip> => ({
+    kernel: wgsl.mip,
+    format,
+    wide: true,
+    overrides: { SEVERAL_SOURCES },
+  });
+  return { ...variantFor(severalSources), fallback: variantFor(true) };
+}
+
+export const chainKernel = (format: StorageFormat): Variant<typeof wgsl.mipChain> => ({
+  kernel: wgsl.mipChain,
+  format,
+  wide: true,
+});
+
+export const copyKernel = (format: StorageFormat): Variant<typeof wgsl.copy> => ({
+  kernel: wgsl.copy,
+  format,
+});

@@ -1,0 +1,55 @@
+// Which kernels to compile ahead of time.
+
+import { BLENDS } from '../common/blends.ts';
+import { binAllocate, binCount, binList, binMark, idle, pack } from '../common/wgsl.generated.ts';
+import type { Variant } from '../gpu/pipelines.ts';
+import { copyOf } from '../plan/batch.ts';
+import { place } from '../plan/place.ts';
+import type { Region } from '../plan/regions.ts';
+import type { Tuning } from '../plan/tuning.ts';
+import { MIXED_NEEDS, needsOf, type PlannedUse } from '../plan/variants.ts';
+import {
+  chainKernel,
+  copyKernel,
+  mipKernel,
+  patchKernel,
+  saveKernel,
+  stripKernel,
+} from './kernels.ts';
+
+/** Planning asks only whether a patch has a source. */
+const ANY_SOURCE = {} as Region;
+
+/**
+ * The kernels of a use, and those that any surface of its format may need. With their fallbacks, they
+ * can draw any batch that mixes prepared uses.
+ */
+export function kernelsFor(tuning: Tuning, { format, style, strips }: PlannedUse): Variant[] {
+  const { storage } = format;
+  const copy = copyOf(ANY_SOURCE);
+  // A patch whose options happen to change nothing is drawn as a plain one.
+  const plain = { ...copy, blend: Math.min(style.blend, BLENDS.over) };
+  const needs = [MIXED_NEEDS, needsOf(copy), needsOf(plain)];
+  const target = { width: 1, height: 1, format };
+  // The linear filter takes another kernel between texels.
+  for (const x of [0, 0.5]) {
+    place({ part: () => ANY_SOURCE }, { ...style, wrap: false }, 0, x, 0, target, (_, ink) =>
+      needs.push(needsOf(ink)),
+    );
+  }
+  const variants: Variant[] = [
+    ...needs.map((it) => patchKernel(tuning, storage, it, false, false)),
+    // The filter shrinks a source in the source's own format, which may have 8 bits.
+    ...(style.linearFilter
+      ? needs.map((it) => patchKernel(tuning, 'rgba8unorm', it, false, false))
+      : []),
+    ...(strips ? [stripKernel(tuning, storage, false)] : []),
+    ...(tuning.chainBlocks > 0 ? [chainKernel(storage)] : []),
+    ...[binMark, binCount, binAllocate, binList, idle, pack].map((kernel) => ({ kernel })),
+    copyKernel(storage),
+    copyKernel('rgba8unorm'),
+    saveKernel(tuning, storage),
+    mipKernel(storage, false),
+  ];
+  return variants.flatMap((variant) => [variant, variant.fallback ?? variant]);
+}
