@@ -1,20 +1,31 @@
+/** `survey` is conformance, the benchmark and the tuning sweep together. */
+export type Mode = 'benchmark' | 'sweep' | 'survey';
+
+/** A survey's budget, unless another is chosen. */
+export const SURVEY_SECONDS = 480;
+
 /** What the user chooses. */
 export interface Choices {
-  /** Runs the loads whose names contain one of these words. With none, all. */
+  readonly mode: Mode;
+  /** Runs the loads, cases and parameters whose names contain one of these words. With none, all. */
   readonly filter: readonly string[];
   readonly quick: boolean;
   readonly side?: number | undefined;
+  /** The seconds within which the run must end. */
+  readonly budget?: number | undefined;
 }
 
 export type Host = 'node' | 'chrome';
 
 /** The command line that makes these choices. */
-export function commandFor({ filter, quick, side }: Choices, on: Host): string {
+export function commandFor({ mode, filter, quick, side, budget }: Choices, on: Host): string {
   const args = [
     ...filter,
+    mode !== 'benchmark' && `--${mode}`,
     on !== 'node' && `--on ${on}`,
     quick && '--quick',
     side && `--side ${side}`,
+    budget && `--budget ${budget}`,
   ];
   return ['npm run bench', args.some(Boolean) && '--', ...args].filter(Boolean).join(' ');
 }

@@ -3,8 +3,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { dawnEnvironment, findBrowser } from '../scripts/browser.ts';
-import { runInChrome } from './chrome/drive.ts';
-import { benchmark, main } from './shell/command.ts';
+import { benchmarkInChrome } from './chrome/drive.ts';
+import { main } from './shell/command.ts';
 import { parseFlags, USAGE } from './shell/flags.ts';
 
 const root = new URL('..', import.meta.url);
@@ -27,7 +27,7 @@ function runInNode(args: string[]): number {
 await main(async () => {
   const args = process.argv.slice(2);
   const flags = parseFlags(args);
-  if (!flags.help) return flags.on === 'chrome' ? benchmark(flags, runInChrome) : runInNode(args);
+  if (!flags.help) return flags.on === 'chrome' ? benchmarkInChrome(flags) : runInNode(args);
   console.log(USAGE);
   return 0;
 });

@@ -1,39 +1,31 @@
-// A run of the benchmark. Node, headless Chrome and the page all call this.
+// A run: the benchmark, the tuning sweep or the whole survey. Node, headless Chrome and the page call it.
 
 import { type Choices, commandFor } from './choices.ts';
-import { listLoads } from './loads/index.ts';
 import { type Scale, sizesFor } from './loads/scale.ts';
-import { measure } from './measure/measure.ts';
-import { BenchError, Rig } from './measure/rig.ts';
+import type { Session } from './measure/measure.ts';
+import { Rig } from './measure/rig.ts';
 import type { Effort } from './measure/rounds.ts';
-import type { Load } from './measure/trial.ts';
-import {
-  FORMAT,
-  type LoadResult,
-  type Measurement,
-  type Results,
-  VERSION,
-} from './report/results.ts';
+import { FORMAT, type Results, VERSION } from './report/results.ts';
 import { judge } from './report/targets.ts';
+import { execute, type Progress } from './steps/execute.ts';
+import { listSteps } from './steps/list.ts';
 
-export interface Progress {
-  /** Loads finished, of `total`. */
-  readonly done: number;
-  readonly total: number;
-  /** The load and the contender that start now. */
-  readonly name: string;
-  readonly contender: string;
-  /** The loads that are finished. */
-  readonly results: Results;
+/** What a run is asked for. It is plain data, so that it can be sent to another process. */
+export interface Order {
+  readonly choices: Choices;
+  /** When the budget ends, by `Date.now()`. */
+  readonly deadline?: number | undefined;
+  /** The results of a run that crashed, to go on from. */
+  readonly earlier?: Results | undefined;
 }
 
-export interface RunOptions extends Choices {
+export interface RunOptions extends Order {
   readonly gpu: GPU;
   readonly host: string;
   /** The contenders that need a browser. */
   readonly peers?: Scale['peers'];
   readonly signal?: AbortSignal;
-  onProgress?(progress: Progress): void;
+  onProgress?(progress: Progress): void | Promise<void>;
 }
 
 const THOROUGH: Effort = { samples: 9, roundMs: 150 };
@@ -41,56 +33,50 @@ const THOROUGH: Effort = { samples: 9, roundMs: 150 };
 const SOFTWARE: Effort = { samples: 5, roundMs: 80 };
 const QUICK: Effort = { samples: 3, roundMs: 30 };
 
-function select(loads: Load[], filter: readonly string[]): Load[] {
-  const stray = filter.find((word) => !loads.some(({ name }) => name.includes(word)));
-  if (stray !== undefined) {
-    const names = new Set(loads.map(({ name }) => name.replace(/\/\d+$/, '')));
-    const message = `No load of this run has "${stray}" in its name. They are: ${[...names].join(', ')}.`;
-    throw new BenchError('usage', message);
-  }
-  return loads.filter(
-    ({ name }) => filter.length === 0 || filter.some((word) => name.includes(word)),
-  );
-}
-
 export async function run(options: RunOptions): Promise<Results> {
-  const { gpu, host, filter, quick, signal, peers = [] } = options;
-  const rig = await Rig.open(gpu);
-  try {
-    const adapter = rig.info;
-    const full = adapter.software ? SOFTWARE : THOROUGH;
-    const session = { gpu, rig, signal, ...(quick ? QUICK : full) };
-    const scale = { ...sizesFor(adapter, quick, options.side), sweeps: !quick, peers };
-    const chosen = select(listLoads(scale, adapter), filter);
-    const start = new Date();
-    const loads: LoadResult[] = [];
-    const results = (): Results => ({
-      format: FORMAT,
-      version: VERSION,
-      date: start.toISOString(),
-      command: commandFor(options, peers.length > 0 ? 'chrome' : 'node'),
-      seconds: Math.round((Date.now() - start.getTime()) / 1000),
-      host,
-      adapter,
-      quick,
-      loads: [...loads],
-      verdicts: judge(adapter, loads).filter(
-        ({ load }) => filter.length === 0 || chosen.some(({ name }) => name.includes(load)),
-      ),
-    });
+  const { gpu, host, choices, earlier, deadline, signal, peers = [] } = options;
+  const { filter, quick, side } = choices;
+  const adapter = earlier?.adapter ?? (await Rig.describe(gpu));
+  const scale = { ...sizesFor(adapter, quick, side), curves: !quick, peers };
+  const steps = await listSteps(choices, scale, adapter);
+  const start: Results = earlier ?? {
+    format: FORMAT,
+    version: VERSION,
+    date: new Date().toISOString(),
+    command: commandFor(choices, peers.length > 0 ? 'chrome' : 'node'),
+    seconds: 0,
+    partSeconds: {},
+    host,
+    adapter,
+    quick,
+    loads: [],
+    verdicts: [],
+    conformance: [],
+    tuning: [],
+    unfinished: steps.map(({ part, name, size }) => ({ part, name, size, cause: 'not reached' })),
+  };
 
-    for (const load of chosen) {
-      const { most, mode, entries, ...info } = load;
-      const progress = { done: loads.length, total: chosen.length, name: load.name };
-      const measurements: Measurement[] = [];
-      for (const entry of entries()) {
-        options.onProgress?.({ ...progress, contender: entry.name, results: results() });
-        measurements.push(await measure(session, load, entry));
-      }
-      loads.push({ ...info, measurements });
+  const timed = steps.filter(({ part }) => part === 'benchmark' || part === 'growth');
+  const isJudged = (load: string): boolean =>
+    timed.some(({ name }) => filter.length === 0 || name.includes(load));
+  const judged = (results: Results): Results => ({
+    ...results,
+    seconds: Math.round((Date.now() - Date.parse(results.date)) / 1000),
+    verdicts: judge(adapter, results.loads).filter(({ load }) => isJudged(load)),
+  });
+
+  async function openSession(): Promise<Session> {
+    const rig = await Rig.open(gpu);
+    // After a GPU is lost, WebGPU may offer a software adapter in its place.
+    if (rig.info.name !== adapter.name) {
+      rig.device.destroy();
+      throw new Error(`The adapter has changed to ${rig.info.name}.`);
     }
-    return results();
-  } finally {
-    rig.device.destroy();
+    const full = adapter.software ? SOFTWARE : THOROUGH;
+    return { gpu, rig, ...(quick ? QUICK : full) };
   }
+
+  const onProgress = (progress: Progress): void | Promise<void> =>
+    options.onProgress?.({ ...progress, results: judged(progress.results) });
+  return judged(await execute(steps, start, { deadline, signal, openSession, onProgress }));
 }

@@ -1,30 +1,14 @@
 // The headless page's half: it runs what drive.ts asks for.
 
-import type { Choices } from '../choices.ts';
 import { PEERS } from '../contenders/peers.ts';
-import { BenchError } from '../measure/rig.ts';
-import type { Results } from '../report/results.ts';
-import { type Progress, run } from '../run.ts';
-
-/** An error would lose its class on the way out of the page, so it is returned. */
-export type Outcome = Results | Pick<BenchError, 'code' | 'message'>;
+import type { Order } from '../run.ts';
+import type { Message } from '../shell/supervise.ts';
+import { work } from '../work.ts';
 
 declare global {
-  var runBenchmark: (choices: Choices, host: string) => Promise<Outcome>;
-  var reportProgress: (progress: Progress) => void;
+  var runOrder: (order: Order, host: string) => Promise<void>;
+  var tellSupervisor: (message: Message) => Promise<void>;
 }
 
-globalThis.runBenchmark = async (choices, host) => {
-  try {
-    return await run({
-      ...choices,
-      host,
-      gpu: navigator.gpu,
-      peers: PEERS,
-      onProgress: reportProgress,
-    });
-  } catch (error) {
-    if (error instanceof BenchError) return { code: error.code, message: error.message };
-    throw error;
-  }
-};
+globalThis.runOrder = (order, host) =>
+  work({ ...order, host, gpu: navigator.gpu, peers: PEERS }, tellSupervisor);

@@ -7,6 +7,7 @@ import type { Contender, Trial } from '../measure/trial.ts';
 import { BARE_COPY, DISPATCHES, STORE_ONLY } from '../report/names.ts';
 import bareCopyCode from '../wgsl/bare_copy.wgsl?raw';
 import onePatchCode from '../wgsl/one_patch.wgsl?raw';
+import overCode from '../wgsl/one_patch_over.wgsl?raw';
 import storeOnlyCode from '../wgsl/store_only.wgsl?raw';
 
 type Binding = readonly [
@@ -27,14 +28,12 @@ const writing = (texture: GPUTexture): Binding => [
   texture.createView(),
 ];
 
-/** A trial whose batch is one pass of one kernel. */
-function kernelTrial(
-  stage: Stage,
-  surface: GPUTexture,
-  { label, code, constants = {}, bindings }: Kernel,
-  dispatch: (pass: GPUComputePassEncoder, group: GPUBindGroup) => void,
-): Trial {
-  const { device } = stage;
+interface Compiled {
+  readonly pipeline: GPUComputePipeline;
+  readonly group: GPUBindGroup;
+}
+
+function compile({ device }: Stage, { label, code, constants = {}, bindings }: Kernel): Compiled {
   const visibility = GPUShaderStage.COMPUTE;
   const layout = device.createBindGroupLayout({
     label,
@@ -46,20 +45,41 @@ function kernelTrial(
     compute: { module: device.createShaderModule({ label, code }), constants },
   });
   const entries = bindings.map(([, resource], binding) => ({ binding, resource }));
-  const group = device.createBindGroup({ label, layout, entries });
-  return {
-    batch: (timestampWrites) =>
-      stage.submit((encoder) => {
-        const pass = encoder.beginComputePass({
-          label,
-          ...(timestampWrites && { timestampWrites }),
-        });
-        pass.setPipeline(pipeline);
-        dispatch(pass, group);
-        pass.end();
-      }),
-    read: stage.reader(surface),
-  };
+  return { pipeline, group: device.createBindGroup({ label, layout, entries }) };
+}
+
+/** A trial whose batch is one compute pass. */
+const passTrial = (
+  stage: Stage,
+  surface: GPUTexture,
+  encode: (pass: GPUComputePassEncoder) => void,
+): Trial => ({
+  batch: (timestampWrites) =>
+    stage.submit((encoder) => {
+      const pass = encoder.beginComputePass({
+        label: 'batch',
+        ...(timestampWrites && { timestampWrites }),
+      });
+      encode(pass);
+      pass.end();
+    }),
+  read: stage.reader(surface),
+});
+
+/** A trial whose batch is one dispatch. */
+function kernelTrial(
+  stage: Stage,
+  surface: GPUTexture,
+  kernel: Kernel,
+  across: number,
+  down: number,
+): Trial {
+  const { pipeline, group } = compile(stage, kernel);
+  return passTrial(stage, surface, (pass) => {
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, group);
+    pass.dispatchWorkgroups(across, down);
+  });
 }
 
 /** For one patch that never moves. */
@@ -75,10 +95,7 @@ export const bareCopy: Contender<PatchJob> = {
       constants: { X: batches[0][0], Y: batches[0][1] },
       bindings: [reading(stage.upload(source)), writing(surface)],
     };
-    return kernelTrial(stage, surface, kernel, (pass, group) => {
-      pass.setBindGroup(0, group);
-      pass.dispatchWorkgroups(source.width / 16, source.height / 32);
-    });
+    return kernelTrial(stage, surface, kernel, source.width / 16, source.height / 32);
   },
 };
 
@@ -87,18 +104,21 @@ export const storeOnly: Contender<Size> = {
   open(stage, size) {
     const surface = stage.surface(size);
     const kernel = { label: STORE_ONLY, code: storeOnlyCode, bindings: [writing(surface)] };
-    return kernelTrial(stage, surface, kernel, (pass, group) => {
-      pass.setBindGroup(0, group);
-      pass.dispatchWorkgroups(Math.ceil(size.width / 32), Math.ceil(size.height / 32));
-    });
+    return kernelTrial(
+      stage,
+      surface,
+      kernel,
+      Math.ceil(size.width / 32),
+      Math.ceil(size.height / 32),
+    );
   },
 };
 
-/** One bind group serves every dispatch: a dynamic offset picks its index from a table made once. */
+/** A kernel has one bind group for every patch: a dynamic offset picks its index from a table made once. */
 export const dispatches: Contender<PatchJob> = {
   name: DISPATCHES,
   mostPatches: 100_000,
-  takes: ({ blend, mips }) => (blend === 'replace' || blend === 'cutout') && !mips,
+  takes: ({ blend, mips }) => blend !== 'threshold' && !mips,
   open(stage, job) {
     const { device } = stage;
     const { source, count } = job;
@@ -113,25 +133,41 @@ export const dispatches: Contender<PatchJob> = {
     device.queue.writeBuffer(indices, 0, table);
 
     const surface = stage.surface(job);
-    const kernel: Kernel = {
+    const texels = stage.upload(source);
+    const placement: Binding[] = [
+      [{ buffer: { type: 'read-only-storage' } }, { buffer: positions }],
+      [{ buffer: { hasDynamicOffset: true } }, { buffer: indices, size: 4 }],
+    ];
+    const storing = (from: GPUTexture): Kernel => ({
       label: 'one patch',
       code: onePatchCode,
       constants: { CUTOUT: Number(job.blend === 'cutout') },
-      bindings: [
-        reading(stage.upload(source)),
-        writing(surface),
-        [{ buffer: { type: 'read-only-storage' } }, { buffer: positions }],
-        [{ buffer: { hasDynamicOffset: true } }, { buffer: indices, size: 4 }],
-      ],
+      bindings: [reading(from), writing(surface), ...placement],
+    });
+    const blending = (): Kernel[] => {
+      const scratch = device.createTexture({
+        label: 'blended patch',
+        format: surface.format,
+        size: [source.width, source.height],
+        usage: GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING,
+      });
+      const bindings = [reading(texels), writing(scratch), ...placement, reading(surface)];
+      return [{ label: 'one patch, over', code: overCode, bindings }, storing(scratch)];
     };
+    const kernels = (job.blend === 'over' ? blending() : [storing(texels)]).map((kernel) =>
+      compile(stage, kernel),
+    );
     const next = cycle(job.batches);
     const offsets = Uint32Array.from({ length: count }, (_, i) => i * stride);
     const [across, down] = [Math.ceil(source.width / 16), Math.ceil(source.height / 32)];
-    return kernelTrial(stage, surface, kernel, (pass, group) => {
+    return passTrial(stage, surface, (pass) => {
       device.queue.writeBuffer(positions, 0, next());
       for (let i = 0; i < count; i++) {
-        pass.setBindGroup(0, group, offsets, i, 1);
-        pass.dispatchWorkgroups(across, down);
+        for (const { pipeline, group } of kernels) {
+          if (i === 0 || kernels.length > 1) pass.setPipeline(pipeline);
+          pass.setBindGroup(0, group, offsets, i, 1);
+          pass.dispatchWorkgroups(across, down);
+        }
       }
     });
   },

@@ -1,14 +1,22 @@
-// texpatch, through its public API only.
+// texpatch, through its public API. Only the tuning sweep reaches inside.
 
 import { History, Patcher, type Surface } from 'texpatch';
+import { INNER } from '../../src/api/inner.ts';
 import type { PatchJob, Size, StripJob, Upkeep } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Stage } from '../measure/stage.ts';
 import type { Contender, Trial } from '../measure/trial.ts';
-import { OURS } from '../report/names.ts';
+import { NO_HISTORY, OURS } from '../report/names.ts';
 
 /** Records one batch. */
 type Recorder = (history: History | undefined) => void;
+
+/** A new patcher, with the values that the tuning sweep is trying. */
+export function createPatcher({ device, tuning }: Stage): Patcher {
+  const patcher = new Patcher(device);
+  Object.assign(patcher[INNER].tuning, tuning);
+  return patcher;
+}
 
 /** A trial on a surface of noise. `prepare` does the set-up, off the clock. */
 export function patcherTrial(
@@ -16,7 +24,7 @@ export function patcherTrial(
   job: Size & Upkeep,
   prepare: (surface: Surface) => Recorder,
 ): Trial {
-  const patcher = new Patcher(stage.device);
+  const patcher = createPatcher(stage);
   const surface = patcher.wrap(stage.surface(job));
   const record = prepare(surface);
   let history: History | undefined;
@@ -67,6 +75,12 @@ export const patches: Contender<PatchJob> = {
         history?.commit();
       };
     }),
+};
+
+/** The same batches with no undo history, to show what one costs. */
+export const withoutHistory: Contender<PatchJob> = {
+  name: NO_HISTORY,
+  open: (stage, { history, ...job }) => patches.open(stage, job),
 };
 
 export const strips: Contender<StripJob> = {

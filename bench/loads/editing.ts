@@ -24,7 +24,7 @@ export function stampLoads(scale: Scale): Load[] {
   const stamp = { count: 1, size: 50, mips: true, history: BUDGET, batches };
   return sides
     .reverse()
-    .filter((side) => scale.sweeps || side === smallest || side === scale.huge)
+    .filter((side) => scale.curves || side === smallest || side === scale.huge)
     .map((side) => ({
       ...patchLoad(`stamp/${side}`, { ...scale, side }, { ...stamp, blend: 'replace' }),
       full: true,
@@ -42,9 +42,11 @@ const FRAMES_A_STROKE = 30;
 export function brushLoad({ side, huge }: Scale): Load {
   const size = Math.max(32, (512 * side) / FULL_SIDE);
   const job = { width: huge, height: huge, mips: true, history: BUDGET };
+  const batch = `${DABS} dabs of ${size}² on ${huge}²`;
   return {
     name: 'brush',
-    detail: `${DABS} dabs of ${size}² on ${huge}², over, linear filter, pressure, history, mips`,
+    size: batch,
+    detail: `${batch}, over, linear filter, pressure, history, mips`,
     full: side === FULL_SIDE && huge === HUGE_SIDE,
     most: FRAMES,
     entries() {

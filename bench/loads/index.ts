@@ -4,7 +4,7 @@ import type { AdapterInfo } from '../report/results.ts';
 import { brushLoad, stampLoads } from './editing.ts';
 import { largeLoads } from './large.ts';
 import { mixedLoad } from './mixed.ts';
-import { batchLoads, sweepLoads } from './patches.ts';
+import { batchLoads, growthLoads } from './patches.ts';
 import { FULL_SIDE, type Scale } from './scale.ts';
 import { startupLoad } from './startup.ts';
 import { stripLoad } from './strips.ts';
@@ -21,7 +21,7 @@ const loadsAt = (scale: Scale): Load[] => [
   stripLoad(scale),
   brushLoad(scale),
   ...stampLoads(scale),
-  ...(scale.sweeps ? sweepLoads(scale) : []),
+  ...(scale.curves ? growthLoads(scale) : []),
 ];
 
 /** JavaScript time hardly depends on the adapter, so it is taken at full size with no GPU work. */

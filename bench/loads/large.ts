@@ -54,6 +54,7 @@ export function largeLoads(scale: Scale): Load[] {
     patchLoad('large/threshold', scale, { ...one, blend: 'threshold' }),
     ...Object.entries({ save: saving, restore: restoring }).map(([name, open]) => ({
       name: `large/${name}`,
+      size: `${size}² of ${side}²`,
       detail: `${size}² of ${side}²`,
       full: side === FULL_SIDE,
       traffic,

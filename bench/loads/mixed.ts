@@ -16,9 +16,11 @@ export function mixedLoad(scale: Scale): Load {
   const { side } = scale;
   const count = Math.max(shrink(5000, scale), SOURCES);
   const size = { width: side, height: side };
+  const batch = `${whole(count)} × ${SIZE}² on ${side}²`;
   return {
     name: 'mixed',
-    detail: `${whole(count)} × ${SIZE}² on ${side}², ${SOURCES} sources, four blends, a call each`,
+    size: batch,
+    detail: `${batch}, ${SOURCES} sources, four blends, a call each`,
     full: side === FULL_SIDE,
     entries() {
       const images = Array.from({ length: SOURCES }, (_, i) => noise(SIZE, 100 + i));

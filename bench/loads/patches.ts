@@ -1,9 +1,9 @@
-// Batches of many patches, and the sweeps of their count and size.
+// Batches of many patches, and the growth curves of their count and size.
 
 import { dispatches } from '../contenders/compute.ts';
 import { copies } from '../contenders/copies.ts';
 import { quads } from '../contenders/quads.ts';
-import { patches } from '../contenders/texpatch.ts';
+import { patches, withoutHistory } from '../contenders/texpatch.ts';
 import type { PatchJob } from '../inputs/jobs.ts';
 import { noise } from '../inputs/noise.ts';
 import { scatter, stroke } from '../inputs/positions.ts';
@@ -27,14 +27,16 @@ export function patchLoad(
   name: string,
   scale: Scale,
   pattern: Pattern,
-  ceilings: readonly Contender<PatchJob>[] = [],
+  baselines: readonly Contender<PatchJob>[] = [],
 ): Load {
   const { side, peers } = scale;
   const { count, size, blend, mips, history, separate } = pattern;
   const extras = [separate && 'a call each', history && 'history', mips && 'mips'].filter(Boolean);
+  const batch = `${whole(count)} × ${size}² on ${side}²`;
   return {
     name,
-    detail: [`${whole(count)} × ${size}² on ${side}²`, blend, ...extras].join(', '),
+    size: batch,
+    detail: [batch, blend, ...extras].join(', '),
     full: side === FULL_SIDE,
     entries() {
       const batches = pattern.batches?.(side - size) ?? [scatter(count, side - size)];
@@ -44,7 +46,7 @@ export function patchLoad(
       const rivals = (alone ? [] : [copies, dispatches, quads, ...peers]).filter(
         ({ mostPatches = Number.POSITIVE_INFINITY }) => count <= shrink(mostPatches, scale),
       );
-      return enter([patches, ...ceilings, ...rivals], job, expectJob);
+      return enter([patches, ...baselines, ...rivals], job, expectJob);
     },
   };
 }
@@ -68,7 +70,9 @@ export function batchLoads(scale: Scale): Load[] {
       ),
     ),
     {
-      ...patchLoad('storm/history', scale, { ...storm, blend: 'over', history }),
+      ...patchLoad('storm/history', scale, { ...storm, blend: 'over', history }, [withoutHistory]),
+      // Equal rounds on both sides, and the start of a history is spread over as many steps on any adapter.
+      fewest: HISTORY_STEPS,
       most: HISTORY_STEPS,
     },
     patchLoad('million', scale, { count: shrink(1_000_000, scale), size: 64, blend: 'replace' }),
@@ -76,7 +80,8 @@ export function batchLoads(scale: Scale): Load[] {
   ];
 }
 
-export function sweepLoads(scale: Scale): Load[] {
+/** Stored results name these `sweep/`, though they are no part of the tuning sweep. */
+export function growthLoads(scale: Scale): Load[] {
   const most = 10 ** Math.floor(Math.log10(shrink(1_000_000, scale)));
   const counts = [1e4, 1e3, 100, 10, 1].map((part) => most / part).filter((count) => count >= 1);
   const sizes = [4, 16, 64, 256, 1024].filter((size) => size <= scale.side / 4);

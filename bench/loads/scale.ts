@@ -13,7 +13,8 @@ export interface Scale {
   readonly side: number;
   /** Stands for 16384. */
   readonly huge: number;
-  readonly sweeps: boolean;
+  /** Whether the growth curves are run. */
+  readonly curves: boolean;
   readonly peers: readonly Contender<PatchJob>[];
 }
 

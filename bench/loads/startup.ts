@@ -1,5 +1,6 @@
-import { Patcher, type Surface } from 'texpatch';
+import type { Surface } from 'texpatch';
 import { createImage } from 'texpatch/reference';
+import { createPatcher } from '../contenders/texpatch.ts';
 import { noise } from '../inputs/noise.ts';
 import type { Load } from '../measure/trial.ts';
 import { OURS } from '../report/names.ts';
@@ -13,6 +14,7 @@ export function startupLoad({ side }: Scale): Load {
   const [x, y] = [100, 40];
   return {
     name: 'startup',
+    size: `1 × 64² on ${side}²`,
     detail: `a new patcher, a ${side}² surface and one 64² patch`,
     full: side === FULL_SIDE,
     mode: 'cold',
@@ -23,7 +25,7 @@ export function startupLoad({ side }: Scale): Load {
           let surface: Surface | undefined;
           return {
             batch() {
-              const patcher = new Patcher(stage.device);
+              const patcher = createPatcher(stage);
               surface = stage.uncounted(() => patcher.createSurface(size));
               surface.apply(patcher.createSource(image), { x, y });
               patcher.submit();

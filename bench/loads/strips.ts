@@ -38,6 +38,7 @@ export function stripLoad({ side }: Scale): Load {
       samplesAt(job, points, (window) => draw(job, window));
   return {
     name: 'strips',
+    size: `${width}×${height}`,
     detail: `${width}×${height}, from a 256² wall`,
     full: side === FULL_SIDE,
     traffic: 4 * width * height,

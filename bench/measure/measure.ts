@@ -1,6 +1,7 @@
 // Measures one contender on one load: a first batch that is counted and checked, then the samples.
 
-import type { Measurement } from '../report/results.ts';
+import type { Tuning } from '../../src/plan/tuning.ts';
+import type { Figures, Measurement } from '../report/results.ts';
 import { check } from './check.ts';
 import { Rig } from './rig.ts';
 import { type Effort, type Round, round, summariseRounds, takeSamples } from './rounds.ts';
@@ -12,9 +13,15 @@ import type { Entry, Load, Trial } from './trial.ts';
 export interface Session extends Effort {
   readonly gpu: GPU;
   readonly rig: Rig;
+  /** Values for texpatch in place of its defaults. */
+  readonly tuning?: Partial<Tuning>;
 }
 
-type Figures = Omit<Measurement, 'contender'>;
+/** Figures, and the rounds that their times summarise. */
+export interface Sampled {
+  readonly figures: Figures;
+  readonly rounds: readonly Round[];
+}
 
 const MOST_BATCHES = 2000;
 /** JavaScript alone is timed only after the optimising compiler has had this long. */
@@ -52,41 +59,54 @@ async function firstBatch(stage: Stage, trial: Trial, entry: Entry): Promise<[Ro
   return [first, { check: await check(trial, entry.expected()), first: first.sustained, commands }];
 }
 
-function warm(session: Session, load: Load, entry: Entry): Promise<Figures> {
-  const stage = new Stage(session.rig, load.mode === 'dry');
+function warm(session: Session, load: Load, entry: Entry): Promise<Sampled> {
+  const stage = new Stage(session.rig, load.mode === 'dry', session.tuning);
   return withTrial(stage, entry, async (trial) => {
     const [, figures] = await firstBatch(stage, trial, entry);
     const watch = session.rig.info.timestamps && !stage.dry ? new Stopwatch(stage) : undefined;
     const effort = stage.dry ? { ...session, roundMs: DRY_ROUND_MS } : session;
-    const rounds = await takeSamples(effort, load.most ?? MOST_BATCHES, (batches) =>
-      round(stage, trial, batches, watch),
+    const rounds = await takeSamples(
+      effort,
+      load.most ?? MOST_BATCHES,
+      (batches) => round(stage, trial, batches, watch),
+      load.fewest,
     ).finally(() => watch?.destroy());
     const { batches, js, ...times } = summariseRounds(rounds);
-    return { ...figures, batches, js, ...(!stage.dry && times), bytes: stage.peakBytes };
+    const timed = { batches, js, ...(!stage.dry && times) };
+    return { figures: { ...figures, ...timed, bytes: stage.peakBytes }, rounds };
   });
 }
 
 /** First batches only, each on a device that has compiled nothing. */
-async function cold(session: Session, entry: Entry): Promise<Figures> {
+async function cold(session: Session, entry: Entry): Promise<Sampled> {
   const rounds: Round[] = [];
   const runs: Figures[] = [];
   while (runs.length < session.samples) {
     session.signal?.throwIfAborted();
-    const stage = new Stage(await Rig.open(session.gpu), false);
+    const stage = new Stage(await Rig.open(session.gpu), false, session.tuning);
     const [first, figures] = await withTrial(stage, entry, (trial) =>
       firstBatch(stage, trial, entry),
     ).finally(() => stage.device.destroy());
     rounds.push(first);
     runs.push({ ...figures, bytes: stage.peakBytes, pipelines: stage.pipelines });
   }
-  return { ...(runs.find((run) => run.check?.wrong) ?? runs[0]), ...summariseRounds(rounds) };
+  const shown = runs.find((run) => run.check?.wrong) ?? runs[0];
+  return { figures: { ...shown, ...summariseRounds(rounds) }, rounds };
 }
 
-/** A contender that fails gets its error in place of figures. A lost device or an abort ends the run. */
-export async function measure(session: Session, load: Load, entry: Entry): Promise<Measurement> {
+/** A contender that fails gets its error in place of figures. A lost device or an abort throws. */
+export async function sample(session: Session, load: Load, entry: Entry): Promise<Sampled> {
   const timing = load.mode === 'cold' ? cold(session, entry) : warm(session, load, entry);
-  const figures = await timing.catch((error: Error) => ({ error: error.message.split('\n')[0] }));
+  const sampled = await timing.catch((error: Error) => ({
+    figures: { error: error.message.split('\n')[0] },
+    rounds: [],
+  }));
   session.signal?.throwIfAborted();
   session.rig.checkAlive();
+  return sampled;
+}
+
+export async function measure(session: Session, load: Load, entry: Entry): Promise<Measurement> {
+  const { figures } = await sample(session, load, entry);
   return { contender: entry.name, ...figures };
 }

@@ -40,6 +40,13 @@ export class Rig {
     return new Rig(adapter, device);
   }
 
+  /** The adapter that `open` gives. */
+  static async describe(gpu: GPU): Promise<AdapterInfo> {
+    const { info, device } = await Rig.open(gpu);
+    device.destroy();
+    return info;
+  }
+
   get info(): AdapterInfo {
     const { vendor, architecture, device, description, isFallbackAdapter } = this.adapter.info;
     const name = [...new Set([vendor, architecture, device, description])]

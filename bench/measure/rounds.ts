@@ -1,6 +1,6 @@
 // A round is many batches back to back, and one wait. A sample is one round.
 
-import type { Measurement } from '../report/results.ts';
+import type { Figures } from '../report/results.ts';
 import type { Stage } from './stage.ts';
 import { summarise } from './statistics.ts';
 import type { Stopwatch } from './stopwatch.ts';
@@ -56,15 +56,17 @@ export async function takeSamples(
   { samples, roundMs, signal }: Effort,
   most: number,
   run: (batches: number) => Promise<Round>,
+  fewest = 1,
 ): Promise<Round[]> {
   const next = (batches: number): Promise<Round> => {
     signal?.throwIfAborted();
     return run(batches);
   };
-  const fitting = ({ sustained }: Round): number => Math.min(Math.ceil(roundMs / sustained), most);
+  const fitting = ({ sustained }: Round): number =>
+    Math.max(fewest, Math.min(Math.ceil(roundMs / sustained), most));
 
-  let last = await next(1);
-  const rounds = last.sustained >= roundMs ? [last] : [];
+  let last = await next(fewest);
+  const rounds = lengthOf([last]) >= roundMs ? [last] : [];
   // A coarse clock may see no time pass, so a round counts as a millisecond at least.
   for (let warm = lengthOf([last]); warm < roundMs || fitting(last) >= 2 * last.batches; ) {
     last = await next(Math.min(fitting(last), 8 * last.batches));
@@ -77,9 +79,7 @@ export async function takeSamples(
   return rounds;
 }
 
-export function summariseRounds(
-  rounds: readonly Round[],
-): Required<Pick<Measurement, keyof Round>> {
+export function summariseRounds(rounds: readonly Round[]): Pick<Figures, keyof Round> {
   const gpu = rounds.flatMap(({ gpu }) => gpu ?? []);
   return {
     batches: rounds[0].batches,

@@ -1,5 +1,6 @@
 import type { Rect } from 'texpatch';
 import type { Image } from 'texpatch/reference';
+import type { Tuning } from '../../src/plan/tuning.ts';
 import type { Size, Upkeep } from '../inputs/jobs.ts';
 import { groundRects, groundTile } from '../inputs/noise.ts';
 import type { Rig } from './rig.ts';
@@ -22,6 +23,8 @@ export class Stage {
   readonly device: GPUDevice;
   /** Whether batches are to be encoded and dropped, not submitted. */
   readonly dry: boolean;
+  /** The values that the tuning sweep is trying. Otherwise empty. */
+  readonly tuning: Partial<Tuning>;
   peakBytes = 0;
   pipelines = 0;
   readonly #live = new Set<Resource>();
@@ -29,10 +32,11 @@ export class Stage {
   #bytes = 0;
   #counting = true;
 
-  constructor({ adapter, device }: Rig, dry: boolean) {
+  constructor({ adapter, device }: Rig, dry: boolean, tuning: Partial<Tuning> = {}) {
     this.adapter = adapter;
     this.device = device;
     this.dry = dry;
+    this.tuning = tuning;
     this.#spies = [
       spy(device, 'createBuffer', (buffer) => this.#track(buffer)),
       spy(device, 'createTexture', (texture) => this.#track(texture)),

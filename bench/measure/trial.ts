@@ -42,11 +42,16 @@ export interface Entry {
 export interface Load extends LoadInfo {
   /** The most batches in a round, where each takes more memory. */
   readonly most?: number;
+  /** The fewest batches in a round, where the first of a round costs more than the rest. */
+  readonly fewest?: number;
   /** `cold` times only first batches, each on a new device. `dry` encodes batches and drops them. */
   readonly mode?: 'cold' | 'dry';
   /** Makes the inputs, which may be large. */
   entries(): Entry[];
 }
+
+/** What the results keep of a load. */
+export const infoOf = ({ most, fewest, mode, entries, ...info }: Load): LoadInfo => info;
 
 /** The contenders that take a job. They share one expectation, which is worked out once. */
 export function enter<Job>(

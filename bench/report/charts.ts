@@ -3,7 +3,7 @@
 import * as Plot from '@observablehq/plot';
 import * as names from './names.ts';
 import { rounded } from './numbers.ts';
-import type { LoadResult } from './results.ts';
+import { type LoadResult, labelOf } from './results.ts';
 
 /** Where a chart is drawn. */
 export interface Paper {
@@ -11,16 +11,21 @@ export interface Paper {
   readonly width: number;
 }
 
-interface Point {
+export interface Point {
   readonly load: LoadResult;
-  readonly contender: string;
+  /** The contender, or in a comparison the run. */
+  readonly series: string;
   readonly ms: number;
   readonly exact: boolean;
 }
 
 /** A shape as well as a colour, so that neither has to be told apart alone. */
-const LOOKS = new Map<string, readonly [colour: string, Plot.SymbolName]>([
+export type Look = readonly [colour: string, Plot.SymbolName];
+export type Looks = ReadonlyMap<string, Look>;
+
+const CONTENDERS = new Map<string, Look>([
   [names.OURS, ['#ff9f43', 'circle']],
+  [names.NO_HISTORY, ['#ffd9ae', 'diamond']],
   [names.BARE_COPY, ['#e9ebf0', 'cross']],
   [names.STORE_ONLY, ['#e9ebf0', 'wye']],
   [names.COPIES, ['#7db8ff', 'square']],
@@ -34,18 +39,28 @@ const LOOKS = new Map<string, readonly [colour: string, Plot.SymbolName]>([
 ]);
 
 const ROW = 22;
+/** A load's row holds its label, and its marks under that. */
+const LOAD_ROW = 38;
 const TIME = 'Sustained ms a batch';
 
-const pointsOf = (loads: readonly LoadResult[]): Point[] =>
+/** Of known contenders only: Plot would take any other name in a file for a colour or a URL. */
+export const pointsOf = (loads: readonly LoadResult[]): Point[] =>
   loads.flatMap((load) =>
     load.measurements.flatMap(({ contender, sustained, check }) =>
-      sustained?.median ? [{ load, contender, ms: sustained.median, exact: !check?.wrong }] : [],
+      sustained?.median && CONTENDERS.has(contender)
+        ? [{ load, series: contender, ms: sustained.median, exact: !check?.wrong }]
+        : [],
     ),
   );
 
-function plot(paper: Paper, ariaLabel: string, options: Plot.PlotOptions): SVGSVGElement {
-  const domain = [...LOOKS.keys()];
-  const looks = [...LOOKS.values()];
+function plot(
+  paper: Paper,
+  ariaLabel: string,
+  series: Looks,
+  options: Plot.PlotOptions,
+): SVGSVGElement {
+  const domain = [...series.keys()];
+  const looks = [...series.values()];
   const svg = Plot.plot({
     ...paper,
     ariaLabel,
@@ -63,14 +78,14 @@ function plot(paper: Paper, ariaLabel: string, options: Plot.PlotOptions): SVGSV
 
 /** Hollow where the output differs from the reference's. Ours goes on top. */
 function dots(points: readonly Point[], place: Plot.DotOptions): Plot.Markish[] {
-  const title = ({ load, contender, ms }: Point): string =>
-    `${load.name}, ${contender}: ${rounded(ms)} ms`;
-  const look = { ...place, symbol: 'contender', r: 4.5, title };
+  const title = ({ load, series, ms }: Point): string =>
+    `${labelOf(load)}, ${series}: ${rounded(ms)} ms`;
+  const look = { ...place, symbol: 'series', r: 4.5, title };
   const having = (wanted: boolean): Point[] =>
     points.filter(({ exact }) => exact === wanted).reverse();
   return [
-    Plot.dot(having(false), { ...look, stroke: 'contender' }),
-    Plot.dot(having(true), { ...look, fill: 'contender' }),
+    Plot.dot(having(false), { ...look, stroke: 'series' }),
+    Plot.dot(having(true), { ...look, fill: 'series' }),
   ];
 }
 
@@ -84,16 +99,21 @@ function timeScale(points: readonly Point[]): Plot.ScaleOptions {
 }
 
 /** Plot's own legend is HTML, which an SVG file cannot hold. */
-export function legend(paper: Paper, loads: readonly LoadResult[]): SVGSVGElement {
-  const present = new Set(pointsOf(loads).map(({ contender }) => contender));
-  const shown = [...LOOKS.keys()].filter((name) => present.has(name));
-  const columns = Math.max(1, Math.floor(paper.width / 175));
+export function seriesLegend(
+  paper: Paper,
+  points: readonly Point[],
+  looks: Looks,
+  columnWidth: number,
+): SVGSVGElement {
+  const present = new Set(points.map(({ series }) => series));
+  const shown = [...looks.keys()].filter((name) => present.has(name));
+  const columns = Math.max(1, Math.floor(paper.width / columnWidth));
   const rows = Math.max(1, Math.ceil(shown.length / columns));
   const place = {
     x: (_: string, i: number) => i % columns,
     y: (_: string, i: number) => Math.floor(i / columns),
   };
-  return plot(paper, `Contenders: ${shown.join('; ')}`, {
+  return plot(paper, `Legend: ${shown.join('; ')}`, looks, {
     height: ROW * rows + 8,
     margin: 4,
     marginLeft: 12,
@@ -106,42 +126,71 @@ export function legend(paper: Paper, loads: readonly LoadResult[]): SVGSVGElemen
   });
 }
 
-/** A row for each load, or nothing if none was timed. */
-export function loadChart(paper: Paper, loads: readonly LoadResult[]): SVGSVGElement | undefined {
-  const points = pointsOf(loads);
+export const legend = (paper: Paper, loads: readonly LoadResult[]): SVGSVGElement =>
+  seriesLegend(paper, pointsOf(loads), CONTENDERS, 175);
+
+/** A row for each load and size, or nothing if there are no points. */
+export function rowChart(
+  paper: Paper,
+  ariaLabel: string,
+  points: readonly Point[],
+  looks: Looks,
+): SVGSVGElement | undefined {
   if (points.length === 0) return undefined;
-  const place = { x: 'ms', y: ({ load }: Point) => load.name };
+  const place = { x: 'ms', y: ({ load }: Point) => labelOf(load) };
   const domain = [...new Set(points.map(place.y))];
-  return plot(paper, 'The time of each contender on each load', {
-    height: ROW * domain.length + 56,
-    marginTop: 48,
+  return plot(paper, ariaLabel, looks, {
+    height: LOAD_ROW * domain.length + 64,
+    marginTop: 60,
     marginRight: 24,
-    marginBottom: 8,
-    marginLeft: 108,
-    x: { ...timeScale(points), axis: 'top', labelOffset: 40 },
-    y: { domain, label: null, tickSize: 0, grid: true },
-    marks: dots(points, place),
+    marginBottom: 0,
+    marginLeft: 16,
+    x: { ...timeScale(points), axis: 'top', labelOffset: 52 },
+    y: { domain, axis: null, grid: true },
+    marks: [
+      Plot.text(domain, {
+        y: Plot.identity,
+        frameAnchor: 'left',
+        dx: -10,
+        dy: -14,
+        fillOpacity: 0.8,
+      }),
+      dots(points, place),
+    ],
   });
 }
 
-/** For each sweep, a line for each contender. */
-export function sweepCharts(paper: Paper, loads: readonly LoadResult[]): SVGSVGElement[] {
+export const loadChart = (paper: Paper, loads: readonly LoadResult[]): SVGSVGElement | undefined =>
+  rowChart(paper, 'The time of each contender on each load', pointsOf(loads), CONTENDERS);
+
+/** For each growth curve, a line for each contender. */
+export function growthCharts(paper: Paper, loads: readonly LoadResult[]): SVGSVGElement[] {
   const all = pointsOf(loads);
-  const sweeps = new Set(all.flatMap(({ load }) => load.sweep?.of ?? []));
-  return [...sweeps].map((label) => {
+  const curves = new Set(all.flatMap(({ load }) => load.sweep?.of ?? []));
+  return [...curves].map((label) => {
     const points = all.filter(({ load }) => load.sweep?.of === label);
     const place = { x: ({ load }: Point) => load.sweep?.at, y: 'ms' };
     const ticks = [...new Set(points.map(place.x))];
-    return plot(paper, `Time against ${label.toLowerCase()}`, {
-      height: 260,
+    const sizes = `${points[0].load.size} to ${points.at(-1)?.load.size}`;
+    return plot(paper, `Time against ${label.toLowerCase()}`, CONTENDERS, {
+      height: 280,
       marginTop: 32,
       marginRight: 32,
-      marginBottom: 48,
+      marginBottom: 68,
       marginLeft: 56,
-      x: { type: 'log', ticks, tickFormat: ',d', label, labelAnchor: 'center', inset: 10 },
+      x: {
+        type: 'log',
+        ticks,
+        tickFormat: ',d',
+        label: `${label}\n${sizes}`,
+        labelAnchor: 'center',
+        labelArrow: 'none',
+        labelOffset: 56,
+        inset: 10,
+      },
       y: timeScale(points),
       marks: [
-        Plot.line(points, { ...place, z: 'contender', stroke: 'contender', strokeOpacity: 0.7 }),
+        Plot.line(points, { ...place, z: 'series', stroke: 'series', strokeOpacity: 0.7 }),
         dots(points, place),
       ],
     });

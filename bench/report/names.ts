@@ -1,6 +1,7 @@
 // The contenders, as results name them.
 
 export const OURS = 'texpatch';
+export const NO_HISTORY = 'texpatch, no history';
 export const BARE_COPY = 'bare copy';
 export const STORE_ONLY = 'store only';
 export const COPIES = 'copy per patch';

@@ -1,7 +1,7 @@
 // The charts as SVG files.
 
 import { parseHTML } from 'linkedom';
-import { legend, loadChart, sweepCharts } from './charts.ts';
+import { growthCharts, legend, loadChart } from './charts.ts';
 import { mainLoads, type Results } from './results.ts';
 
 const SVG = 'http://www.w3.org/2000/svg';
@@ -43,17 +43,17 @@ function compose(document: Document, caption: string, charts: readonly Element[]
 }
 
 /** The text of each picture. A run that has nothing to show in one gets only its caption. */
-export function pictures({ adapter, loads }: Results): Record<'loads' | 'sweeps', string> {
+export function pictures({ adapter, loads }: Results): Record<'loads' | 'growth', string> {
   const { document } = parseHTML('<html></html>');
   const paper = { document, width: WIDTH };
   const caption = adapter.software ? `Software adapter, not a GPU: ${adapter.name}` : adapter.name;
   const main = mainLoads(loads);
-  const swept = loads.filter(({ sweep }) => sweep);
+  const curves = loads.filter(({ sweep }) => sweep);
   return {
     loads: compose(document, caption, [legend(paper, main), loadChart(paper, main) ?? []].flat()),
-    sweeps: compose(document, caption, [
-      legend(paper, swept),
-      ...sweepCharts({ document, width: WIDTH / 2 }, swept),
+    growth: compose(document, caption, [
+      legend(paper, curves),
+      ...growthCharts({ document, width: WIDTH / 2 }, curves),
     ]),
   };
 }

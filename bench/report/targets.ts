@@ -1,10 +1,11 @@
 // The targets, and a run's verdict on each. Bandwidths go by GPU time, the rest by sustained time.
 
-import { BARE_COPY, COPIES, OURS, QUADS, STORE_ONLY } from './names.ts';
+import { BARE_COPY, COPIES, DISPATCHES, NO_HISTORY, OURS, QUADS, STORE_ONLY } from './names.ts';
 import { rounded } from './numbers.ts';
 import {
   type AdapterInfo,
   isFault,
+  isLavapipe,
   type LoadResult,
   type Measurement,
   type Verdict,
@@ -21,8 +22,10 @@ class NoFigure extends Error {
 }
 
 /** A run's figures, as the targets ask for them. One that is missing throws `NoFigure`. */
-class Figures {
+class Evidence {
   readonly adapter: AdapterInfo;
+  /** The loads that have been asked for. */
+  readonly #used = new Set<LoadResult>();
   readonly #loads: readonly LoadResult[];
 
   constructor(adapter: AdapterInfo, loads: readonly LoadResult[]) {
@@ -33,17 +36,26 @@ class Figures {
   of(name: string, contender = OURS, anySize = false): Measurement {
     const load = this.#loads.find((load) => load.name === name);
     const found = load?.measurements.find((it) => it.contender === contender);
-    if (!load || !found) throw new NoFigure(`${name} was not run`);
+    if (!load) throw new NoFigure(`${name} was not run`);
+    if (!found) throw new NoFigure(`${contender} was not run on ${name}`);
     if (found.error) throw new NoFigure(`${contender} failed on ${name}`);
     if (isFault(found)) throw new NoFigure(`on ${name}`, 'wrong output');
     if (!load.full && !anySize) throw new NoFigure(`${name} was scaled down`);
+    this.#used.add(load);
     return found;
   }
 
-  time(clock: 'gpu' | 'js' | 'sustained', name: string, contender = OURS): number {
-    const median = this.of(name, contender)[clock]?.median;
+  time(clock: 'gpu' | 'js' | 'sustained', name: string, contender = OURS, anySize = false): number {
+    const median = this.of(name, contender, anySize)[clock]?.median;
     if (!median) throw new NoFigure(`the ${clock === 'gpu' ? 'GPU' : 'host'} has no fine clock`);
     return median;
+  }
+
+  /** The size behind a figure, or the first and the last of several in the order that they ran. */
+  span(): string {
+    const used = this.#loads.filter((load) => this.#used.has(load));
+    const sizes = [...new Set(used.map(({ size }) => size))];
+    return sizes.length > 1 ? `${sizes[0]} to ${sizes.at(-1)}` : sizes[0];
   }
 
   /** The load itself if it ran at full size, or else its twin that is never submitted. */
@@ -51,12 +63,12 @@ class Figures {
     return this.#loads.some((load) => load.name === name && load.full) ? name : `js/${name}`;
   }
 
-  /** The most that a cost grows from one count of a sweep to the next, which is ten times it. */
+  /** The most that a cost grows from one count of a curve to the next, which is ten times it. */
   growth(cost: (measurement: Measurement) => number | undefined): number {
-    const sweep = this.#loads.filter(({ name }) => name.startsWith('sweep/count/'));
+    const curve = this.#loads.filter(({ name }) => name.startsWith('sweep/count/'));
     const costOf = ({ name }: LoadResult): number => cost(this.of(name, OURS, true)) ?? Number.NaN;
-    const steps = sweep.flatMap((load) => {
-      const tenfold = sweep.find(({ name }) => name === `${load.name}0`);
+    const steps = curve.flatMap((load) => {
+      const tenfold = curve.find(({ name }) => name === `${load.name}0`);
       return tenfold ? [costOf(tenfold) / costOf(load)] : [];
     });
     if (steps.length === 0) throw new NoFigure('sweep/count was not run');
@@ -64,14 +76,20 @@ class Figures {
   }
 }
 
+const MEETS = {
+  'at least': (value: number, limit: number) => value >= limit,
+  'at most': (value: number, limit: number) => value <= limit,
+  'more than': (value: number, limit: number) => value > limit,
+};
+
 interface Target {
   readonly load: string;
   /** With `#` where the bound goes. */
   readonly text: string;
-  readonly bound: readonly ['at least' | 'at most', number, unit: string];
+  readonly bound: readonly [keyof typeof MEETS, number, unit: string];
   /** Whether a software adapter can be held to it. */
   readonly anyAdapter?: boolean;
-  figure(run: Figures): number;
+  figure(run: Evidence): number;
 }
 
 const within = (load: string, ms: number): Target => ({
@@ -110,6 +128,40 @@ const tenfold = (what: string, cost: (it: Measurement) => number | undefined): T
   anyAdapter: true,
   figure: (run) => run.growth(cost),
 });
+
+/** texpatch's time over a rival's. Both ran the same batches, so the ratio holds at any size. */
+const ratio = (run: Evidence, load: string, rival: string): number =>
+  run.time('sustained', load, OURS, true) / run.time('sustained', load, rival, true);
+
+const beats = (load: string, rival: string): Target => ({
+  load,
+  text: `on lavapipe, # as fast as ${rival}`,
+  bound: ['more than', 1, '×'],
+  anyAdapter: true,
+  figure: (run) => 1 / ratio(run, load, rival),
+});
+
+const near = (load: string, rival: string, times: number): Target => ({
+  load,
+  text: `on lavapipe, # the time of ${rival}`,
+  bound: ['at most', times, '×'],
+  anyAdapter: true,
+  figure: (run) => ratio(run, load, rival),
+});
+
+/** A run on any other adapter has no verdict on these. */
+const LAVAPIPE_TARGETS: readonly Target[] = [
+  ...['storm', 'stroke'].flatMap((name) =>
+    ['replace', 'cutout', 'over'].flatMap((blend) =>
+      [QUADS, DISPATCHES].map((rival) => beats(`${name}/${blend}`, rival)),
+    ),
+  ),
+  near('scatter/replace', QUADS, 1.2),
+  near('scatter/cutout', QUADS, 1.2),
+  near('scatter/over', QUADS, 2),
+  near('storm/history', NO_HISTORY, 1.15),
+  near('strips', STORE_ONLY, 1.3),
+];
 
 const TARGETS: readonly Target[] = [
   ...['replace', 'save', 'restore'].map((name) =>
@@ -164,14 +216,15 @@ const TARGETS: readonly Target[] = [
 ];
 
 export function judge(adapter: AdapterInfo, loads: readonly LoadResult[]): Verdict[] {
-  const run = new Figures(adapter, loads);
-  return TARGETS.map(({ load, text, bound: [side, limit, unit], anyAdapter, figure }): Verdict => {
+  const targets = isLavapipe(adapter) ? [...LAVAPIPE_TARGETS, ...TARGETS] : TARGETS;
+  return targets.map(({ load, text, bound: [side, limit, unit], anyAdapter, figure }): Verdict => {
+    const run = new Evidence(adapter, loads);
     const target = text.replace('#', `${side} ${limit}${unit}`);
     try {
       if (adapter.software && !anyAdapter) throw new NoFigure('needs a GPU');
       const value = figure(run);
-      const met = side === 'at least' ? value >= limit : value <= limit;
-      return { load, target, outcome: met ? 'met' : 'missed', found: rounded(value) + unit };
+      const outcome = MEETS[side](value, limit) ? 'met' : 'missed';
+      return { load, target, outcome, found: rounded(value) + unit, size: run.span() };
     } catch (error) {
       if (!(error instanceof NoFigure)) throw error;
       return { load, target, outcome: error.outcome, found: error.message };

@@ -1,13 +1,20 @@
 import { parseArgs } from 'node:util';
-import { type Choices, type Host, wordsOf } from '../choices.ts';
+import { type Choices, type Host, SURVEY_SECONDS, wordsOf } from '../choices.ts';
 import { SIDES } from '../loads/scale.ts';
 import { BenchError } from '../measure/rig.ts';
+
+const SURVEY_FILE = 'texpatch-survey.json';
+const BUDGETS = { least: 10, most: 86_400 };
 
 export const USAGE = `Usage: npm run bench -- [FILTER...] [options]
 
   FILTER          Run the loads whose names contain one of these words, such as storm or over.
-  --quick         Fewer and shorter samples, no sweeps, and on a software adapter smaller loads.
-  --json FILE     Write the results to FILE.
+  --sweep         Run the tuning sweep instead: time each value of each parameter, and name the best.
+  --survey        Run the benchmark, conformance and the tuning sweep. It implies
+                  --budget ${SURVEY_SECONDS} --json ${SURVEY_FILE}.
+  --budget S      End within S seconds, and record what had to be left out.
+  --quick         Fewer and shorter samples, no growth curves, and on a software adapter smaller loads.
+  --json FILE     Write the results to FILE, as they come.
   --compare FILE  Compare with the results in FILE.
   --on HOST       node (the default) runs on Dawn; chrome runs headless, with the engines and Canvas 2D.
   --side N        Scale the loads to a surface of this side: ${SIDES.join(', ')}.
@@ -22,6 +29,9 @@ export interface Flags {
 }
 
 const OPTIONS = {
+  sweep: { type: 'boolean', default: false },
+  survey: { type: 'boolean', default: false },
+  budget: { type: 'string' },
   quick: { type: 'boolean', default: false },
   json: { type: 'string' },
   compare: { type: 'string' },
@@ -36,14 +46,29 @@ function oneOf<Value>(flag: string, text: string, allowed: readonly Value[]): Va
   throw new Error(`--${flag} is "${text}", but must be one of ${allowed.join(', ')}.`);
 }
 
+function secondsOf(text: string): number {
+  const { least, most } = BUDGETS;
+  const seconds = Number(text);
+  if (seconds >= least && seconds <= most) return seconds;
+  throw new Error(
+    `--budget is "${text}", but must be a number of seconds from ${least} to ${most}.`,
+  );
+}
+
 export function parseFlags(args: string[]): Flags {
   try {
     const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-    const { quick, json, compare, help } = values;
+    const { sweep, survey, quick, compare, help } = values;
+    const implied = survey ? { budget: `${SURVEY_SECONDS}`, json: SURVEY_FILE } : {};
+    const { json, budget: seconds } = { ...implied, ...values };
+    const budget = seconds === undefined ? undefined : secondsOf(seconds);
+    // A survey's script implies --survey, and --sweep narrows that.
+    const whole = survey ? 'survey' : 'benchmark';
+    const mode = sweep ? 'sweep' : whole;
     const side = values.side === undefined ? undefined : oneOf('side', values.side, SIDES);
     const on = oneOf('on', values.on, ['node', 'chrome'] as const);
     return {
-      choices: { filter: wordsOf(positionals.join(' ')), quick, side },
+      choices: { mode, filter: wordsOf(positionals.join(' ')), quick, side, budget },
       json,
       compare,
       on,

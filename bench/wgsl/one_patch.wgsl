@@ -1,5 +1,5 @@
 // One patch a dispatch, four texels an invocation. Core WebGPU cannot read the texture that it
-// writes, so this can replace and cut out, but not blend.
+// writes, so this can replace and cut out, and one_patch_over.wgsl blends.
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var surface: texture_storage_2d<rgba8unorm, write>;

@@ -1,39 +1,41 @@
 // The benchmark's page: its controls, and the course of a run.
 
-import { wordsOf } from '../../bench/choices.ts';
+import { type Mode, SURVEY_SECONDS, wordsOf } from '../../bench/choices.ts';
 import { SIDES } from '../../bench/loads/scale.ts';
-import { type Results, toJson } from '../../bench/report/results.ts';
-import { describeFaults } from '../../bench/report/tables.ts';
-import { type Progress, run } from '../../bench/run.ts';
+import { describeFaults } from '../../bench/report/faults.ts';
+import { run } from '../../bench/run.ts';
+import type { Progress } from '../../bench/steps/execute.ts';
 import { isSoftware, openDevice } from '../common/gpu.ts';
-import { byId, showResults } from './view.ts';
+import { byId } from './dom.ts';
+import { dropDraft, readDraft, saveDraft } from './draft.ts';
+import { downloadFile, onFiles, readFile } from './files.ts';
+import { RunList } from './runs.ts';
+
+/** The end of a survey's budget is kept for freeing the device and drawing. */
+const CLOSING_MS = 3000;
 
 const choices = byId<HTMLFieldSetElement>('choices');
 const side = byId<HTMLSelectElement>('side');
 const stop = byId<HTMLButtonElement>('stop');
-const download = byId<HTMLButtonElement>('download');
 const progress = byId<HTMLProgressElement>('progress');
 const status = byId('status');
 const problem = byId('problem');
 
-/** The last run that finished a load. It outlasts a run that is refused. */
-let shown: Results | undefined;
+const runs = new RunList();
 let running: AbortController | undefined;
+let latest: Progress | undefined;
 
-function show(results: Results): void {
-  shown = results;
-  download.disabled = false;
-  showResults(results);
-}
-
-function onProgress({ done, total, name, contender, results }: Progress): void {
+function onProgress(now: Progress): void {
+  const { done, total, label, activity, results } = now;
+  latest = now;
   progress.hidden = false;
   progress.max = total;
   progress.value = done;
-  status.textContent = `Load ${done + 1} of ${total}: ${name}, ${contender}`;
-  // Drawing takes time from the contenders, so it waits for a load to end. Verdicts wait for all.
-  const known = shown?.date === results.date ? shown.loads.length : 0;
-  if (done > known) show({ ...results, verdicts: [] });
+  status.textContent = `Step ${done + 1} of ${total}: ${label}${activity && `, ${activity}`}`;
+  // Drawing takes time from the contenders, so it is done only between steps.
+  if (done === 0 || activity) return;
+  saveDraft(results);
+  runs.setOwn(results, true);
 }
 
 function describeHost(): string {
@@ -42,25 +44,38 @@ function describeHost(): string {
   return `${name}, ${navigator.hardwareConcurrency} processor threads`;
 }
 
-async function race(signal: AbortSignal): Promise<void> {
+async function race(mode: Mode, signal: AbortSignal): Promise<void> {
+  const budget = mode === 'survey' ? SURVEY_SECONDS : undefined;
+  const deadline = budget && Date.now() + 1000 * budget - CLOSING_MS;
   const { PEERS } = await import('../../bench/contenders/peers.ts');
   const results = await run({
-    filter: wordsOf(byId<HTMLInputElement>('filter').value),
-    quick: byId<HTMLSelectElement>('length').value === 'quick',
-    side: Number(side.value) || undefined,
+    choices: {
+      mode,
+      filter: wordsOf(byId<HTMLInputElement>('filter').value),
+      quick: byId<HTMLSelectElement>('length').value === 'quick',
+      side: Number(side.value) || undefined,
+      budget,
+    },
+    deadline,
     gpu: navigator.gpu,
     host: describeHost(),
     peers: PEERS,
     signal,
     onProgress,
   });
-  show(results);
+  runs.setOwn(results, false);
   status.textContent = 'Finished.';
-  problem.textContent = describeFaults(results.loads);
+  problem.textContent = describeFaults(results);
 }
 
-async function start(): Promise<void> {
+/** Shows how far a run got. One that finished no step leaves the last run in place. */
+function keepProgress(): void {
+  if (latest && latest.done > 0) runs.setOwn(latest.results, false);
+}
+
+async function start(button: HTMLElement): Promise<void> {
   running = new AbortController();
+  latest = undefined;
   const { signal } = running;
   status.textContent = 'Starting…';
   problem.textContent = '';
@@ -68,36 +83,48 @@ async function start(): Promise<void> {
   stop.focus();
   choices.disabled = true;
   try {
-    await race(signal);
+    await race(button.id === 'survey' ? 'survey' : 'benchmark', signal);
   } catch (error) {
+    keepProgress();
     status.textContent = 'Stopped.';
     if (!signal.aborted) problem.textContent = (error as Error).message;
   }
+  dropDraft();
   choices.disabled = false;
-  if (document.activeElement === stop) byId('run').focus({ preventScroll: true });
+  if (document.activeElement === stop) button.focus({ preventScroll: true });
   stop.disabled = true;
   progress.hidden = true;
 }
 
+/** A bad file does not keep the others from opening. */
+async function open(files: readonly File[]): Promise<void> {
+  const refusals: string[] = [];
+  for (const file of files) {
+    try {
+      runs.addFile({ name: file.name, results: await readFile(file) });
+    } catch (error) {
+      refusals.push((error as Error).message);
+    }
+  }
+  problem.textContent = refusals.join('\n');
+}
+
 byId('form').addEventListener('submit', (event) => {
   event.preventDefault();
-  start();
+  start(event.submitter ?? byId('run'));
 });
 
 stop.addEventListener('click', () => {
+  status.textContent = 'Stopping…';
   running?.abort();
-  status.textContent = 'Stopping after this round…';
 });
 
-download.addEventListener('click', () => {
-  if (!shown) return;
-  const href = URL.createObjectURL(new Blob([toJson(shown)], { type: 'application/json' }));
-  const name = `texpatch-bench-${shown.date.slice(0, 10)}.json`;
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-});
+byId('download').addEventListener('click', () => runs.chosen && downloadFile(runs.chosen));
+addEventListener('resize', () => runs.draw());
+onFiles(open);
 
-addEventListener('resize', () => shown && showResults(shown));
+const draft = readDraft();
+if (draft) runs.setOwn(draft, false);
 
 try {
   const device = await openDevice();
@@ -106,7 +133,9 @@ try {
   byId('software').hidden = !isSoftware(device);
   device.destroy();
   choices.disabled = false;
-  status.textContent = 'Ready.';
+  status.textContent = draft
+    ? 'Ready. The last run was cut short; below is what it had.'
+    : 'Ready.';
 } catch (error) {
   status.textContent = '';
   problem.textContent = (error as Error).message;

@@ -1,69 +1,66 @@
-// Results in the page. Everything goes in as text.
+// Results in the page: one run in detail, and several side by side.
 
-import { legend, loadChart, sweepCharts } from '../../bench/report/charts.ts';
+import { growthCharts, legend, loadChart, type Paper } from '../../bench/report/charts.ts';
+import {
+  describeConformance,
+  describeFaults,
+  failedCaseTable,
+  unfinishedTable,
+} from '../../bench/report/faults.ts';
+import { candidateTable, rankingTable } from '../../bench/report/ranking.ts';
 import { mainLoads, type Results } from '../../bench/report/results.ts';
 import {
-  describeRun,
-  sizeTable,
-  type Table,
-  timeTable,
-  verdictTable,
-} from '../../bench/report/tables.ts';
+  type NamedRun,
+  sideBySideCharts,
+  sideBySideTable,
+} from '../../bench/report/side-by-side.ts';
+import { describeRun, sizeTable, timeTable, verdictTable } from '../../bench/report/tables.ts';
+import { byId, element, fill, table } from './dom.ts';
 
-/** A cell's class, by how its text starts. */
-const TONES = {
-  good: /^(met|exact)/,
-  warning: /^(missed|differs)/,
-  danger: /^(wrong|WRONG|failed)/,
-  muted: /^(not |needs )/,
-};
+/** As wide as the inside of a card. */
+const paperOf = (): Paper => ({
+  document,
+  width: byId('form').querySelector('.controls')?.clientWidth ?? 0,
+});
 
-export const byId = <Kind extends HTMLElement>(id: string): Kind =>
-  document.getElementById(id) as Kind;
-
-function table(ariaLabel: string, { head, rows }: Table): HTMLElement[] {
-  if (rows.length === 0) return [];
-  const element = document.createElement('table');
-  const cell = (tag: 'th' | 'td', textContent: string): HTMLElement => {
-    const className = Object.entries(TONES).find(([, start]) => start.test(textContent))?.[0] ?? '';
-    return Object.assign(document.createElement(tag), { textContent, className });
-  };
-  const titles = element.createTHead().insertRow();
-  titles.append(...head.map((title) => cell('th', title)));
-  const body = element.createTBody();
-  for (const row of rows) body.insertRow().append(...row.map((text) => cell('td', text)));
-  // A narrow window scrolls it sideways, which the keyboard must reach too.
-  const scroller = { className: 'scroller', tabIndex: 0, role: 'group', ariaLabel };
-  const frame = Object.assign(document.createElement('div'), scroller);
-  frame.append(element);
-  return [frame];
-}
-
-/** A section with nothing to show is hidden. */
-function fill(id: string, content: readonly Element[]): void {
-  const section = byId(id);
-  section.hidden = content.length === 0;
-  section.querySelector('.content')?.replaceChildren(...content);
-}
-
-export function showResults(results: Results): void {
-  const { loads } = results;
-  byId('results').hidden = false;
-  byId('about').textContent = describeRun(results);
-
-  const width = byId('form').querySelector('.controls')?.clientWidth ?? 0;
-  const paper = { document, width };
+function showCharts({ loads }: Results): void {
+  const paper = paperOf();
   const main = mainLoads(loads);
   const overview = loadChart(paper, main);
   fill('loads', overview ? [legend(paper, main), overview] : []);
-  const swept = loads.filter(({ sweep }) => sweep);
-  const curves = sweepCharts(
-    { document, width: width < 700 ? width : Math.floor(width / 2) },
-    swept,
-  );
-  fill('sweeps', curves.length > 0 ? [legend(paper, swept), ...curves] : []);
+  const points = loads.filter(({ sweep }) => sweep);
+  const width = paper.width < 700 ? paper.width : Math.floor(paper.width / 2);
+  const curves = growthCharts({ document, width }, points);
+  fill('growth', curves.length > 0 ? [legend(paper, points), ...curves] : []);
+}
 
-  fill('targets', table('Targets', verdictTable(results)));
+/** While a run goes on, what it has yet to reach is not shown as left out, nor judged. */
+export function showResults(results: Results | undefined, running: boolean): void {
+  byId('results').hidden = !results;
+  if (!results) return;
+  const { loads, tuning } = results;
+  byId('about').replaceChildren(
+    `${describeRun(results)} `,
+    element('span', { className: 'danger' }, describeFaults(results)),
+  );
+  showCharts(results);
+  fill('unfinished', running ? [] : table('Left out', unfinishedTable(results)));
+  const cases = describeConformance(results);
+  const failures = table('Failed cases', failedCaseTable(results));
+  fill('conformance', cases ? [element('p', {}, `${cases}.`), ...failures] : []);
+  fill('targets', running ? [] : table('Targets', verdictTable(results)));
+  fill('tuning', [
+    ...table('Best values', rankingTable(tuning)),
+    ...table('Times of the values', candidateTable(tuning)),
+  ]);
   fill('times', table('Figures', timeTable(loads)));
   fill('sizes', table('Sizes of the loads', sizeTable(loads)));
+}
+
+export function showComparison(runs: readonly NamedRun[]): void {
+  const content = (): Element[] => [
+    ...sideBySideCharts(paperOf(), runs),
+    ...table('Runs side by side', sideBySideTable(runs)),
+  ];
+  fill('comparison', runs.length > 1 ? content() : []);
 }

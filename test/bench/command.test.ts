@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { toJson } from '../../bench/report/results.ts';
 import { benchmark } from '../../bench/shell/command.ts';
 import { readResults } from '../../bench/shell/files.ts';
 import { parseFlags } from '../../bench/shell/flags.ts';
@@ -19,8 +20,8 @@ test('it runs in Node, writes its results and compares them with stored ones', (
   const json = join(folder, 'new folder', 'node.json');
   const { status, stdout, stderr } = bench(...SHORT, '--json', json, '--compare', SAMPLE);
   expect(status, stderr).toBe(0);
-  expect(stdout).toMatch(/\| large\/restore \| texpatch .* exact/);
-  expect(stdout).toMatch(/\| large\/restore \| texpatch .*(faster|slower|within noise)/);
+  expect(stdout).toMatch(/\| large\/restore \(.*\) \| texpatch .* exact/);
+  expect(stdout).toMatch(/\| large\/restore \(.*\) \| texpatch .*(faster|slower|within noise)/);
   expect(readResults(json)).toMatchObject({
     command: 'npm run bench -- large/restore --quick --side 256',
     loads: [{ name: 'large/restore', measurements: [{ check: { wrong: 0 } }] }],
@@ -31,20 +32,32 @@ test('it runs in Node, writes its results and compares them with stored ones', (
 test('it runs in headless Chrome', () => {
   const { status, stdout, stderr } = bench(...SHORT, '--on', 'chrome');
   expect(status, stderr).toBe(0);
-  expect(stderr).toContain('[1/1] large/restore: texpatch');
-  expect(stdout).toMatch(/Headless Chrome[\s\S]*\| large\/restore \| texpatch .* exact/);
+  expect(stderr).toContain('[1/1] large/restore (scaled to 128² of 256²): texpatch');
+  expect(stdout).toMatch(/Headless Chrome[\s\S]*\| large\/restore \(.*\) \| texpatch .* exact/);
 });
 
-test('its bundle runs away from the repository, beside the webgpu package alone', () => {
-  const script = join(folder, 'bench.mjs');
-  expect(node('--import', 'tsx', 'scripts/bundle.ts', 'bench/node.ts', script).status).toBe(0);
+test('the survey is one script, which runs beside the webgpu package alone', () => {
+  const script = join(folder, 'survey.mjs');
+  expect(node('--import', 'tsx', 'scripts/bundle.ts', 'bench/survey.ts', script).status).toBe(0);
   fs.mkdirSync(join(folder, 'node_modules'));
   fs.symlinkSync(resolve('node_modules/webgpu'), join(folder, 'node_modules/webgpu'), 'junction');
-  expect(node(script, ...SHORT).stdout).toMatch(/\| large\/restore \| texpatch .* exact/);
+  const survey = (...args) =>
+    spawnSync(process.execPath, [script, ...args], { encoding: 'utf8', cwd: folder });
 
-  const { status, stderr } = node(script, 'strom');
-  expect(status).toBe(2);
-  expect(stderr).toMatch(/No load of this run has "strom" in its name.* storm\/over/);
+  const { status, stdout, stderr } = survey(...SHORT, 'mips/small', 'refusals:');
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/Conformance: (\d+) of \1 cases passed/);
+  expect(stdout).toMatch(/\| Best .*\n.*\n\| chainBlocks/);
+  expect(readResults(join(folder, 'texpatch-survey.json'))).toMatchObject({
+    command: expect.stringMatching(/--survey .*--budget 480/),
+    loads: [{ name: 'large/restore', measurements: [{ check: { wrong: 0 } }] }],
+    tuning: expect.arrayContaining([expect.objectContaining({ parameter: 'chainBlocks' })]),
+    unfinished: [],
+  });
+
+  const refused = survey('strom');
+  expect(refused.status).toBe(2);
+  expect(refused.stderr).toMatch(/No load of this run has "strom" in its name.* storm\/over/);
 });
 
 describe('flags', () => {
@@ -55,9 +68,22 @@ describe('flags', () => {
     });
   });
 
+  test('imply a budget and a file for a survey, unless others are given', () => {
+    expect(parseFlags(['--sweep'])).toMatchObject({
+      choices: { mode: 'sweep', budget: undefined },
+      json: undefined,
+    });
+    expect(parseFlags(['--survey', '--budget', '60', '--json', 'a.json'])).toMatchObject({
+      choices: { mode: 'survey', budget: 60 },
+      json: 'a.json',
+    });
+  });
+
   test.for([
     [['--side', '300'], /--side is "300", but must be one of 256, 512/],
     [['--on', 'firefox'], /must be one of node, chrome/],
+    [['--budget', '8m'], /--budget is "8m", but must be a number of seconds/],
+    [['--budget', '0'], /from 10 to/],
     [['--fast'], /Unknown option '--fast'/],
     [['--json'], /--json <value>' argument missing/],
   ])('refuse %j', ([args, message]) => {
@@ -76,13 +102,42 @@ describe('a results file', () => {
     const results = readResults(SAMPLE);
     expect(results.loads.map(({ name }) => name)).toEqual(['large/restore', 'scatter/over']);
     expect(readResults(saved(`\ufeff${sample.replaceAll('\n', '\r\n')}`))).toEqual(results);
+    expect(readResults(saved(Buffer.from(`\ufeff${sample}`, 'utf16le')))).toEqual(results);
+  });
+
+  test('of version 1 keeps every figure, and gains sizes and empty parts', () => {
+    const old = JSON.parse(sample);
+    const sizes = ['128² of 256²', '10 × 64² on 256²'];
+    expect(readResults(SAMPLE)).toEqual({
+      ...old,
+      version: 2,
+      loads: old.loads.map((load, i) => ({ ...load, size: sizes[i] })),
+      partSeconds: {},
+      conformance: [],
+      tuning: [],
+      unfinished: [],
+    });
+  });
+
+  test('of version 2 opens, and is written back as it was', () => {
+    const path = 'test/bench/results.v2.json';
+    expect(JSON.parse(toJson(readResults(path)))).toEqual(
+      JSON.parse(fs.readFileSync(path, 'utf8')),
+    );
   });
 
   test.for([
     ['cut short', sample.slice(0, 500), /is not JSON, or is cut short/],
     ['of another program', '{ "name": "texpatch" }', /is not this benchmark's results/],
-    ['of a later version', sample.replace('"version": 1', '"version": 2'), /format version 2/],
-    ['with text for a time', sample.replace(/"median": [\d.]+/, '"median": "1"'), /damaged/],
+    ['of a later version', sample.replace('"version": 1', '"version": 3'), /format version 3/],
+    [
+      'with text for a time',
+      sample.replace(/"median": [\d.]+/, '"median": "1"'),
+      /damaged figures \(loads.0.measurements.0.js.median/,
+    ],
+    ['that is empty', '', /is empty/],
+    ['that holds null', 'null', /is not this benchmark's results/],
+    ['that is huge', Buffer.alloc(17 * 2 ** 20), /is over 16 MiB/],
   ])('%s is refused with the cause', ([, content, message]) => {
     expect(() => readResults(saved(content))).toThrow(message);
   });
@@ -91,7 +146,7 @@ describe('a results file', () => {
     ['--compare', join(folder, 'missing.json'), /does not exist/],
     ['--json', folder, /cannot be written \(it is a folder\)/],
   ])('that %s cannot use is refused before the run', async ([flag, path, message]) => {
-    const runner = () => expect.unreachable('The run started.');
-    await expect(benchmark(parseFlags([flag, path]), runner)).rejects.toThrow(message);
+    const launch = () => expect.unreachable('The run started.');
+    await expect(benchmark(parseFlags([flag, path]), launch)).rejects.toThrow(message);
   });
 });

@@ -3,13 +3,14 @@ import { listLoads } from '../../bench/loads/index.ts';
 import { sizesFor } from '../../bench/loads/scale.ts';
 import { measure } from '../../bench/measure/measure.ts';
 import { Rig } from '../../bench/measure/rig.ts';
+import { labelOf } from '../../bench/report/results.ts';
 import { gpu } from './dawn.ts';
 
 const rig = await Rig.open(gpu);
 afterAll(() => rig.device.destroy());
 const session = { gpu, rig, samples: 1, roundMs: 1e-6 };
 
-const small = listLoads({ side: 256, huge: 512, sweeps: false, peers: [] }, rig.info);
+const small = listLoads({ side: 256, huge: 512, curves: false, peers: [] }, rig.info);
 
 test.for(small.filter(({ mode }) => mode !== 'dry'))(
   'on $name, every contender is exact but fixed-function blending',
@@ -17,12 +18,13 @@ test.for(small.filter(({ mode }) => mode !== 'dry'))(
     const entries = load.entries();
     expect(entries[0].name).toBe('texpatch');
     for (const entry of entries) {
-      const { contender, error, check, sustained } = await measure(session, load, entry);
+      const { contender, error, check, sustained, batches } = await measure(session, load, entry);
       expect(error, contender).toBeUndefined();
       expect(check.texels).toBeGreaterThanOrEqual(128 ** 2);
       const inexact = contender === 'instanced quads' && load.name.endsWith('/over');
       expect(check.wrong > 0, contender).toBe(inexact);
       expect(sustained.samples).toBe(1);
+      expect(batches, contender).toBe(load.name === 'storm/history' ? 8 : 1);
     }
   },
 );
@@ -37,7 +39,7 @@ test('a js/ load is encoded at full size, and has no output and no time on the G
 
 const card = { name: 'card', software: false, timestamps: true, maxSide: 16384 };
 const loadsOn = (adapter) =>
-  listLoads({ ...sizesFor(adapter, false), sweeps: true, peers: [] }, adapter);
+  listLoads({ ...sizesFor(adapter, false), curves: true, peers: [] }, adapter);
 
 test('a GPU gets the sizes that the targets are set for', () => {
   const loads = loadsOn(card);
@@ -55,6 +57,12 @@ test('a GPU gets the sizes that the targets are set for', () => {
     'stamp/16384': '1 × 50² on 16384², replace, history, mips',
     'sweep/count/over/1000000': '1,000,000 × 64² on 8192², over',
   });
+});
+
+test('a label gives the count that a batch really has', () => {
+  const labelOn = (adapter) => labelOf(loadsOn(adapter).find(({ name }) => name === 'million'));
+  expect(labelOn(card)).toBe('million (1,000,000 × 64² on 8192²)');
+  expect(labelOn({ ...card, software: true })).toBe('million (scaled to 15,625 × 64² on 1024²)');
 });
 
 test.for([

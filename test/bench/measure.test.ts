@@ -51,7 +51,7 @@ describe('a contender', () => {
     expect(found).toEqual({ contender: 'rival', error: 'No context.' });
   });
 
-  test('that loses the device ends the run', async () => {
+  test('that loses the device gets no figures', async () => {
     const losing = async (stage) => {
       stage.device.destroy();
       await stage.device.lost;

@@ -1,8 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { compare } from '../../bench/report/compare.ts';
+import { describeFaults } from '../../bench/report/faults.ts';
 import { manual } from '../../bench/report/manual.ts';
-import { describeFaults, lossTable, timeTable } from '../../bench/report/tables.ts';
+import { KINDS, latestOf, stemOf } from '../../bench/report/published.ts';
+import { sideBySideTable } from '../../bench/report/side-by-side.ts';
+import { lossTable, timeTable } from '../../bench/report/tables.ts';
 import { judge } from '../../bench/report/targets.ts';
 import { readResults } from '../../bench/shell/files.ts';
 
@@ -17,7 +20,13 @@ const took = (contender, ms, more = {}) => ({
   ...more,
 });
 const ours = (ms, more) => took('texpatch', ms, more);
-const load = (name, ...measurements) => ({ name, detail: 'sizes', full: true, measurements });
+const load = (name, ...measurements) => ({
+  name,
+  size: '9²',
+  detail: 'sizes',
+  full: true,
+  measurements,
+});
 const card = { name: 'card', software: false, timestamps: true, maxSide: 16384 };
 
 describe('a verdict', () => {
@@ -72,10 +81,33 @@ describe('a verdict', () => {
     ]);
   });
 
+  const lavapipe = { ...card, name: 'mesa, llvmpipe', software: true };
+  const [quads, dispatch] = ['instanced quads', 'dispatch per patch'];
+
+  test.for([
+    ['storm/cutout', [took(quads, 20), took(dispatch, 10)], ['met: 2×', 'missed: 1×']],
+    ['stroke/over', [took(quads, 5), took(dispatch, 30)], ['missed: 0.5×', 'met: 3×']],
+    ['scatter/replace', [took(quads, 8)], ['missed: 1.25×']],
+    ['scatter/over', [took(quads, 5)], ['met: 2×']],
+    ['storm/history', [took('texpatch, no history', 9)], ['met: 1.11×']],
+    ['strips', [took('store only', 7)], ['missed: 1.43×']],
+    ['scatter/cutout', [], ['not measured: instanced quads was not run on scatter/cutout']],
+  ])('on lavapipe, and only there, holds a scaled %s to its rivals', ([name, rivals, expected]) => {
+    const loads = [{ ...load(name, ours(10), ...rivals), full: false }];
+    const verdicts = (adapter) =>
+      judge(adapter, loads)
+        .filter((it) => it.load === name && it.target.startsWith('on lavapipe'))
+        .map(({ outcome, found }) => `${outcome}: ${found}`);
+    expect(verdicts(lavapipe)).toEqual(expected);
+    expect(verdicts({ ...lavapipe, name: 'swiftshader' })).toEqual([]);
+  });
+
   test('on JavaScript time comes from the full-size twin of a scaled-down load', () => {
     const scaled = { ...load('calls', ours(1, { js: time(0.1) })), full: false };
     const twin = load('js/calls', { contender: 'texpatch', js: time(2.5) });
     expect(on('calls', [scaled, twin], { ...card, software: true })).toEqual(['missed: 2.5 ms']);
+    const verdicts = judge(card, [scaled, { ...twin, size: '10,000' }]);
+    expect(verdicts.find(({ load }) => load === 'calls').size).toBe('10,000');
   });
 });
 
@@ -104,8 +136,8 @@ test('losses name the fastest rival and the fastest exact one, but no ceiling', 
     load('lost to an inexact rival', ours(8), quads),
   ];
   expect(lossTable(loads).rows).toEqual([
-    ['lost', 'instanced quads, 4× as fast', 'copy per patch, 2× as fast'],
-    ['lost to an inexact rival', 'instanced quads, 4× as fast', 'texpatch'],
+    ['lost (9²)', 'instanced quads, 4× as fast', 'copy per patch, 2× as fast'],
+    ['lost to an inexact rival (9²)', 'instanced quads, 4× as fast', 'texpatch'],
   ]);
 });
 
@@ -119,30 +151,73 @@ test("a rival's wrong texel is shown, and one of ours is a fault", () => {
     'differs: 0.25% of texels, by up to 9',
     'WRONG: 0.25% of texels, by up to 9',
   ]);
-  expect(describeFaults(loads)).toBe('texpatch failed or was wrong on ours.');
-  expect(describeFaults(loads.slice(0, 1))).toBe('');
+  const rest = { conformance: [], tuning: [], unfinished: [] };
+  expect(describeFaults({ ...rest, loads })).toBe('texpatch failed or was wrong on ours (9²).');
+  expect(describeFaults({ ...rest, loads: loads.slice(0, 1) })).toBe('');
+});
+
+test('runs side by side share a row only at equal sizes, and wrong output gets no time', () => {
+  const run = (name, ...loads) => ({
+    name,
+    results: { loads, conformance: [], tuning: [], unfinished: [] },
+  });
+  const small = { ...load('storm', ours(1)), size: '3²', full: false };
+  expect(
+    sideBySideTable([
+      run('a', load('storm', ours(4)), load('brush', ours(2))),
+      run('a', small, load('brush', ours(1, { check: inexact }))),
+    ]),
+  ).toEqual({
+    head: ['Milliseconds a batch', '1. a', '2. a'],
+    rows: [
+      ['storm (9²)', '4 ±0%', ''],
+      ['storm (scaled to 3²)', '', '1 ±0%'],
+      ['brush (9²)', '2 ±0%', 'wrong output'],
+    ],
+  });
 });
 
 describe('the manual', () => {
-  const text = (name) => readFileSync(`docs/${name}`, 'utf8').replaceAll('\r\n', '\n');
+  const text = (path) => readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
+  const software = readResults('test/bench/results.v1.json');
+  const storm = load('storm/over', ours(1.5), took('instanced quads', 39));
+  const hardware = { ...software, adapter: card, loads: [storm] };
 
-  test('holds what its results file gives: if not, run bench/publish.ts', () => {
-    const files = manual(readResults('docs/performance.json'), text('performance.md'));
-    expect(Object.keys(files)).toHaveLength(4);
-    for (const [name, generated] of Object.entries(files)) expect(text(name), name).toBe(generated);
+  test('and the README hold what the stored runs give: if not, run bench/publish.ts', () => {
+    const stored = KINDS.map((kind) => `docs/${stemOf(kind)}.json`).filter(existsSync);
+    const files = manual(stored.map(readResults), text);
+    expect(stored).not.toEqual([]);
+    expect(Object.keys(files)).toHaveLength(2 + 3 * stored.length);
+    for (const [path, generated] of Object.entries(files)) expect(text(path), path).toBe(generated);
   });
 
   test('labels a software adapter, in its text and its charts', () => {
-    const results = readResults('test/bench/results.v1.json');
-    const labelled = (adapter) =>
-      Object.entries(manual({ ...results, adapter }, text('performance.md')))
+    const labelled = (results) =>
+      Object.entries(manual([results], text))
         .filter(([, content]) => content.includes('not a GPU'))
-        .map(([name]) => name);
-    expect(labelled(results.adapter).sort()).toEqual([
-      'performance-loads.svg',
-      'performance-sweeps.svg',
-      'performance.md',
+        .map(([path]) => path);
+    expect(labelled(software).sort()).toEqual([
+      'docs/performance-software-node-growth.svg',
+      'docs/performance-software-node-loads.svg',
+      'docs/performance.md',
     ]);
-    expect(labelled(card)).toEqual([]);
+    expect(labelled(hardware)).toEqual([]);
+  });
+
+  test('says that a GPU is not measured until one is, and then puts it first', () => {
+    const before = manual([software], text);
+    expect(before['README.md']).toContain('Speed on a GPU is not measured');
+    expect(before['docs/performance.md']).toContain('gpu -->\n\nNot measured.');
+    const after = manual(latestOf([software, { ...hardware, loads: [] }, hardware]), text);
+    expect(after['README.md']).toContain('- On card, exact `over` of 9² takes 1.5 ms.');
+    expect(after['README.md']).not.toContain('GPU is not measured');
+    expect(after['docs/performance.md']).toMatch(
+      /### card, in Node[\s\S]*### SwiftShader, in Node/,
+    );
+  });
+
+  test('quotes no time of wrong output in the README', () => {
+    const wrong = { ...hardware, loads: [load('storm/over', ours(1.5, { check: inexact }))] };
+    expect(manual([wrong], text)['README.md']).not.toContain('1.5 ms');
   });
 });
