@@ -15,7 +15,8 @@ export interface Choices {
   readonly budget?: number | undefined;
 }
 
-export type Host = 'node' | 'chrome';
+export const HOSTS = ['node', 'chrome', 'firefox'] as const;
+export type Host = (typeof HOSTS)[number];
 
 /** The command line that makes these choices. */
 export function commandFor({ mode, filter, quick, side, budget }: Choices, on: Host): string {

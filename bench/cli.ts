@@ -1,9 +1,9 @@
-// `npm run bench`: builds the benchmark for Node or for headless Chrome, and runs it there.
+// `npm run bench`: builds the benchmark for Node or for a headless browser, and runs it there.
 
 import { execFileSync, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { dawnEnvironment, findBrowser } from '../scripts/browser.ts';
-import { benchmarkInChrome } from './chrome/drive.ts';
+import { benchmarkInBrowser } from './browser/drive.ts';
 import { main } from './shell/command.ts';
 import { parseFlags, USAGE } from './shell/flags.ts';
 
@@ -27,7 +27,7 @@ function runInNode(args: string[]): number {
 await main(async () => {
   const args = process.argv.slice(2);
   const flags = parseFlags(args);
-  if (!flags.help) return flags.on === 'chrome' ? benchmarkInChrome(flags) : runInNode(args);
+  if (!flags.help) return flags.on === 'node' ? runInNode(args) : benchmarkInBrowser(flags);
   console.log(USAGE);
   return 0;
 });

@@ -1,11 +1,12 @@
-// A run: the benchmark, the tuning sweep or the whole survey. Node, headless Chrome and the page call it.
+// A run: the benchmark, the tuning sweep or the whole survey. Every host calls this.
 
 import { type Choices, commandFor } from './choices.ts';
 import { type Scale, sizesFor } from './loads/scale.ts';
 import type { Session } from './measure/measure.ts';
-import { Rig } from './measure/rig.ts';
+import { Rig, UNNAMED } from './measure/rig.ts';
 import type { Effort } from './measure/rounds.ts';
-import { FORMAT, type Results, VERSION } from './report/results.ts';
+import { IN_FIREFOX } from './measure/wait.ts';
+import { type AdapterInfo, FORMAT, type Results, VERSION } from './report/results.ts';
 import { judge } from './report/targets.ts';
 import { execute, type Progress } from './steps/execute.ts';
 import { listSteps } from './steps/list.ts';
@@ -22,6 +23,8 @@ export interface Order {
 export interface RunOptions extends Order {
   readonly gpu: GPU;
   readonly host: string;
+  /** The name of a software adapter that gives none, where the host knows it. */
+  readonly driver?: string | undefined;
   /** The contenders that need a browser. */
   readonly peers?: Scale['peers'];
   readonly signal?: AbortSignal;
@@ -36,14 +39,17 @@ const QUICK: Effort = { samples: 3, roundMs: 30 };
 export async function run(options: RunOptions): Promise<Results> {
   const { gpu, host, choices, earlier, deadline, signal, peers = [] } = options;
   const { filter, quick, side } = choices;
-  const adapter = earlier?.adapter ?? (await Rig.describe(gpu));
+  const named = (info: AdapterInfo): AdapterInfo =>
+    info.name === UNNAMED && info.software ? { ...info, name: options.driver ?? UNNAMED } : info;
+  const adapter = earlier?.adapter ?? named(await Rig.describe(gpu));
+  const browser = IN_FIREFOX ? 'firefox' : 'chrome';
   const scale = { ...sizesFor(adapter, quick, side), curves: !quick, peers };
   const steps = await listSteps(choices, scale, adapter);
   const start: Results = earlier ?? {
     format: FORMAT,
     version: VERSION,
     date: new Date().toISOString(),
-    command: commandFor(choices, peers.length > 0 ? 'chrome' : 'node'),
+    command: commandFor(choices, peers.length > 0 ? browser : 'node'),
     seconds: 0,
     partSeconds: {},
     host,
@@ -68,7 +74,7 @@ export async function run(options: RunOptions): Promise<Results> {
   async function openSession(): Promise<Session> {
     const rig = await Rig.open(gpu);
     // After a GPU is lost, WebGPU may offer a software adapter in its place.
-    if (rig.info.name !== adapter.name) {
+    if (named(rig.info).name !== adapter.name) {
       rig.device.destroy();
       throw new Error(`The adapter has changed to ${rig.info.name}.`);
     }

@@ -1,5 +1,6 @@
 import type { AdapterInfo } from '../report/results.ts';
 
+export const UNNAMED = 'unnamed';
 const SOFTWARE = /swiftshader|llvmpipe|lavapipe|basic render/i;
 
 /** A failure of the whole run that the user can act on, so its message is all that is shown. */
@@ -53,7 +54,7 @@ export class Rig {
       .filter(Boolean)
       .join(', ');
     return {
-      name: name || 'unnamed',
+      name: name || UNNAMED,
       software: Boolean(isFallbackAdapter) || SOFTWARE.test(name),
       timestamps: this.device.features.has('timestamp-query'),
       maxSide: this.device.limits.maxTextureDimension2D,

@@ -5,6 +5,7 @@ import type { Stage } from './stage.ts';
 import { summarise } from './statistics.ts';
 import type { Stopwatch } from './stopwatch.ts';
 import type { Trial } from './trial.ts';
+import { waitFor } from './wait.ts';
 
 export interface Effort {
   readonly samples: number;
@@ -26,7 +27,7 @@ const FEWEST_SAMPLES = 3;
 
 async function settle(stage: Stage, trial: Trial): Promise<void> {
   trial.finish?.();
-  await stage.device.queue.onSubmittedWorkDone();
+  await waitFor(stage.device, stage.device.queue.onSubmittedWorkDone());
 }
 
 export async function round(

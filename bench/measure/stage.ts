@@ -5,6 +5,7 @@ import type { Size, Upkeep } from '../inputs/jobs.ts';
 import { groundRects, groundTile } from '../inputs/noise.ts';
 import type { Rig } from './rig.ts';
 import { spy } from './spy.ts';
+import { waitFor } from './wait.ts';
 
 type Resource = GPUBuffer | GPUTexture;
 
@@ -107,7 +108,7 @@ export class Stage {
       this.device.createBuffer({ label: 'download', size, usage }),
     );
     this.submit((encoder) => copy(encoder, buffer));
-    await buffer.mapAsync(GPUMapMode.READ);
+    await waitFor(this.device, buffer.mapAsync(GPUMapMode.READ));
     const bytes = buffer.getMappedRange().slice(0);
     buffer.destroy();
     return bytes;

@@ -2,7 +2,7 @@
 
 import * as Plot from '@observablehq/plot';
 import * as names from './names.ts';
-import { rounded } from './numbers.ts';
+import { rounded, whole } from './numbers.ts';
 import { type LoadResult, labelOf } from './results.ts';
 
 /** Where a chart is drawn. */
@@ -140,18 +140,18 @@ export function rowChart(
   const place = { x: 'ms', y: ({ load }: Point) => labelOf(load) };
   const domain = [...new Set(points.map(place.y))];
   return plot(paper, ariaLabel, looks, {
-    height: LOAD_ROW * domain.length + 64,
+    height: LOAD_ROW * domain.length + 74,
     marginTop: 60,
     marginRight: 24,
     marginBottom: 0,
-    marginLeft: 16,
+    marginLeft: 14,
     x: { ...timeScale(points), axis: 'top', labelOffset: 52 },
-    y: { domain, axis: null, grid: true },
+    y: { domain, axis: null, grid: true, insetTop: 10 },
     marks: [
       Plot.text(domain, {
         y: Plot.identity,
         frameAnchor: 'left',
-        dx: -10,
+        dx: 4,
         dy: -14,
         fillOpacity: 0.8,
       }),
@@ -181,7 +181,7 @@ export function growthCharts(paper: Paper, loads: readonly LoadResult[]): SVGSVG
       x: {
         type: 'log',
         ticks,
-        tickFormat: ',d',
+        tickFormat: whole,
         label: `${label}\n${sizes}`,
         labelAnchor: 'center',
         labelArrow: 'none',

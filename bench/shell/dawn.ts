@@ -35,7 +35,7 @@ export async function runScript(implied: readonly string[] = []): Promise<void> 
       return 0;
     }
     if (flags.on !== 'node') {
-      const message = 'This bundle runs only in Node. For Chrome, use npm run bench.';
+      const message = 'This bundle runs only in Node. For a browser, use npm run bench.';
       throw new BenchError('usage', message);
     }
     return benchmark(flags, forkWorker(fileURLToPath(import.meta.url)));

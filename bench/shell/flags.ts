@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { type Choices, type Host, SURVEY_SECONDS, wordsOf } from '../choices.ts';
+import { type Choices, HOSTS, type Host, SURVEY_SECONDS, wordsOf } from '../choices.ts';
 import { SIDES } from '../loads/scale.ts';
 import { BenchError } from '../measure/rig.ts';
 
@@ -16,7 +16,8 @@ export const USAGE = `Usage: npm run bench -- [FILTER...] [options]
   --quick         Fewer and shorter samples, no growth curves, and on a software adapter smaller loads.
   --json FILE     Write the results to FILE, as they come.
   --compare FILE  Compare with the results in FILE.
-  --on HOST       node (the default) runs on Dawn; chrome runs headless, with the engines and Canvas 2D.
+  --on HOST       node (the default) runs on Dawn; chrome and firefox run headless, with the
+                  engines and Canvas 2D.
   --side N        Scale the loads to a surface of this side: ${SIDES.join(', ')}.
   --help          Show this.`;
 
@@ -66,7 +67,7 @@ export function parseFlags(args: string[]): Flags {
     const whole = survey ? 'survey' : 'benchmark';
     const mode = sweep ? 'sweep' : whole;
     const side = values.side === undefined ? undefined : oneOf('side', values.side, SIDES);
-    const on = oneOf('on', values.on, ['node', 'chrome'] as const);
+    const on = oneOf('on', values.on, HOSTS);
     return {
       choices: { mode, filter: wordsOf(positionals.join(' ')), quick, side, budget },
       json,

@@ -64,6 +64,6 @@ export function timeLimit(
   return { ms: hangMs, cause: 'hung', message: `no answer in ${hangMs / 1000} s` };
 }
 
-/** A fault's message, after the contender or value that was running. */
+/** A fault's message, with the contender or value that was running. */
 export const during = (activity: string, message: string): string =>
-  activity ? `${activity}: ${message}` : message;
+  activity ? `${message} (at ${activity})` : message;

@@ -56,8 +56,8 @@ describe('a budget', () => {
     expect(outcomeOf(results)).toEqual({
       passed: ['b'],
       unfinished: [
-        'a: hung: rival: no answer in 60 s',
-        'c: out of time: rival: the budget ran out',
+        'a: hung: no answer in 60 s (at rival)',
+        'c: out of time: the budget ran out (at rival)',
         'd: out of time',
       ],
     });
@@ -100,8 +100,8 @@ test('a step that throws or loses the device costs only itself', async () => {
     {
       passed: ['works'],
       unfinished: [
-        'throws: failed: rival: No memory.',
-        expect.stringMatching(/^loses: failed: rival: The GPU device was lost/),
+        'throws: failed: No memory. (at rival)',
+        expect.stringMatching(/^loses: failed: The GPU device was lost/),
       ],
     },
   );
@@ -128,8 +128,8 @@ test('a process that dies is replaced, and the file is whole all along', async (
   expect(outcomeOf(readResults(json))).toEqual({
     passed: ['a', 'b', 'c'],
     unfinished: [
-      expect.stringMatching(/^killed: crashed: rival: the process ended/),
-      'exits: crashed: rival: the process ended with status 3',
+      expect.stringMatching(/^killed: crashed: the process ended/),
+      'exits: crashed: the process ended with status 3 (at rival)',
     ],
   });
 });

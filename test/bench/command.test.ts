@@ -81,7 +81,7 @@ describe('flags', () => {
 
   test.for([
     [['--side', '300'], /--side is "300", but must be one of 256, 512/],
-    [['--on', 'firefox'], /must be one of node, chrome/],
+    [['--on', 'safari'], /must be one of node, chrome, firefox/],
     [['--budget', '8m'], /--budget is "8m", but must be a number of seconds/],
     [['--budget', '0'], /from 10 to/],
     [['--fast'], /Unknown option '--fast'/],

@@ -1,0 +1,39 @@
+// Node's half of a run in a headless browser.
+
+import type { Page } from 'puppeteer';
+import { serve } from '../../scripts/serve.ts';
+import { BenchError } from '../measure/rig.ts';
+import { benchmark, processor } from '../shell/command.ts';
+import type { Flags } from '../shell/flags.ts';
+import type { Launch } from '../shell/supervise.ts';
+import { nameOfOnlyDriver, openChrome, openFirefox } from './open.ts';
+
+/** Runs each order in a new browser. */
+const browserWorker =
+  (open: () => Promise<Page>): Launch =>
+  (order, send) => {
+    const opening = open();
+    const failed = (error: Error): void => {
+      const { message } = error;
+      if (error instanceof BenchError) send({ kind: 'refused', code: error.code, message });
+      else send({ kind: 'crashed', message });
+    };
+    opening
+      .then(async (page) => {
+        page.once('error', failed);
+        await page.exposeFunction('tellSupervisor', send);
+        const version = (await page.browser().version()).replace('firefox', 'Firefox');
+        const setting = { host: `Headless ${version}, ${processor()}`, driver: nameOfOnlyDriver() };
+        await page.evaluate((options) => runOrder(options), { ...order, ...setting });
+      })
+      .catch(failed);
+    // A browser that failed to open has been reported already.
+    return () => opening.then((page) => page.browser().close(), failed);
+  };
+
+export async function benchmarkInBrowser(flags: Flags): Promise<number> {
+  const site = await serve(new URL('.', import.meta.url));
+  const open = flags.on === 'firefox' ? openFirefox : openChrome;
+  const launch = browserWorker(() => open(site.url));
+  return benchmark(flags, launch).finally(() => site.close());
+}
