@@ -1,6 +1,6 @@
 // The tuning sweep's findings: the best value of each parameter, and the times behind it.
 
-import { isFaster } from './noise.ts';
+import { isFaster, SMALLEST_LEAD } from './noise.ts';
 import { rounded, withSpread } from './numbers.ts';
 import { isWrong, labelOf, type Summary, type TuningResult } from './results.ts';
 import { describeOutput, type Table } from './tables.ts';
@@ -10,7 +10,7 @@ export interface Ranking {
   readonly default: string;
   /** Missing if no value was exact and timed on every load. */
   readonly best?: string;
-  /** Whether the best is not the default, and yet is clearly faster than it on no load. */
+  /** Whether the best is not the default, but may owe its lead to noise. */
   readonly withinNoise?: boolean;
   /** How the best compares with the default, in words. */
   readonly finding: string;
@@ -47,7 +47,9 @@ function rankParameter(sweep: readonly TuningResult[]): Ranking {
     sweep.flatMap(({ load }, i) => (isFaster(a[i], b[i]) ? load.name : [])).join(', ');
   const [wins, losses] = [where(best.times, base.times), where(base.times, best.times)];
   const lead = `${rounded(base.mean / best.mean)}× as fast as the default`;
-  if (!wins) return { ...found(`within noise: ${lead}`), withinNoise: true };
+  // A win on one load is no lead if the others take it back.
+  const kept = (base.mean / best.mean) ** sweep.length > SMALLEST_LEAD;
+  if (!wins || !kept) return { ...found(`within noise: ${lead}`), withinNoise: true };
   return found(`${lead}; clearly faster on ${wins}${losses && `; clearly slower on ${losses}`}`);
 }
 

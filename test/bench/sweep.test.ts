@@ -100,6 +100,14 @@ describe('the best value, of made-up times', () => {
         [took(8), { error: 'No memory.' }],
       ],
     ],
+    [
+      'b',
+      'within noise: 1.01× as fast as the default',
+      [
+        [took(1.1), took(1)],
+        [took(1), took(1.08)],
+      ],
+    ],
     ['b', 'the default was wrong or not timed', [[took(1, 0, 1), took(2)]]],
     [undefined, 'no value was exact and timed on every load', [[took(1, 0, 1), took(2, 0, 1)]]],
   ])('is %s: %s', ([best, finding, rows]) => {
