@@ -12,6 +12,56 @@ export interface Candidates<Value> {
 }
 
 export const PARAMETERS: { readonly [Name in keyof Tuning]?: Candidates<Tuning[Name]> } = {
+  blendShape: {
+    values: [
+      [16, 8, 4],
+      [32, 4, 2],
+      [32, 4, 8],
+      [64, 2, 4],
+    ],
+    loads: ['storm/over', 'scatter/over', 'stroke/over'],
+  },
+  replaceShape: {
+    values: [
+      [32, 4, 4],
+      [16, 8, 4],
+      [16, 8, 8],
+    ],
+    loads: ['storm/replace', 'scatter/replace'],
+  },
+  applyShape: {
+    values: [
+      [16, 8, 4],
+      [32, 4, 2],
+      [32, 4, 8],
+    ],
+    loads: ['storm/cutout', 'scatter/cutout'],
+  },
+  brushShape: {
+    values: [
+      [16, 8, 2],
+      [32, 4, 1],
+      [32, 4, 4],
+    ],
+    loads: ['brush'],
+  },
+  saveShape: {
+    values: [
+      [16, 8, 4],
+      [32, 4, 8],
+    ],
+    loads: ['large/threshold', 'scatter/over'],
+  },
+  stripShape: {
+    values: [
+      [32, 4, 4],
+      [32, 4, 16],
+      [64, 2, 8],
+    ],
+    loads: ['strips'],
+  },
+  opaquePath: { values: [true, false], loads: ['storm/over', 'stroke/over'] },
+  shareUndoCopies: { values: [true, false], loads: ['storm/history'] },
   cpuEntries: {
     values: [2 ** 9, 2 ** 11, 2 ** 13, 2 ** 15],
     loads: ['batch/1200', 'batch/5000', 'batch/300'],
