@@ -5,17 +5,21 @@ import { createTexels, type Texels } from '../common/texels.ts';
 import { Reader } from '../record/reader.ts';
 import type { Sheet } from '../record/sheet.ts';
 
+/** The bands that `read` has in flight: 32 MiB of buffers at most. */
+const READ_BANDS = 8;
+
 /**
- * Reads band by band, as the sheet is at this call. `room` gives zeros for a band's texels, and `use`
- * gets them filled.
+ * Reads band by band, as the sheet is at this call, with `inFlight` bands in GPU buffers at a time.
+ * `room` gives zeros for a band's texels, and `use` gets them filled.
  */
 export async function readBands(
   sheet: Sheet,
   { rect, level, signal, onProgress }: CheckedRead,
+  inFlight: number,
   room: (band: Rect) => Texels,
   use?: (texels: Texels) => Promise<void>,
 ): Promise<void> {
-  const reader = new Reader(sheet, rect, level);
+  const reader = new Reader(sheet, rect, level, inFlight);
   try {
     for (const [index, band] of reader.bands.entries()) {
       const texels = room(band);
@@ -39,7 +43,7 @@ export async function readAll(sheet: Sheet, read: CheckedRead): Promise<Texels> 
     const message = `${width} × ${height} texels do not fit in one array. Read them in parts, with rect.`;
     throw new PatchError('limit', message, { cause });
   }
-  await readBands(sheet, read, (band) =>
+  await readBands(sheet, read, READ_BANDS, (band) =>
     texels.subarray((band.y - y) * rowLength, (band.y - y + band.height) * rowLength),
   );
   return texels;

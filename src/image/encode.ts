@@ -23,6 +23,9 @@ const OPTIONS = keys('rect', 'level', 'bitDepth', ...PROGRESS_KEYS);
 /** Values that the survey looks at between pauses. */
 const SURVEY_LENGTH = 2 ** 18;
 
+/** The bands that an export has in flight: 16 MiB of buffers at most. A survey takes half of them. */
+const EXPORT_BANDS = 4;
+
 /** Room for one band after another, in one array. The first band is the tallest. */
 function bandRoom(format: FormatInfo): (band: Rect) => Texels {
   let room: Texels | undefined;
@@ -45,16 +48,16 @@ function isOpaque(texels: Texels, full: number): boolean {
 }
 
 /** The surface's components, and colour or alpha too if its texels have gained them. */
-async function countSamples(
+async function surveySamples(
   sheet: Sheet,
   read: CheckedRead,
   components: number,
   pause: Pause,
 ): Promise<number> {
   const { format } = sheet;
-  if (format.channels < 4 || components === 4) return format.channels;
   let [colour, alpha] = [components === 3, components === 2];
-  await readBands(sheet, { ...read, onProgress: undefined }, bandRoom(format), async (band) => {
+  const silent = { ...read, onProgress: undefined };
+  await readBands(sheet, silent, EXPORT_BANDS / 2, bandRoom(format), async (band) => {
     for (let at = 0; at < band.length; at += SURVEY_LENGTH) {
       const texels = band.subarray(at, at + SURVEY_LENGTH);
       colour ||= !isGrey(texels);
@@ -84,10 +87,15 @@ export async function encodePng(surface: Editable, options?: EncodeOptions): Pro
 
   // Both reads start now, so they see the same texels. The second waits for the first one's answer.
   const pause = pacer(read.signal);
-  const opening = countSamples(sheet, read, surface.components, pause).then(
+  const surveyed = format.channels === 4 && surface.components < 4;
+  const counting = surveyed
+    ? surveySamples(sheet, read, surface.components, pause)
+    : Promise.resolve(format.channels);
+  const opening = counting.then(
     (samples) => new PngWriter(read.rect, packingOf(format, samples, bitDepth)),
   );
-  const writing = readBands(sheet, read, bandRoom(format), async (band) =>
+  const inFlight = surveyed ? EXPORT_BANDS / 2 : EXPORT_BANDS;
+  const writing = readBands(sheet, read, inFlight, bandRoom(format), async (band) =>
     (await opening).write(band, pause),
   );
   const [opened, written] = await Promise.allSettled([opening, writing]);

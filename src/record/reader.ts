@@ -10,28 +10,30 @@ import type { Region } from '../plan/regions.ts';
 import type { TileSet } from '../plan/tiles.ts';
 import type { Sheet, Watcher } from './sheet.ts';
 
-/** Bands on their way to the host at once: one is copied while the next is unpacked. */
-const IN_FLIGHT = 2;
-
 /**
  * Reads a rectangle in bands of rows, as it was at the reader's construction. A band is copied to a
- * buffer shortly before its turn, or earlier if a command is about to change it.
+ * buffer shortly before its turn, or earlier if a command is about to change it. The next few bands
+ * are mapped together, because Firefox answers maps only every 100 ms.
  */
 export class Reader implements Watcher {
   readonly bands: readonly Rect[];
   readonly #sheet: Sheet;
   readonly #level: number;
+  /** How many bands are on their way to the host at once. */
+  readonly #inFlight: number;
   readonly #texelBytes: number;
   readonly #bytesPerRow: number;
   /** The bands that are yet to be copied, in order. */
   readonly #waiting: Set<Rect>;
   /** A copied band that is not here has no pages, and is zeros. */
   readonly #buffers = new Map<Rect, GPUBuffer>();
+  readonly #maps = new Map<Rect, Promise<void>>();
   #cancelled = false;
 
-  constructor(sheet: Sheet, rect: Rect, level: number) {
+  constructor(sheet: Sheet, rect: Rect, level: number, inFlight: number) {
     this.#sheet = sheet;
     this.#level = level;
+    this.#inFlight = inFlight;
     this.#texelBytes = FORMATS[sheet.format.storage].bytes;
     this.#bytesPerRow = roundUp(rect.width * this.#texelBytes, ROW_ALIGNMENT);
     this.bands = bands(rect, this.#bytesPerRow, sheet.engine.tuning.bandBytes);
@@ -73,11 +75,12 @@ export class Reader implements Watcher {
       engine.memory.reportRefused();
       throw outOfMemory('the read was cancelled');
     }
+    for (const band of this.#bandsFrom(index)) this.#map(band);
     const band = this.bands[index];
     const buffer = this.#buffers.get(band);
     if (!buffer) return;
 
-    await engine.lifetime.wait(buffer.mapAsync(MAP_READ, 0, this.#bytesPerRow * band.height));
+    await engine.lifetime.wait(this.#maps.get(band) as Promise<void>);
     const stored = buffer.getMappedRange(0, this.#bytesPerRow * band.height);
     const rowLength = band.width * format.channels;
     for (let y = 0; y < band.height; y++) {
@@ -98,10 +101,23 @@ export class Reader implements Watcher {
     }
   }
 
+  #bandsFrom(index: number): Rect[] {
+    return this.bands.slice(index, index + this.#inFlight);
+  }
+
   #advance(index: number): void {
-    for (const band of this.bands.slice(index, index + IN_FLIGHT)) this.#copy(band);
+    for (const band of this.#bandsFrom(index)) this.#copy(band);
     if (this.#waiting.size === 0) this.#sheet.watchers.delete(this);
     if (index === 0 || this.#buffers.size > 0) this.#sheet.engine.submit();
+  }
+
+  #map(band: Rect): void {
+    const buffer = this.#buffers.get(band);
+    if (!buffer || this.#maps.has(band)) return;
+    const mapped = buffer.mapAsync(MAP_READ, 0, this.#bytesPerRow * band.height);
+    // A failure is reported at the band's turn, and a read that ends early never gets there.
+    mapped.catch(() => {});
+    this.#maps.set(band, mapped);
   }
 
   #copy(band: Rect): void {

@@ -1,4 +1,4 @@
-// Every conformance case, by name. They run in Node on Dawn, in Chromium, and as one script.
+// Every conformance case, by name. They run in Node on Dawn, in Chromium, in Firefox, and as one script.
 
 import { refuses } from '../support/rig.ts';
 import { arithmetic } from './arithmetic.ts';
@@ -8,6 +8,7 @@ import { field } from './field.ts';
 import { flow } from './flow.ts';
 import { large } from './large.ts';
 import { properties } from './properties.ts';
+import { reads } from './reads.ts';
 import { refusals } from './refusals.ts';
 import { textures } from './textures.ts';
 
@@ -15,6 +16,7 @@ const groups = {
   field,
   arithmetic,
   flow,
+  reads,
   textures,
   costs,
   batches,
