@@ -1,5 +1,6 @@
 // Brings a source's texels to the GPU. They are taken at once, into room that no command uses yet.
 
+import { kindOf } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import { FORMATS, type FormatInfo } from '../common/formats.ts';
 import type { Size } from '../common/rect.ts';
@@ -45,11 +46,17 @@ export function uploadImage(
     engine.device.queue.copyExternalImageToTexture({ source }, to, [size.width, size.height]);
   } catch (cause) {
     engine.retire(region);
-    throw new PatchError(
-      'bad-image',
-      `The image cannot be copied (${(cause as Error).message}). It must be loaded, not closed, and from this origin or fetched with CORS.`,
-      { cause },
-    );
+    const { name, message } = cause as Error;
+    // The kind of image was checked, so a TypeError means that the browser does not take that kind.
+    const remedy =
+      name === 'TypeError'
+        ? `This browser's WebGPU takes no ${kindOf(source)}. Pass await createImageBitmap(image).`
+        : name === 'SecurityError'
+          ? 'It must be from this origin, or fetched with CORS.'
+          : 'It must be loaded, and not closed.';
+    throw new PatchError('bad-image', `The image cannot be copied (${message}). ${remedy}`, {
+      cause,
+    });
   }
   return new Picture(engine, FORMATS.rgba8unorm, region);
 }
