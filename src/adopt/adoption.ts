@@ -82,7 +82,7 @@ export class Adoption implements Feeding {
     surface.patcher.submit();
     if (!reading) return;
     const data = this.upsideDown ? reverseRows(await reading, height) : await reading;
-    await host.keep?.({ width, height, format, data });
+    await host.keep?.({ device: surface.patcher.device, width, height, format, data });
     this.#kept = true;
   }
 }

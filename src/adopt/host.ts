@@ -1,5 +1,6 @@
 // All that adopting needs to know of an engine. Each engine entry implements these.
 
+import type { SourceImage } from '../api/options.ts';
 import type { FormatInfo } from '../common/formats.ts';
 import type { Size } from '../common/rect.ts';
 import type { Texels } from '../common/texels.ts';
@@ -15,6 +16,7 @@ export interface Outlet {
 
 /** A surface's texels, in the row order of the engine's image. */
 export interface Edited extends Size {
+  readonly device: GPUDevice;
   readonly data: Texels;
   readonly format: FormatInfo;
 }
@@ -33,7 +35,7 @@ export interface Sample {
 export interface Host<Item = never> {
   readonly label: string;
   /** The decoded image with straight alpha, where the engine keeps one. */
-  readonly image: GPUCopyExternalImageSource | undefined;
+  readonly image: SourceImage | undefined;
   /** Looks around an object for more textures that show the image. */
   join?(item: Item): void;
   /** Has the engine upload the image if it has yet to. */

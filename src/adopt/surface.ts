@@ -1,6 +1,7 @@
 // Makes the surface that stands for an engine's image.
 
 import { INNER } from '../api/inner.ts';
+import type { SourceImage } from '../api/options.ts';
 import type { Patcher } from '../api/patcher.ts';
 import { Surface } from '../api/surface.ts';
 import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
@@ -33,8 +34,8 @@ function formatFor(texture: GPUTexture, label: string): FormatInfo {
 function originOf(
   { device }: Patcher,
   outlet: Outlet,
-  image: GPUCopyExternalImageSource | undefined,
-): [GPUTexture | GPUCopyExternalImageSource, flipped: boolean] {
+  image: SourceImage | undefined,
+): [SourceImage, flipped: boolean] {
   const { texture, flipped, premultiplied } = outlet;
   const { channels, float } = FORMATS[texture.format as Format];
   if (!premultiplied || channels < 4) return [texture, flipped];

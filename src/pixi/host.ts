@@ -6,12 +6,16 @@ import type {
   WebGPURenderer,
 } from 'pixi.js';
 import type { Edited, Host, Outlet, Sample } from '../adopt/host.ts';
-import { bitmapOf, overwrite } from '../adopt/keep.ts';
+import { bitmapOf, imageDataOf, overwrite, survivesAsBitmap } from '../adopt/keep.ts';
 import { checkUv } from '../adopt/texel.ts';
+import type { SourceImage, TexelImage } from '../api/options.ts';
 import { FORMATS, type Format } from '../common/formats.ts';
 import { toStorageLayout } from '../common/texels.ts';
 import { coordinatesAt } from './hits.ts';
 import { labelOf } from './textures.ts';
+
+/** For each premultiplied array that has replaced a straight image, the texels with straight alpha. */
+const straightTexels = new WeakMap<object, TexelImage>();
 
 /** Multiplies the colour of RGBA bytes by their alpha, in place. */
 function premultiply(data: Edited['data']): void {
@@ -54,8 +58,9 @@ export class PixiHost implements Host<Container> {
     return alphaMode === 'premultiply-alpha-on-upload' && uploadMethodId === 'image';
   }
 
-  get image(): GPUCopyExternalImageSource | undefined {
-    return this.#convertsOnUpload ? this.#source.resource : undefined;
+  get image(): SourceImage | undefined {
+    const { resource } = this.#source;
+    return this.#convertsOnUpload ? resource : straightTexels.get(resource);
   }
 
   upload(): Outlet {
@@ -110,17 +115,45 @@ export class PixiHost implements Host<Container> {
   async #keep(edited: Edited): Promise<void> {
     const source = this.#source;
     if (source.destroyed) return;
+    straightTexels.get(source.resource)?.data.set(edited.data);
     if (this.#premultiplied && !this.#convertsOnUpload) premultiply(edited.data);
     if (source.uploadMethodId === 'buffer') {
-      // Swapping red and blue is its own inverse.
-      const swapped = source.format.startsWith('bgra');
-      const data = swapped
-        ? toStorageLayout(edited.data, FORMATS[source.format as Format])
-        : edited.data;
-      overwrite(source.resource, { ...edited, data: data as Edited['data'] });
+      overwrite(source.resource, { ...edited, data: this.#inTextureOrder(edited.data) });
       return;
     }
-    const bitmap = await bitmapOf(edited);
-    if (bitmap && !source.destroyed) source.resource = bitmap;
+    const image = imageDataOf(edited);
+    if (!image) return;
+    if (await survivesAsBitmap(edited.device, image)) {
+      const bitmap = await bitmapOf(image);
+      if (!source.destroyed) source.resource = bitmap;
+    } else if (!source.destroyed) {
+      this.#keepAsBuffer(edited);
+    }
+  }
+
+  /**
+   * Has the source upload an array, as a `BufferImageSource` does. An img element would not do:
+   * PixiJS draws it on a 2D canvas first, which premultiplies.
+   */
+  #keepAsBuffer({ width, height, data }: Edited): void {
+    const straight = this.#convertsOnUpload && { width, height, data: data.slice() };
+    if (straight) premultiply(data);
+    // `update()` takes the source's size from its resource.
+    const resource = Object.assign(this.#inTextureOrder(data), { width, height });
+    if (straight) straightTexels.set(resource, straight);
+    Object.assign(this.#source, {
+      resource,
+      uploadMethodId: 'buffer',
+      // The range of texels that an upload copies.
+      _updateStart: 0,
+      _updateEnd: Infinity,
+    });
+  }
+
+  #inTextureOrder(rgba: Edited['data']): Edited['data'] {
+    const { format } = this.#source;
+    if (!format.startsWith('bgra')) return rgba;
+    // Swapping red and blue is its own inverse.
+    return toStorageLayout(rgba, FORMATS[format as Format]) as Edited['data'];
   }
 }

@@ -11,7 +11,7 @@ import {
   type Wrapping,
 } from 'three/webgpu';
 import type { Edited, Host, Outlet, Sample } from '../adopt/host.ts';
-import { bitmapOf, overwrite } from '../adopt/keep.ts';
+import { bitmapOf, elementOf, imageDataOf, overwrite, survivesAsBitmap } from '../adopt/keep.ts';
 import { checkUv, type Uv } from '../adopt/texel.ts';
 import { kindOf } from '../check/values.ts';
 import { labelOf, materialsOf, texturesAround, texturesOf } from './textures.ts';
@@ -162,10 +162,18 @@ export class ThreeHost implements Host<Object3D> {
     });
   }
 
+  async #imageOf(edited: Edited): Promise<ImageBitmap | HTMLImageElement | undefined> {
+    const image = imageDataOf(edited);
+    if (!image) return undefined;
+    // A worker has no img elements, so there a bitmap is all that three.js can take.
+    const asBitmap = typeof Image === 'undefined' || (await survivesAsBitmap(edited.device, image));
+    return asBitmap ? bitmapOf(image) : elementOf(image);
+  }
+
   async #keep(edited: Edited): Promise<void> {
     const source = this.#source;
     if (this.#isData) overwrite((source.data as DataTexture['image']).data, edited);
-    else source.data = (await bitmapOf(edited)) ?? source.data;
+    else source.data = (await this.#imageOf(edited)) ?? source.data;
     // Mips that the app supplied show the old image, and would be uploaded in its place.
     for (const texture of this.#textures) {
       if (texture.mipmaps.length === 0) continue;
