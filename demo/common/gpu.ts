@@ -4,7 +4,7 @@
 export async function openDevice(): Promise<GPUDevice> {
   if (!navigator.gpu) {
     throw new Error(
-      'This browser has no WebGPU. Open the page in a current Chrome or Edge, over https or on localhost.',
+      'This browser has no WebGPU. Open the page in a current Chrome, Edge or Firefox, over https or on localhost.',
     );
   }
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });

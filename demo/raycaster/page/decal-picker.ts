@@ -14,8 +14,9 @@ function thumbnail({ width, height, data }: TexelImage): HTMLCanvasElement {
   const [resizeWidth, resizeHeight] = [width, height].map((side) => Math.ceil(side * scale));
   const texels = new ImageData(new Uint8ClampedArray(data), width, height);
   Object.assign(canvas, { width: resizeWidth, height: resizeHeight });
+  // Not a bitmaprenderer context, in which Firefox shows the colour of transparent texels.
   createImageBitmap(texels, { resizeWidth, resizeHeight, resizeQuality: 'high' }).then((bitmap) =>
-    canvas.getContext('bitmaprenderer')?.transferFromImageBitmap(bitmap),
+    canvas.getContext('2d', { willReadFrequently: true })?.drawImage(bitmap, 0, 0),
   );
   return canvas;
 }

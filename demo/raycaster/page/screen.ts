@@ -1,19 +1,15 @@
 import type { Patcher, StripFrame, Surface } from 'texpatch';
+import { Presenter } from './presenter.ts';
 
 /** A surface that frames are painted on, and the canvas that shows it. */
 export class Screen {
   surface: Surface;
   readonly #patcher: Patcher;
-  readonly #context: GPUCanvasContext;
+  readonly #presenter: Presenter;
 
   constructor(patcher: Patcher, canvas: HTMLCanvasElement, width: number) {
     this.#patcher = patcher;
-    this.#context = canvas.getContext('webgpu') as GPUCanvasContext;
-    this.#context.configure({
-      device: patcher.device,
-      format: 'rgba8unorm',
-      usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
-    });
+    this.#presenter = new Presenter(patcher.device, canvas);
     this.surface = this.#createSurface(width);
   }
 
@@ -25,15 +21,10 @@ export class Screen {
   /** Paints and presents in one submit, along with any spray that is pending. */
   show(frame: StripFrame): void {
     const { device } = this.#patcher;
-    const { texture, width, height } = this.surface;
-    const { canvas } = this.#context;
-    if (canvas.width !== width) Object.assign(canvas, { width, height });
-
     this.surface.paintStrips(frame);
     const encoder = device.createCommandEncoder({ label: 'frame' });
     this.#patcher.encode(encoder);
-    const shown = this.#context.getCurrentTexture();
-    encoder.copyTextureToTexture({ texture }, { texture: shown }, [width, height]);
+    this.#presenter.encode(encoder, this.surface.texture);
     device.queue.submit([encoder.finish()]);
     this.#patcher.submitted();
   }
