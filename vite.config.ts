@@ -9,6 +9,22 @@ const demoPages = (): string[] =>
     .filter((name) => name.endsWith('.html'))
     .map((name) => path(`demo/${name}`));
 
+/** What `npm run test:lavapipe` runs: conformance on Dawn, and the tests that take either browser. */
+const ON_LAVAPIPE = [
+  'test/conformance/{lavapipe,firefox}.test.ts',
+  'test/image/browser.test.ts',
+  'test/engines/*.test.ts',
+  'test/demo/editor/decals.test.ts',
+  'test/demo/raycaster/browsers.test.ts',
+];
+
+function testFiles(mode: string): { include: string[]; exclude?: string[] } {
+  // The package's tests install it elsewhere, which needs a registry: `npm run test:package`.
+  if (mode === 'package') return { include: ['test/package/*.test.ts'] };
+  if (mode === 'lavapipe') return { include: ON_LAVAPIPE };
+  return { include: ['test/!(package)/**/*.test.ts'], exclude: ['**/{lavapipe,firefox}.test.ts'] };
+}
+
 export default defineConfig(({ mode }) => ({
   root: path('demo'),
   base: './',
@@ -26,9 +42,8 @@ export default defineConfig(({ mode }) => ({
   },
   test: {
     root: path('.'),
-    // The package's tests install it elsewhere, which needs a registry: `npm run test:package`.
-    include: [mode === 'package' ? 'test/package/*.test.ts' : 'test/!(package)/**/*.test.ts'],
-    globalSetup: 'test/support/setup.ts',
+    ...testFiles(mode),
+    globalSetup: `test/support/${mode === 'lavapipe' ? 'setup-lavapipe' : 'setup'}.ts`,
     // Dawn is a native addon, which worker threads cannot share.
     pool: 'forks',
     testTimeout: 180_000,

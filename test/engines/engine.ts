@@ -3,7 +3,7 @@
 import { PNG } from 'pngjs';
 import { apply, createImage } from 'texpatch/reference';
 import { beforeAll, test } from 'vitest';
-import { useSite } from '../support/browser.ts';
+import { inFirefox, useSite } from '../support/browser.ts';
 import { examplesOf } from '../support/examples.ts';
 import { noise } from '../support/images.ts';
 
@@ -36,21 +36,28 @@ export function useEngine(name) {
     page = await site.open('', { viewport: { width: 128, height: 64 } });
     await page.waitForFunction('globalThis.kit');
     await page.evaluate(
-      (files) => {
+      (files, inFirefox) => {
         for (const set of Object.values(files)) {
           for (const image of [set.wall, set.decal, set.patched]) {
             image.data = Uint8Array.from(image.data);
             image.texels = { width: image.width, height: image.height, data: image.data };
           }
         }
-        Object.assign(kit, files);
+        // Firefox premultiplies the bitmaps that engines load, and rounds in its own way. So there
+        // an engine's own picture of a translucent file is nothing to compare with.
+        const comparable = inFirefox ? files.opaque : files.clear;
+        Object.assign(kit, files, { comparable, inFirefox });
       },
       { opaque: filesOf(1, true), clear: filesOf(3, false) },
+      inFirefox,
     );
+    // Babylon.js compiles a shader for videos at its start, which Firefox refuses on Linux.
+    if (inFirefox) site.forgive(/CopyVideoToTexture|TEXTURE_EXTERNAL/);
   });
   const run = (body, argument) =>
     page.evaluate(`(${body})(kit, ${JSON.stringify(argument)}).then(() =>
       kit.patcherFor(kit.renderer).device.queue.onSubmittedWorkDone())`);
   const inPage = (title, body, argument) => test(title, () => run(body, argument));
-  return Object.assign(inPage, { run, page: () => page });
+  const inChromium = (title, body) => test.skipIf(inFirefox)(title, () => run(body));
+  return Object.assign(inPage, { run, inChromium, page: () => page });
 }

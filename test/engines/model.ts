@@ -44,7 +44,7 @@ export function testModel(inPage) {
     kit.assert.deepEqual(display.texelAt(pick(64, 40)), { x, y });
     display.destroy();
     // three.js has built the mips again, and rounds in its own way.
-    kit.assert.isBelow(kit.differences(await frame(), patched), 20);
+    kit.assert.isBelow(kit.differences(await frame(), patched), kit.inFirefox ? 40 : 20);
   };
   test.runIf(hasSamples)('paints on a glTF model', () => {
     const glb = readFileSync(sample('textures/cat.glb'), 'base64');

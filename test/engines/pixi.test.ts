@@ -1,6 +1,6 @@
 import { test } from 'vitest';
 import { EXAMPLES, useEngine } from './engine.ts';
-import { testEditing } from './suite.ts';
+import { testEditing, testRelease } from './suite.ts';
 
 const inPage = useEngine('pixi');
 
@@ -13,13 +13,14 @@ const SOURCES = {
 };
 
 testEditing(inPage, SOURCES);
+testRelease(inPage, SOURCES);
 
 for (const [name, settings] of Object.entries(SOURCES)) {
   inPage(`${name}: keeps the edits when PixiJS uploads again`, uploading, settings);
 }
 
 async function uploading(kit, { lossy, ...settings }) {
-  const { wall, decal, patched, at } = kit.clear;
+  const { wall, decal, patched, at } = kit.comparable;
   const expected = await (await kit.stage(patched.url, settings)).frame();
   const { object, frame, source } = await kit.stage(wall.url, settings);
   const collected = source.autoGarbageCollect;
@@ -147,7 +148,7 @@ test('runs the example of the docs, with a real click', async () => {
     await kit.runExample(code, { 'texpatch/pixi': kit.entry }, scope);
     kit.example = { frame, before: await frame() };
   }, EXAMPLES.pixi);
-  await inPage.page().mouse.click(40.5, 20.5);
+  await inPage.page().mouse.click(40.25, 20.25);
   await inPage.run(async ({ example, same, stamped }) =>
     same(await example.frame(), stamped(example.before, 32, 12)),
   );

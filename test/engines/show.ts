@@ -86,7 +86,7 @@ export function testShow(inPage) {
 }
 
 async function following(kit, settings) {
-  const { wall, decal, patched, at } = kit.clear;
+  const { wall, decal, patched, at } = kit.comparable;
   const plain = await (await kit.stage(wall.url, settings)).frame();
   const expected = await (await kit.stage(patched.url, settings)).frame();
   const { object, frame, texture } = await kit.stage(decal.url, settings);

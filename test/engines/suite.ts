@@ -135,7 +135,7 @@ export function testEditing(inPage, variants) {
 
 async function editing(kit, { lossy, ...settings }) {
   // An engine that premultiplies while decoding never has the colour under low alpha.
-  for (const { wall, decal, patched, at } of [kit.opaque, kit.clear]) {
+  for (const { wall, decal, patched, at } of new Set([kit.opaque, kit.comparable])) {
     const expected = await (await kit.stage(patched.url, settings)).frame();
     const { object, frame } = await kit.stage(wall.url, settings);
     const before = await frame();
@@ -175,7 +175,7 @@ async function hitting(kit, { lossy, ...settings }) {
 }
 
 async function minifying(kit, { lossy, ...settings }) {
-  for (const { wall, decal, patched, at } of [kit.opaque, kit.clear]) {
+  for (const { wall, decal, patched, at } of new Set([kit.opaque, kit.comparable])) {
     const expected = await (await kit.stage(patched.url, { ...settings, small: true })).frame();
     const { object, frame } = await kit.stage(wall.url, { ...settings, small: true });
     const before = await frame();
@@ -189,4 +189,42 @@ async function minifying(kit, { lossy, ...settings }) {
     kit.assert.isAtMost(furthest(await frame()), 3);
     kit.assert.isAbove(furthest(before), 20);
   }
+}
+
+/** For engines that upload their image again. The page's `stage` gives the ways to make them. */
+export function testRelease(inPage, variants) {
+  for (const [name, variant] of Object.entries(variants)) {
+    inPage(`${name}: release leaves an image that uploads to the same bytes`, releasing, variant);
+  }
+}
+
+async function releasing(kit, { lossy, ...settings }) {
+  const { wall, patched } = kit.clear;
+  const { object, uploadAgain, gpuTexture } = await kit.stage(wall.url, settings);
+  const surface = await kit.adopt(kit.renderer, object);
+  const { patcher } = surface;
+  const uploaded = async () => {
+    const source = patcher.createSource(gpuTexture());
+    const copy = patcher.createSurface({ width: wall.width, height: wall.height });
+    copy.apply(source);
+    return { ...wall, data: await copy.read() };
+  };
+  surface.apply(patcher.createSource(patched.texels));
+  surface.fill([130, 101, 73, 1], { x: 0, y: 0, width: 1, height: 1 });
+  patcher.submit();
+  const edited = await uploaded();
+  await kit.release(surface);
+  for (const again of uploadAgain) {
+    again();
+    const { data } = await uploaded();
+    // Where it is Firefox that premultiplies the image, it rounds down.
+    const steps = kit.inFirefox && settings.premultiplyAlpha ? 1 : 0;
+    const near = edited.data.map((it, i) => (it - data[i] === steps ? it : data[i]));
+    kit.assertTexels(near, edited);
+  }
+
+  const next = await kit.adopt(kit.renderer, object);
+  const rect = { x: 0, y: 0, width: 1, height: 1 };
+  if (!lossy) kit.assert.deepEqual([...(await next.read({ rect }))], [130, 101, 73, 1]);
+  await kit.release(next);
 }

@@ -1,15 +1,18 @@
 import { EXAMPLES, useEngine } from './engine.ts';
 import { testModel } from './model.ts';
 import { testShow } from './show.ts';
-import { testEditing } from './suite.ts';
+import { testEditing, testRelease } from './suite.ts';
 
 const inPage = useEngine('three');
 
-testEditing(inPage, {
+const TEXTURES = {
   flipped: {},
   unflipped: { flipY: false },
   premultiplied: { premultiplyAlpha: true },
-});
+};
+
+testEditing(inPage, TEXTURES);
+testRelease(inPage, TEXTURES);
 testModel(inPage);
 testShow(inPage);
 
@@ -130,6 +133,8 @@ inPage('chooses by slot and select, and follows a UV channel', async (kit) => {
 inPage('copies only the touched tiles, at an odd size too', async (kit) => {
   const { THREE, renderer } = kit;
   const image = kit.noise(515, 259, 5);
+  // Firefox uploads only an opaque bitmap exactly.
+  if (kit.inFirefox) for (let i = 3; i < image.data.length; i += 4) image.data[i] = 255;
   const bitmap = await createImageBitmap(new ImageData(new Uint8ClampedArray(image.data), 515), {
     premultiplyAlpha: 'none',
   });
@@ -191,9 +196,13 @@ inPage('refuses textures that it cannot edit, with the cause', async (kit) => {
   await rejects(adopt(new THREE.Texture(broken)), 'load-failed', /URL/);
   await rejects(adopt(null), 'invalid-argument', /colorNode or map/);
   kit.throws(() => kit.patcherFor(new THREE.WebGPURenderer()), 'wrong-state', /init\(\)/);
+});
+
+// Firefox has no WebGL without a GPU or a display.
+inPage.inChromium('refuses a renderer on WebGL', async (kit) => {
   const { object } = await kit.stage(kit.opaque.wall.url);
-  const webGl = new THREE.WebGPURenderer({ forceWebGL: true });
-  await rejects(kit.adopt(webGl, object), 'wrong-state', /WebGL/);
+  const webGl = new kit.THREE.WebGPURenderer({ forceWebGL: true });
+  await kit.rejects(kit.adopt(webGl, object), 'wrong-state', /WebGL/);
   webGl.dispose();
 });
 
@@ -210,7 +219,8 @@ inPage('rejects, and hangs nowhere, when the device is lost', async (kit) => {
   await kit.rejects(kit.adopt(renderer, object), 'device-lost', /lost/);
 });
 
-inPage('leaves the image whole when memory runs out', async (kit) => {
+// SwiftShader refuses a texture of 1 GiB, and lavapipe does not.
+inPage.inChromium('leaves the image whole when memory runs out', async (kit) => {
   const { wall, decal, patched, at } = kit.opaque;
   const expected = await (await kit.stage(patched.url)).frame();
   const { object, frame, texture } = await kit.stage(wall.url);

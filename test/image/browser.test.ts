@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { useSite } from '../support/browser.ts';
+import { inFirefox, useSite } from '../support/browser.ts';
 import { assertTexels } from '../support/images.ts';
 import { hasSamples, sample } from '../support/samples.ts';
 import { blocks, exif, grey, opaque, SHOWN } from './blocks.ts';
@@ -169,7 +169,8 @@ test.each([1, 500])('a PNG with %i bytes of padding after its texels loads', asy
   assertTexels(image.data, { ...spec, data: spec.samples });
 });
 
-test('an image that no array can hold is refused', () => {
+// Firefox allows an array of 16 GiB.
+test.skipIf(inFirefox)('an image that no array can hold is refused', () => {
   const file = assemble(
     { width: 32768, height: 32768, type: 0, depth: 16 },
     chunk('IDAT', Buffer.alloc(2 ** 21)),
@@ -191,7 +192,8 @@ test('a codec that cannot be fetched is reported, and tried again', async () => 
   online = true;
   assertImage(await load(file, 'page', tab), image);
   await tab.close();
-  expect(site.faults.splice(0)).toEqual([expect.stringContaining('ERR_FAILED')]);
+  // Only Chromium logs a request that fails.
+  expect(site.faults.splice(0)).toEqual(inFirefox ? [] : [expect.stringContaining('ERR_FAILED')]);
 });
 
 describe.runIf(hasSamples)('the sample', () => {
@@ -211,7 +213,11 @@ describe.runIf(hasSamples)('the sample', () => {
   test.each(['godot_icon.webp', 'plum-blossom-small.profile1.8bpc.yuv444.alpha-full.avif'])(
     '%s has alpha',
     async (name) => {
-      const { components, data } = await load(readFileSync(sample(`formats/${name}`)));
+      const loading = load(readFileSync(sample(`formats/${name}`)));
+      // Firefox's parser refuses this AVIF file, in an img element too.
+      if (inFirefox && name.endsWith('.avif'))
+        return refusal(loading, 'bad-image', /cannot decode/);
+      const { components, data } = await loading;
       const alphas = new Set(data.filter((_, i) => i % 4 === 3));
       expect([components, alphas.has(0), alphas.has(255)]).toEqual([4, true, true]);
     },

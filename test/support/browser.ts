@@ -1,9 +1,13 @@
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { launchBrowser } from '../../scripts/browser.ts';
+import { launchFirefox } from '../../scripts/lavapipe.ts';
 import { serve } from '../../scripts/serve.ts';
 
+/** `npm test` uses Chromium, and `npm run test:lavapipe` Firefox. */
+export const inFirefox = process.env.TEXPATCH_BROWSER === 'firefox';
+
 /**
- * Chromium and a built site for a file's tests: the demo, or the `index.html` of a folder. A test fails
+ * The browser and a built site for a file's tests: the demo, or the `index.html` of a folder. A test fails
  * if one of its pages throws, or logs an error or a WebGPU warning.
  */
 export function useSite(folder?: URL) {
@@ -13,6 +17,8 @@ export function useSite(folder?: URL) {
     browser: undefined,
     /** Faults so far. A test that expects some takes them out. */
     faults,
+    /** Takes out what the browser logs of a fault that a test expects. */
+    forgive: (pattern) => faults.push(...faults.splice(0).filter((fault) => !pattern.test(fault))),
     /** Opens a page in a profile of its own, or in `context`. `prepare` runs before it loads. */
     async open(path = '', { context, prepare, viewport = { width: 1280, height: 800 } } = {}) {
       const page = await (context ?? (await site.browser.createBrowserContext())).newPage();
@@ -31,7 +37,8 @@ export function useSite(folder?: URL) {
 
   let server: Awaited<ReturnType<typeof serve>>;
   beforeAll(async () => {
-    [server, site.browser] = await Promise.all([serve(folder), launchBrowser()]);
+    const launch = inFirefox ? launchFirefox : launchBrowser;
+    [server, site.browser] = await Promise.all([serve(folder), launch()]);
     site.url = server.url;
   });
   afterEach(() => expect(faults.splice(0)).toEqual([]));

@@ -4,3 +4,11 @@ export async function requestDevice(gpu, descriptor = {}, adapterOptions = {}) {
   if (!adapter) throw new Error('WebGPU has no adapter here, so the kernels cannot be tested.');
   return adapter.requestDevice(descriptor);
 }
+
+/** Every limit of an adapter or a device, as a plain object. */
+export function limitsOf({ limits }) {
+  const values = {};
+  // They are getters of the prototype.
+  for (const name in limits) if (typeof limits[name] === 'number') values[name] = limits[name];
+  return values;
+}

@@ -1,13 +1,34 @@
 // Works the editor as a user does: by the names of its controls, with real pointer and key events.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { apply, createImage } from 'texpatch/reference';
+import { vi } from 'vitest';
+import { inFirefox } from '../../support/browser.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'texpatch-editor-'));
 export const removeScratch = () => rmSync(scratch, { recursive: true });
+
+/** Where the browser puts downloads. It is empty between them. */
+export const downloadPath = join(scratch, 'downloads');
+mkdirSync(downloadPath);
+
+/** A browser writes under another name, beside an empty file in Firefox, and renames at the end. */
+function finishedDownload() {
+  const [name, ...others] = readdirSync(downloadPath);
+  const size = name && statSync(join(downloadPath, name), { throwIfNoEntry: false })?.size;
+  return size > 0 && others.length === 0 && name.endsWith('.png') && name;
+}
 
 /** Writes a file for the editor to open, and gives its path. */
 export function file(name, bytes) {
@@ -110,8 +131,32 @@ export class Editor {
   /** The text of the notice that holds `part`, which it then dismisses. */
   async notice(part) {
     const text = await this.shows('[role=alert]', part);
-    await this.click('Dismiss');
+    await this.dismiss(part);
     return text;
+  }
+
+  /** Dismisses the notice that holds `part`, whichever others are showing. */
+  async dismiss(part) {
+    const button = await this.until(
+      (part) =>
+        [...document.querySelectorAll('[role=alert]')]
+          .find(({ textContent }) => textContent.includes(part))
+          ?.querySelector('[aria-label=Dismiss]'),
+      part,
+    );
+    await button.click();
+  }
+
+  /** Waits until the views have drawn all that was asked of them, which they do frames later. */
+  drawn() {
+    return this.page.evaluate(async () => {
+      for (let submits; submits !== gpu.submits; ) {
+        submits = gpu.submits;
+        await gpu.devices.at(-1).queue.onSubmittedWorkDone();
+        // One frame for a resize to be noticed, one for the drawing, and one to see its submit.
+        for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
+      }
+    });
   }
 
   saved() {
@@ -119,8 +164,23 @@ export class Editor {
   }
 
   async pick(button, ...paths) {
+    if (inFirefox) return this.#pickWithoutDialog(button, paths);
     const [chooser] = await Promise.all([this.page.waitForFileChooser(), this.click(button)]);
     await chooser.accept(paths);
+  }
+
+  /** Puppeteer leaves Firefox's file dialog open, which blocks the next. So none is let open. */
+  async #pickWithoutDialog(button, paths) {
+    await this.page.evaluate(() => {
+      globalThis.picker = undefined;
+      document.onclick = (event) => {
+        if (event.target.type !== 'file') return;
+        event.preventDefault();
+        globalThis.picker = event.target;
+      };
+    });
+    await this.click(button);
+    await (await this.until(() => globalThis.picker)).uploadFile(...paths);
   }
 
   /** Runs what replaces the texture, discarding any changes, and waits for the new one. */
@@ -201,20 +261,11 @@ export class Editor {
 
   /** The file that `action` makes the browser download. */
   async download(action = () => this.click('Export PNG')) {
-    const browser = await this.page.browser().target().createCDPSession();
-    await browser.send('Browser.setDownloadBehavior', {
-      behavior: 'allowAndName',
-      browserContextId: this.page.browserContext().id,
-      downloadPath: scratch,
-      eventsEnabled: true,
-    });
-    const begun = new Promise((resolve) => browser.once('Browser.downloadWillBegin', resolve));
-    const done = new Promise((resolve) =>
-      browser.on('Browser.downloadProgress', ({ state }) => state === 'completed' && resolve()),
-    );
-    const [{ guid, suggestedFilename }] = await Promise.all([begun, done, action()]);
-    await browser.detach();
-    return { name: suggestedFilename, bytes: readFileSync(join(scratch, guid)) };
+    await action();
+    const name = await vi.waitUntil(finishedDownload, { timeout: 120_000, interval: 20 });
+    const bytes = readFileSync(join(downloadPath, name));
+    rmSync(join(downloadPath, name));
+    return { name, bytes };
   }
 
   async exported() {
@@ -224,6 +275,7 @@ export class Editor {
   /** What a view shows, as an image of its pixels. */
   async seen(name = 'Texture') {
     const canvas = await this.page.waitForSelector(`canvas[aria-label="${name}"]`);
+    await this.drawn();
     return imageOf(
       Buffer.from(
         await canvas.screenshot({ optimizeForSpeed: true, captureBeyondViewport: false }),

@@ -18,6 +18,22 @@ export async function decodeInBrowser(page, bytes) {
   return { width, height, data: Buffer.from(text, 'base64') };
 }
 
+/** An opaque image as the browser encodes it. */
+export async function jpegOf(page, { width, data }) {
+  const text = await page.evaluate(
+    async (width, encoded) => {
+      const texels = new Uint8ClampedArray(Uint8Array.fromBase64(encoded));
+      const image = new ImageData(texels, width);
+      const canvas = new OffscreenCanvas(width, image.height);
+      canvas.getContext('2d', { willReadFrequently: true }).putImageData(image, 0, 0);
+      return (await (await canvas.convertToBlob({ type: 'image/jpeg' })).bytes()).toBase64();
+    },
+    width,
+    Buffer.from(data).toString('base64'),
+  );
+  return Buffer.from(text, 'base64');
+}
+
 /** A gradient, as the browser encodes it. */
 export async function encodeInBrowser(page, type) {
   const text = await page.evaluate(async (type) => {

@@ -1,9 +1,11 @@
 import { afterAll, afterEach, beforeAll } from 'vitest';
-import { useSite } from '../../support/browser.ts';
-import { Editor, removeScratch } from './editor.ts';
+import { inFirefox, useSite } from '../../support/browser.ts';
+import { downloadPath, Editor, removeScratch } from './editor.ts';
 
 /** Every pixel is drawn by the CPU here, so the window is small. */
 const VIEWPORT = { width: 800, height: 640 };
+
+const REDUCED_MOTION = { name: 'prefers-reduced-motion', value: 'reduce' };
 
 /** Runs in the page: keeps its devices, and counts the work that it gives them. */
 function watchGpu() {
@@ -35,20 +37,20 @@ export function useEditorSite() {
   const pages = [];
   async function visit({ path = '', context, before, lasting = false } = {}) {
     const prepare = async (page) => {
-      await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
+      // Firefox is launched with this preference.
+      if (!inFirefox) await page.emulateMediaFeatures([REDUCED_MOTION]);
       await page.evaluateOnNewDocument(watchGpu);
       await before?.(page);
     };
+    const downloadBehavior = { policy: 'allow', downloadPath };
+    context ??= await site.browser.createBrowserContext({ downloadBehavior });
     const page = await site.open(path, { context, prepare, viewport: VIEWPORT });
     if (!lasting) pages.push(page);
     return new Editor(page);
   }
   afterEach(() => Promise.all(pages.splice(0).map((page) => page.isClosed() || page.close())));
   afterAll(removeScratch);
-  /** Takes out what the browser logs of a fault that a test brought about. */
-  const forgive = (pattern) =>
-    site.faults.push(...site.faults.splice(0).filter((fault) => !pattern.test(fault)));
-  return Object.assign(site, { visit, forgive });
+  return Object.assign(site, { visit });
 }
 
 /** One tab for all of a file's tests, since starting takes seconds. Each test opens its own texture. */

@@ -80,7 +80,9 @@ async function stage(url, { small, warped, from = 'bitmap', ...settings } = {}) 
       scale: { x: 1.7, y: -2.3 },
       rotation: 0.4,
     });
-  return { ...view(sprite), sprite, texture, source, warp };
+  const uploadAgain = [() => source.update(), () => source.unload()];
+  const gpuTexture = () => renderer.texture.getGpuSource(source);
+  return { ...view(sprite), sprite, texture, source, warp, uploadAgain, gpuTexture };
 }
 
 publish({ ...entry, entry, PIXI, app, renderer, view, stage });

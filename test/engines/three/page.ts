@@ -49,7 +49,12 @@ async function stage(url, { small, warped, ...settings } = {}) {
     [texture.wrapS, texture.wrapT] = [THREE.RepeatWrapping, THREE.MirroredRepeatWrapping];
     texture.magFilter = texture.minFilter = THREE.NearestFilter;
   }
-  return { ...view(new THREE.Group().add(mesh)), mesh, texture, warp };
+  const uploadAgain = [
+    () => renderer.initTexture(Object.assign(texture, { needsUpdate: true })),
+    () => [texture.dispose(), renderer.initTexture(texture)],
+  ];
+  const gpuTexture = () => renderer.backend.get(texture).texture;
+  return { ...view(new THREE.Group().add(mesh)), mesh, texture, warp, uploadAgain, gpuTexture };
 }
 
 async function model(url) {
