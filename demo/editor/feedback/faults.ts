@@ -12,6 +12,9 @@ export const isShortage = (error: unknown): boolean =>
   (error instanceof PatchError && error.code === 'out-of-memory') ||
   (error instanceof Error && error.name === 'RangeError' && /alloc/i.test(error.message));
 
+export const isLoss = (error: unknown): boolean =>
+  error instanceof PatchError && error.code === 'device-lost';
+
 export function reportShortage(failure: string): void {
   const detail = `${failure}. Your earlier work is kept. Close other tabs, or use a smaller texture.`;
   notify({ tone: 'error', title: 'Not enough memory', detail });
@@ -21,8 +24,7 @@ export function reportShortage(failure: string): void {
 /** `title` says what failed. A cancellation is no fault, and a lost device has a message of its own. */
 export function report(title: string, thrown: unknown): void {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
-  if (error.name === 'AbortError') return;
-  if (error instanceof PatchError && error.code === 'device-lost') return;
+  if (error.name === 'AbortError' || isLoss(error)) return;
   if (isShortage(error)) reportShortage(title);
   else notify({ tone: 'error', title, detail: error.message });
 }

@@ -1,7 +1,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import { catchUp } from '../common/catch-up.ts';
 import { type Work, work } from '../document/work.ts';
-import { EDIT_FAILED, isShortage, reportShortage } from '../feedback/faults.ts';
+import { EDIT_FAILED, isLoss, isShortage, reportShortage } from '../feedback/faults.ts';
 import { dismiss, notify } from '../feedback/notices.ts';
 import { pressed } from '../tools/pen.ts';
 import { causeOf } from './database.ts';
@@ -36,8 +36,9 @@ async function save(slot: Slot, current: Work): Promise<void> {
     failed.value = false;
     dismiss(FAILURE);
   } catch (error) {
-    // Work that has ended is followed by other work, which is saved in turn.
-    if (current !== work.value || failed.value) return;
+    // Work that has ended is followed by other work, which is saved in turn. A read may hear of a
+    // lost device before the editor does, and that ends the work too.
+    if (current !== work.value || isLoss(error) || failed.value) return;
     failed.value = true;
     const retry = (): void => {
       failed.value = false;

@@ -23,17 +23,18 @@ export class Slot {
   }
 
   /** Gives nothing if another tab has it. */
-  static claim(id: string): Promise<Slot | undefined> {
-    const patience =
-      id === sessionStorage.getItem(OWN_SLOT)
-        ? { signal: AbortSignal.timeout(HANDOVER_MS) }
-        : { ifAvailable: true };
+  static async claim(id: string): Promise<Slot | undefined> {
+    // A free lock is taken with no deadline, which on a busy machine could pass before the answer.
+    const slot = await Slot.#lock(id, { ifAvailable: true });
+    if (slot || id !== sessionStorage.getItem(OWN_SLOT)) return slot;
+    return Slot.#lock(id, { signal: AbortSignal.timeout(HANDOVER_MS) });
+  }
+
+  static #lock(id: string, options: LockOptions): Promise<Slot | undefined> {
     return new Promise((resolve) => {
       const hold = (lock: Lock | null): unknown =>
         lock ? new Promise<void>((free) => resolve(new Slot(id, free))) : resolve(undefined);
-      navigator.locks
-        .request(`texpatch-slot ${id}`, patience, hold)
-        .catch(() => resolve(undefined));
+      navigator.locks.request(`texpatch-slot ${id}`, options, hold).catch(() => resolve(undefined));
     });
   }
 

@@ -28,6 +28,31 @@ async function plant(json) {
   opening.result.close();
 }
 
+/** A closed tab lets go of its lock a little later. */
+async function locksReleased(context) {
+  const blank = await site.open('', {
+    context,
+    prepare: (page) => page.setJavaScriptEnabled(false),
+  });
+  await expect
+    .poll(() => blank.evaluate('navigator.locks.query()'), { timeout: 60_000 })
+    .toMatchObject({ held: [] });
+  await blank.close();
+}
+
+/** Runs in the page: keeps every save waiting until `releaseSaves()`, as a busy disk would. */
+async function holdSaves() {
+  const opening = indexedDB.open('texpatch-editor');
+  await new Promise((resolve) => opening.addEventListener('success', resolve));
+  const heads = opening.result.transaction('heads', 'readwrite').objectStore('heads');
+  let held = true;
+  const keepBusy = () => held && heads.count().addEventListener('success', keepBusy);
+  keepBusy();
+  globalThis.releaseSaves = () => {
+    held = false;
+  };
+}
+
 const planted = (json) => (page) => page.evaluateOnNewDocument(plant, json);
 const VERSION_1 = readFileSync(new URL('autosave-v1.json', import.meta.url), 'utf8');
 
@@ -71,13 +96,15 @@ describe('one piece of work', () => {
     await loseDevice(editor);
     await editor.shows('[role=alert]', 'The graphics device was lost');
     await editor.page.mouse.up();
-    await editor.click('Dismiss');
+    await editor.dismiss('The graphics device was lost');
     await editor.click('Stamp');
     await stamp([60, 30]);
     assertTexels((await editor.exported()).data, expected);
   });
 
   test('waits for another try if no adapter follows a lost device', async () => {
+    // What comes back is the last autosave, which an export does not wait for.
+    await editor.saved();
     await editor.page.evaluate(() => {
       navigator.gpu.requestAdapter = async () => void delete navigator.gpu.requestAdapter;
     });
@@ -93,6 +120,9 @@ describe('one piece of work', () => {
   test('loses only the stroke for which the GPU has no memory', async () => {
     await stamp([90, 10]);
     await editor.click('Brush');
+    // The next texture must be the stroke's, and not one for work that is still under way.
+    await editor.saved();
+    await editor.drawn();
     await editor.page.evaluate(() => {
       const device = gpu.devices.at(-1);
       // SwiftShader truly refuses this size.
@@ -114,7 +144,7 @@ describe('one piece of work', () => {
     await editor.tap(200, 20);
     await editor.notice('Not enough memory');
     assertTexels((await editor.exported()).data, expected);
-    expect(await editor.text('#history')).toContain('1 step');
+    await editor.shows('#history', '1 step');
     await editor.click('Stamp');
     site.forgive(/Invalid/);
   });
@@ -133,6 +163,7 @@ describe('one piece of work', () => {
     await stamp([180, 20]);
     await editor.saved();
     await editor.page.close();
+    await locksReleased(context);
     const third = await (await site.visit({ context })).ready();
     assertTexels((await third.exported()).data, expected);
     await third.shows('[role=alert]', 'Brick wall has an autosave too');
@@ -162,9 +193,71 @@ test('a save of version 1 opens, and work goes on when storage is full', async (
   await editor.shows('[role=alert]', 'Your work is back');
   assertTexels((await editor.exported()).data, stampAt(large, red, [200, 280]));
 
+  // An export starts a save too. Were there room by its end, it would take "Try again" away.
+  await editor.shows('#autosave', 'Not saved');
   await storage.send('Storage.overrideQuotaForOrigin', { origin });
   await editor.click('Try again');
   await editor.saved();
+});
+
+test('a save that is under way when room is freed withdraws the warning by itself', async () => {
+  const { origin } = new URL(site.url);
+  let storage;
+  const before = async (page) => {
+    storage = await page.createCDPSession();
+    await storage.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 300_000 });
+  };
+  const editor = await (await site.visit({ before })).ready();
+  await editor.openImage(noise(400, 300));
+  await editor.tap(200, 280);
+  await editor.shows('#autosave', 'Not saved');
+
+  await editor.page.evaluate(holdSaves);
+  await editor.exported();
+  expect(await editor.text('#autosave')).toBe('Saving…');
+  expect(await editor.text('[role=alert]')).toContain('Try again');
+  await storage.send('Storage.overrideQuotaForOrigin', { origin });
+  await editor.page.evaluate('releaseSaves()');
+  await editor.saved();
+  expect(await editor.page.$('[role=alert]')).toBeNull();
+});
+
+describe('on a busy machine', () => {
+  let editor;
+
+  test('a reload finds its own save, though every deadline passes before its answer', async () => {
+    const late = () => Object.assign(AbortSignal, { timeout: () => AbortSignal.abort() });
+    const before = (page) => page.evaluateOnNewDocument(late);
+    editor = await (await site.visit({ before, lasting: true })).ready();
+    await editor.open(file('wall.png', pngOf(original)));
+    await editor.saved();
+    await editor.reload();
+    expect(await editor.text('#name')).toBe('wall.png');
+  });
+
+  test('a hint that ends moves no button', async () => {
+    const junk = file('junk.png', 'Not an image');
+    const input = await editor.page.$('header input[type=file]');
+    await input.evaluate((it) => Object.assign(it, { multiple: true }));
+    // The hint is for the second file, and the error for the first.
+    await input.uploadFile(junk, junk);
+    const button = await editor.control('Dismiss');
+    const box = await button.boundingBox();
+    await editor.until(() => !document.querySelector('.notice.hint'));
+    expect(await button.boundingBox()).toEqual(box);
+    await editor.dismiss('junk.png');
+  });
+
+  test('a save that hears of a lost device first does not blame the storage', async () => {
+    await editor.saved();
+    await editor.page.evaluate(() => {
+      GPUBuffer.prototype.mapAsync = () => Promise.reject(new DOMException('Lost', 'AbortError'));
+    });
+    await editor.tap(100, 20);
+    await editor.until(() => document.querySelector('#autosave').dataset.state !== 'saving');
+    expect(await editor.page.$('[role=alert]')).toBeNull();
+    await editor.page.close();
+  });
 });
 
 test('the saves of a newer editor are left alone', async () => {

@@ -166,6 +166,7 @@ test("a stroke's GPU work is the same on 1024² as on a paged 32768², but for m
   for (const side of [1024, 4096, 32768]) {
     await editor.openBlank(side, side);
     await editor.saved();
+    await editor.drawn();
     // The same texels of each, whatever the zoom.
     const [before, start] = [await counts(), side / 2 - 400];
     await stroke([start, start, start + 600, start + 300]);

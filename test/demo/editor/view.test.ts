@@ -156,7 +156,7 @@ test('an idle page gives the GPU no work, with both views open and a preview sho
   await editor.click('Stamp');
   await editor.hover(60, 30);
   await editor.saved();
-  await settled();
+  await editor.drawn();
   expect(await settled()).toBe(await settled());
 });
 

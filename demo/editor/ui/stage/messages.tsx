@@ -6,7 +6,7 @@ import { IconButton } from '../controls/buttons.tsx';
 
 const ICONS = { hint: Info, warning: TriangleAlert, error: CircleAlert };
 
-export function TaskBar(): JSX.Element | null {
+function TaskBar(): JSX.Element | null {
   if (!task.value) return null;
   const { label, done, cancel } = task.value;
   return (
@@ -48,12 +48,23 @@ function Card({ tone, title, detail, actions = [] }: Notice): JSX.Element {
   );
 }
 
-export function Notices(): JSX.Element {
+function Notices({ shown }: { shown: readonly Notice[] }): JSX.Element {
   return (
     <div class="notices" aria-live="polite">
-      {notices.value.map((notice) => (
+      {shown.map((notice) => (
         <Card key={notice.title} {...notice} />
       ))}
+    </div>
+  );
+}
+
+/** What goes away by itself comes last, so that its going moves no button from under the pointer. */
+export function Messages(): JSX.Element {
+  return (
+    <div class="messages">
+      <Notices shown={notices.value.filter(({ tone }) => tone !== 'hint')} />
+      <TaskBar />
+      <Notices shown={notices.value.filter(({ tone }) => tone === 'hint')} />
     </div>
   );
 }

@@ -5,7 +5,7 @@ import { toolName } from '../../tools/settings.ts';
 import { grabbing } from '../../view/pointing.ts';
 import { showModel } from '../../view/settings.ts';
 import { FlatView } from './flat.tsx';
-import { Notices, TaskBar } from './messages.tsx';
+import { Messages } from './messages.tsx';
 import { ModelView } from './model.tsx';
 
 function Curtain(): JSX.Element {
@@ -30,10 +30,7 @@ export function Stage(): JSX.Element {
         {current ? <FlatView work={current} /> : <Curtain />}
         {current && showModel.value && <ModelView work={current} />}
       </div>
-      <div class="messages">
-        <TaskBar />
-        <Notices />
-      </div>
+      <Messages />
     </div>
   );
 }
