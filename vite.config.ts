@@ -14,7 +14,7 @@ const ON_LAVAPIPE = [
   'test/conformance/{lavapipe,firefox}.test.ts',
   'test/image/browser.test.ts',
   'test/engines/*.test.ts',
-  'test/demo/editor/decals.test.ts',
+  'test/demo/editor/{decals,prepare}.test.ts',
   'test/demo/raycaster/browsers.test.ts',
 ];
 

@@ -69,6 +69,8 @@ async function start(): Promise<void> {
   resolution.value = isSoftware(device) ? '640' : '1920';
   say('Walk with W, A, S and D. Click to spray the wall under the crosshair.', 'lasting');
   const patcher = new Patcher(device);
+  // A frame is strips, and a spray is a filtered `over`.
+  await patcher.prepare([{ strips: true, blend: 'over', filter: 'linear' }]);
   const game = new Game(patcher, Number(resolution.value));
   connectSettings(game, resolution);
   connectPlayer(game, offerDecals(patcher));

@@ -1,6 +1,6 @@
 // Makes a snapshot into work on the GPU, in steps, so that the page stays live.
 
-import { Patcher, type Rect, type Texels } from 'texpatch';
+import { Patcher, type Rect, type Texels, type Use } from 'texpatch';
 import { PagedSurface } from 'texpatch/paged';
 import { crop } from 'texpatch/reference';
 import { CellSet, rectOf } from '../common/cells.ts';
@@ -18,6 +18,17 @@ const MAX_SIDE = 16384;
 const MAX_BYTES = 2 ** 30;
 const BLOCK_SIDE = 1024;
 const TEXELS_PER_STEP = 2048 * 2048;
+
+/**
+ * What the tools draw at their first settings: a stamp, the dabs of a stroke, and its layer. Any other
+ * blend or option runs on the general kernels, which `prepare` also compiles, until its own is ready.
+ */
+const TOOL_USES: readonly Use[] = [
+  { blend: 'over' },
+  { blend: 'over', filter: 'linear', scale: 0.5 },
+  { blend: 'erase', filter: 'linear', scale: 0.5 },
+  { blend: 'over', opacity: 0.5 },
+];
 
 /** Whether a texture is too large to be one GPU texture. Its pages then exist only once written. */
 export const needsPages = (device: GPUDevice, size: Size, depth: Depth): boolean =>
@@ -39,16 +50,16 @@ function put(surface: Sheet, { x, y, width, height }: Rect, data: Texels): void 
   source.destroy();
 }
 
-/** Writes many parts of a surface, a step's worth at a time. `prepare` gives the write of one. */
+/** Writes many parts of a surface, a step's worth at a time. `load` gives the write of one. */
 async function inSteps<Part extends Rect>(
   { patcher }: Sheet,
   parts: readonly Part[],
-  prepare: (part: Part) => Promise<() => void>,
+  load: (part: Part) => Promise<() => void>,
   { signal, onProgress }: Progress,
 ): Promise<void> {
   const count = Math.ceil(TEXELS_PER_STEP / (parts[0]?.width * parts[0]?.height));
   for (let start = 0; start < parts.length; start += count) {
-    const writes = await Promise.all(parts.slice(start, start + count).map(prepare));
+    const writes = await Promise.all(parts.slice(start, start + count).map(load));
     for (const write of writes) write();
     patcher.submit();
     await patcher.settled();
@@ -71,6 +82,8 @@ async function raise(
 ): Promise<{ surface: Sheet; depth: Depth }> {
   const start = decoded ?? (origin.kind === 'blank' ? origin : await pictureOf(origin, progress));
   const { depth } = start;
+  const uses = TOOL_USES.map((use) => ({ ...use, format: formatOf(depth) }));
+  await unlessAborted(patcher.prepare(uses), progress.signal);
   const surface = createSheet(patcher, start);
   await patcher.settled();
   const blocks = [...new CellSet(start, BLOCK_SIDE).cover([whole(start)])].map(rectOf);

@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { walls } from '../../../demo/art/index.ts';
 import { useSite } from '../../support/browser.ts';
 import { assertTexels } from '../../support/images.ts';
+import { watchPipelines } from '../pipelines.ts';
 import { playerOf } from './player.ts';
 import { twinScene } from './twin.ts';
 
@@ -13,13 +14,29 @@ let page;
 let player;
 
 beforeAll(async () => {
-  page = await site.open('raycaster.html');
+  page = await site.open('raycaster.html', { prepare: watchPipelines });
   player = playerOf(page);
 });
 
 test("the canvas shows the reference's frame", async () => {
   const pose = await player.goTo('10.2,7.3,-25,0.1');
   assertTexels((await player.frame()).data, twinScene(walls()).frame(pose));
+});
+
+test('neither the first frame nor a spray waits for a kernel', async () => {
+  await player.goTo('9.5,7');
+  await page.focus('#view');
+  for (const [key, answer] of [
+    ['Space', 'Sprayed'],
+    ['r', 'clean'],
+  ]) {
+    await page.keyboard.press(key);
+    await player.rest();
+    expect(await player.text('#status')).toContain(answer);
+  }
+  const { blocking, prepared } = await page.evaluate('pipelines');
+  expect(blocking).toEqual([]);
+  expect(prepared).toContainEqual(expect.stringContaining('strips'));
 });
 
 test("a decal's thumbnail is clear where the decal is", async () => {
