@@ -79,6 +79,7 @@ testWalls(
       scale: 1.5,
       filter: 'linear',
     }),
+  (wall) => apply(wall, decal, { x: 10, y: 4, blend: 'over' }),
   (wall) => apply(wall, decal, { x: 9, y: 7, blend: 'over' }),
   (wall) => apply(wall, decal, { x: 3, y: 3 }),
   (wall) => {
