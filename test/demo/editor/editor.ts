@@ -89,7 +89,8 @@ export class Editor {
   async type(control, text) {
     await control.focus();
     await control.evaluate((input) => input.select());
-    await this.page.keyboard.sendCharacter(String(text));
+    // Puppeteer sends Firefox only one character at a time.
+    await this.page.keyboard[inFirefox ? 'type' : 'sendCharacter'](String(text));
     await control.evaluate((input) => input.blur());
   }
 

@@ -27,7 +27,7 @@ test('neither the first frame nor a spray waits for a kernel', async () => {
   await player.goTo('9.5,7');
   await page.focus('#view');
   for (const [key, answer] of [
-    ['Space', 'Sprayed'],
+    [' ', 'Sprayed'],
     ['r', 'clean'],
   ]) {
     await page.keyboard.press(key);
