@@ -1,4 +1,3 @@
-export type { Editable, Patchable, Strip, StripFrame } from './api/editable.ts';
 export type {
   ApplyManyOptions,
   ApplyOptions,
@@ -11,13 +10,24 @@ export type {
   TexelImage,
   Use,
 } from './api/options.ts';
-export { Patcher } from './api/patcher.ts';
+export {
+  type Editable,
+  type Patchable,
+  Patcher,
+  type Strip,
+  type StripFrame,
+  Surface,
+} from './api/patcher.ts';
 export type { Saved } from './api/saved.ts';
 export { Source } from './api/source.ts';
-export { Surface } from './api/surface.ts';
 export type { Blend } from './common/blends.ts';
 export { PatchError, type PatchErrorCode } from './common/errors.ts';
 export type { Format } from './common/formats.ts';
 export type { Rect } from './common/rect.ts';
 export type { TexelData, Texels } from './common/texels.ts';
-export { History, type HistoryOptions, type RevertOptions } from './history/history.ts';
+export {
+  History,
+  type HistoryOptions,
+  type RevertOptions,
+  type Undoable,
+} from './history/history.ts';

@@ -37,7 +37,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
 
   for (var row = 0u; row < ROWS; row++) {
     if (!has_row(open, row)) {
-      textureStore(surface, column.top + vec2u(0u, row), settle(texels[row]));
+      textureStore(surface, column.top + vec2u(0u, row), quantize(texels[row]));
     }
   }
 }

@@ -1,23 +1,17 @@
 // An invocation lists the patches of one segment (y) that touch one tile (x), from its end backwards.
 
-#include "shared/bins.wgsl"
-#include "shared/patches.wgsl"
+#include "shared/bin_inputs.wgsl"
 
 @group(0) @binding(1) var<storage> masks: array<vec4u>;
 @group(0) @binding(2) var<storage> ends: array<u32>;
 @group(0) @binding(3) var<storage, read_write> list: array<Entry>;
-@group(0) @binding(4) var<storage> patches: array<Patch>;
-@group(0) @binding(5) var<storage> stamps: array<Stamp>;
 
 var<private> entry: u32;
 
 fn list_word(word: u32, first_patch: u32) {
   for (var bits = word; bits != 0u; bits ^= 1u << firstLeadingBit(bits)) {
-    let placed = patches[first_patch + firstLeadingBit(bits)];
-    let stamp = stamps[placed.stamp];
-    let room = bins.surface_size - vec2u(unpack_signed_pair(placed.corner));
     entry--;
-    list[entry] = Entry(placed.corner, pack_pair(min(unpack_pair(stamp.size), room)), stamp.source, stamp.mode);
+    list[entry] = entry_of(first_patch + firstLeadingBit(bits));
   }
 }
 

@@ -1,13 +1,10 @@
 // A workgroup makes the masks of one group of patches. An invocation sets one patch's bit for each
 // column and row of tiles that it touches, in workgroup memory, which starts as zeros.
 
-#include "shared/bins.wgsl"
-#include "shared/patches.wgsl"
+#include "shared/bin_inputs.wgsl"
 #include "shared/tiles.wgsl"
 
 @group(0) @binding(1) var<storage, read_write> masks: array<u32>;
-@group(0) @binding(2) var<storage> patches: array<Patch>;
-@group(0) @binding(3) var<storage> stamps: array<Stamp>;
 
 // Four words for each line of the largest texture, 16384².
 var<workgroup> words: array<atomic<u32>, 4u * 2u * 16384u / TILE>;
@@ -22,11 +19,11 @@ fn mark(thread: u32, first_line: u32, last_line: u32) {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let index = group.x * GROUP + thread;
   if (index < bins.patch_count) {
-    let placed = patches[index];
-    let start = unpack_signed_pair(placed.corner);
-    let end = start + vec2i(unpack_pair(stamps[placed.stamp].size));
+    let entry = entry_of(index);
+    let start = unpack_signed_pair(entry.corner);
+    let end = start + vec2i(unpack_pair(entry.size));
     let first = vec2u(max(start, vec2i(0))) / TILE - bins.corner;
-    let last = min(vec2u(end - 1) / TILE - bins.corner, bins.size - 1u);
+    let last = vec2u(end - 1) / TILE - bins.corner;
     mark(thread, first.x, last.x);
     mark(thread, bins.size.x + first.y, bins.size.x + last.y);
   }

@@ -14,10 +14,10 @@ struct Mip {
   end: vec2u,
   corner: vec2u,
   parent_size: vec2u,
-  // Slot 0 is the parent page at this corner; 1, 2 and 3 lie right of it, below it, and both.
+  // Unit 0 is the parent page at this corner; 1, 2 and 3 lie right of it, below it, and both.
   parent_corner: vec2u,
   page_size: u32,
-  pages: u32, // a bit for each slot whose page exists; the others are zeros
+  pages: u32, // a bit for each unit whose page exists; the others are zeros
   linear_light: u32,
 }
 
@@ -38,11 +38,11 @@ fn weights_along(parent_size: u32, i: u32) -> vec3u {
 fn parent(at: vec2u) -> Values {
   let in_page = at - mip.parent_corner;
   let beyond = vec2u(in_page >= vec2u(mip.page_size));
-  let slot = beyond.x + 2u * beyond.y;
-  if ((mip.pages & (1u << slot)) == 0u) {
+  let unit = beyond.x + 2u * beyond.y;
+  if ((mip.pages & (1u << unit)) == 0u) {
     return Values();
   }
-  return widen(to_texel(load_source(slot, in_page - beyond * mip.page_size)), mip.linear_light != 0u);
+  return widen(to_texel(load_source(unit, in_page - beyond * mip.page_size)), mip.linear_light != 0u);
 }
 
 fn row_mean(first: vec2u, weights: vec3u) -> Values {

@@ -28,7 +28,7 @@ fn row_mean(left: vec4f, right: vec4f) -> Values {
 }
 
 fn box_mean(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
-  return settle(narrow(midpoint(row_mean(a, b), row_mean(c, d)), chain.linear_light != 0u));
+  return quantize(narrow(midpoint(row_mean(a, b), row_mean(c, d)), chain.linear_light != 0u));
 }
 
 fn load(at: vec2u, x: u32, y: u32) -> vec4f {

@@ -12,7 +12,7 @@ struct Strip {
   source_at: u32,   // pair: the source texel of the top row
   remainder: u32,   // r·T mod h at the top row
   height: u32,      // h
-  source_rows: u32, // T | slot << 16
+  source_rows: u32, // T | unit << 16
   finish: u32,      // pair: the shade, with 65535 for none, and the cutout threshold
   below: u32,       // the column's previous strip, counted from 1, or 0
 }
@@ -49,7 +49,7 @@ fn finish(strip: Strip, loaded: vec4f) -> Sample {
   let shows = (threshold == 0u) | reaches(to_texel(loaded).a, threshold);
   let shade = strip.finish & 0xffffu;
   if (shade == UNSHADED) {
-    return Sample(settle(loaded), shows);
+    return Sample(quantize(loaded), shows);
   }
   return Sample(to_stored(darken(to_texel(loaded), shade)), shows);
 }

@@ -1,7 +1,7 @@
 // texpatch, through its public API. Only the tuning sweep reaches inside.
 
 import { History, Patcher, type Surface } from 'texpatch';
-import { INNER } from '../../src/api/inner.ts';
+import { runtimeOf } from '../../src/api/patcher.ts';
 import type { PatchJob, Size, StripJob, Upkeep } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Stage } from '../measure/stage.ts';
@@ -14,7 +14,7 @@ type Recorder = (history: History | undefined) => void;
 /** A new patcher, with the values that the tuning sweep is trying. */
 export function createPatcher({ device, tuning }: Stage): Patcher {
   const patcher = new Patcher(device);
-  Object.assign(patcher[INNER].tuning, tuning);
+  Object.assign(runtimeOf(patcher).tuning, tuning);
   return patcher;
 }
 

@@ -1,14 +1,13 @@
 // The calls of the engine entries, for any engine.
 
 import type { Optional } from '../api/options.ts';
-import { engineOf, Patcher } from '../api/patcher.ts';
-import type { Surface } from '../api/surface.ts';
+import { Patcher, runtimeOf, type Surface } from '../api/patcher.ts';
 import { callback, type Fields, fields, flag, integer, keys, refuse } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
-import type { Lifetime } from '../record/lifetime.ts';
+import type { Lifetime } from '../edit/lifetime.ts';
 import { findTextured, type SceneNode } from '../scene/tree.ts';
 import { Adoption } from './adoption.ts';
-import type { Host, Stage } from './host.ts';
+import type { EngineImage, EngineScene } from './engine.ts';
 import type { Reading } from './surface.ts';
 
 export type SceneOptions = Optional<{
@@ -29,7 +28,7 @@ export type AdoptOptions<Item> = SceneOptions &
   }>;
 
 /** Checks an entry's renderer, object and slot. */
-export type StageOf<Item, Texture> = (slot: unknown) => Stage<Item, Texture>;
+export type EngineSceneOf<Item, Texture> = (slot: unknown) => EngineScene<Item, Texture>;
 
 const SCENE_KEYS = keys('slot', 'components', 'upsideDown');
 const ADOPT_KEYS = keys(...SCENE_KEYS, 'patcher', 'select');
@@ -46,7 +45,7 @@ export function patcherOn(device: GPUDevice): Patcher {
   if (known && (!known[1].ended || lost.has(device))) return known[0];
   if (!known) device.lost.then(() => lost.add(device));
   const patcher = new Patcher(device);
-  patchers.set(device, [patcher, engineOf(patcher).lifetime]);
+  patchers.set(device, [patcher, runtimeOf(patcher).lifetime]);
   return patcher;
 }
 
@@ -59,32 +58,32 @@ function checkReading(options: Fields<'components' | 'upsideDown'>): Reading {
 }
 
 async function adoptItem<Item, Texture>(
-  stage: Stage<Item, Texture>,
+  engine: EngineScene<Item, Texture>,
   item: Item,
   reading: Reading,
   chosen: Patcher | undefined,
 ): Promise<Surface> {
-  const texture = stage.textureOf(item) ?? refuse('object', item, `one with ${stage.wanted}`);
-  const device = await stage.device();
-  if (chosen && engineOf(chosen).device !== device) {
+  const texture = engine.textureOf(item) ?? refuse('object', item, `one with ${engine.wanted}`);
+  const device = await engine.device();
+  if (chosen && runtimeOf(chosen).device !== device) {
     const message = `The patcher is on another GPUDevice than the renderer. Use patcherFor(renderer).`;
     throw new PatchError('wrong-owner', message);
   }
-  const image = await stage.ready(texture);
+  const key = await engine.ready(texture);
   const byImage = adoptions.get(device) ?? new WeakMap<object, Adoption>();
   adoptions.set(device, byImage);
-  if (byImage.get(image)?.ended) await byImage.get(image)?.flush();
+  if (byImage.get(key)?.ended) await byImage.get(key)?.flush();
 
   // Nothing is awaited from here on, so that calls which overlap get one surface.
-  const known = byImage.get(image);
+  const known = byImage.get(key);
   if (!known || known.ended) {
-    const host = stage.hostOf(texture, item);
-    const adoption = new Adoption(chosen ?? patcherOn(device), host, reading, known);
-    byImage.set(image, adoption);
+    const image = engine.imageOf(texture, item);
+    const adoption = new Adoption(chosen ?? patcherOn(device), image, reading, known);
+    byImage.set(key, adoption);
     return adoption.surface;
   }
   checkAgreement(known, reading, chosen);
-  (known.host as Host<Item>).join?.(item);
+  (known.image as EngineImage<Item>).join?.(item);
   return known.surface;
 }
 
@@ -103,50 +102,50 @@ function checkAgreement(known: Adoption, reading: Reading, patcher: Patcher | un
 }
 
 function nodeOf<Item, Texture>(
-  stage: Stage<Item, Texture>,
+  engine: EngineScene<Item, Texture>,
   item: Item,
   reading: Reading,
 ): SceneNode<Item> {
   return {
     item,
-    children: () => Array.from(stage.childrenOf(item), (child) => nodeOf(stage, child, reading)),
-    hasTexture: () => stage.textureOf(item) !== undefined,
-    adopt: (patcher) => adoptItem(stage, item, reading, patcher),
+    children: () => Array.from(engine.childrenOf(item), (child) => nodeOf(engine, child, reading)),
+    hasTexture: () => engine.textureOf(item) !== undefined,
+    adopt: (patcher) => adoptItem(engine, item, reading, patcher),
   };
 }
 
 export function sceneUnder<Item, Texture>(
-  stageOf: StageOf<Item, Texture>,
+  engineOf: EngineSceneOf<Item, Texture>,
   root: Item,
   options: SceneOptions | undefined,
 ): SceneNode<Item> {
   const given = fields('options', options, SCENE_KEYS);
-  return nodeOf(stageOf(given.slot), root, checkReading(given));
+  return nodeOf(engineOf(given.slot), root, checkReading(given));
 }
 
 /** The object whose texture a call is about. */
 export function chooseUnder<Item, Texture>(
-  stage: Stage<Item, Texture>,
+  engine: EngineScene<Item, Texture>,
   root: Item,
   select: unknown,
 ): Item {
   const accepts = callback('select', select) as ((item: Item) => boolean) | undefined;
-  const found = findTextured(nodeOf(stage, root, checkReading({})), accepts);
+  const found = findTextured(nodeOf(engine, root, checkReading({})), accepts);
   if (found) return found.item;
   const accepted = accepts ? ' and is accepted by select' : '';
-  const message = `Neither the object nor any below it has ${stage.wanted}${accepted}. Pass a textured object, once it has loaded.`;
+  const message = `Neither the object nor any below it has ${engine.wanted}${accepted}. Pass a textured object, once it has loaded.`;
   throw new PatchError('invalid-argument', message);
 }
 
 export async function adoptUnder<Item, Texture>(
-  stageOf: StageOf<Item, Texture>,
+  engineOf: EngineSceneOf<Item, Texture>,
   root: Item,
   options: AdoptOptions<Item> | undefined,
 ): Promise<Surface> {
   const given = fields('options', options, ADOPT_KEYS);
-  const stage = stageOf(given.slot);
+  const engine = engineOf(given.slot);
   const reading = checkReading(given);
   const patcher = options?.patcher;
-  if (patcher !== undefined) engineOf(patcher);
-  return adoptItem(stage, chooseUnder(stage, root, given.select), reading, patcher);
+  if (patcher !== undefined) runtimeOf(patcher);
+  return adoptItem(engine, chooseUnder(engine, root, given.select), reading, patcher);
 }

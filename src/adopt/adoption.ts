@@ -1,37 +1,49 @@
-import { INNER } from '../api/inner.ts';
-import type { Patcher } from '../api/patcher.ts';
-import type { Surface } from '../api/surface.ts';
+import { stateOf } from '../api/editable.ts';
+import { type Patcher, runtimeOf, type Surface } from '../api/patcher.ts';
 import { refuse } from '../check/values.ts';
 import type { Texels } from '../common/texels.ts';
-import type { Sheet } from '../record/sheet.ts';
-import { Feed, type Feeding } from './feed.ts';
-import type { Host } from './host.ts';
+import type { SurfaceState } from '../edit/surface-state.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { EngineImage } from './engine.ts';
 import { type Reading, surfaceFor } from './surface.ts';
 import { type TexelPosition, texelUnder } from './texel.ts';
+import { type MirrorTarget, TextureMirror } from './texture-mirror.ts';
 
 const bySurface = new WeakMap<Surface, Adoption>();
 
 /** An engine's image and its surface, from `adopt` to `release`. */
-export class Adoption implements Feeding {
-  readonly host: Host;
+export class Adoption implements MirrorTarget {
+  readonly image: EngineImage;
   readonly upsideDown: boolean;
   readonly level = 0;
   readonly surface: Surface;
-  readonly #sheet: Sheet;
-  readonly #feed: Feed;
+  readonly #runtime: Runtime;
+  readonly #state: SurfaceState;
+  readonly #mirror: TextureMirror;
   /** Whether an earlier adoption left edits that the engine's image lacks. */
   readonly #inherited: boolean;
+  #edited = false;
   #kept = false;
   #released: Promise<void> | undefined;
 
-  constructor(patcher: Patcher, host: Host, reading: Reading, previous: Adoption | undefined) {
+  constructor(
+    patcher: Patcher,
+    image: EngineImage,
+    reading: Reading,
+    previous: Adoption | undefined,
+  ) {
     this.#inherited = previous?.outdated ?? false;
-    this.host = host;
+    this.image = image;
     this.upsideDown = reading.upsideDown;
-    this.surface = surfaceFor(patcher, host, reading, this.#inherited);
-    this.#sheet = this.surface[INNER];
-    this.#feed = new Feed(this.#sheet, this);
-    this.#sheet.engine.ledger.note({ undo: () => this.#abandon() });
+    this.surface = surfaceFor(patcher, image, reading, this.#inherited);
+    this.#state = stateOf(this.surface);
+    this.#runtime = runtimeOf(patcher);
+    this.#mirror = new TextureMirror(this.#runtime, this.#state, this);
+    // If memory runs out before the surface has its texels, its zeros must never reach the engine.
+    this.#state.bases.push(this.#runtime.log.recording);
+    this.#state.listeners.add(() => {
+      this.#edited = true;
+    });
     bySurface.set(this.surface, this);
   }
 
@@ -40,21 +52,21 @@ export class Adoption implements Feeding {
   }
 
   get ended(): boolean {
-    return this.#sheet.destroyed || this.#sheet.engine.lifetime.ended;
+    return this.#state.destroyed || this.#runtime.lifetime.ended;
   }
 
   /** Whether the engine's textures have edits that its image lacks. */
   get outdated(): boolean {
-    return (this.#inherited || this.#feed.edited) && !this.#kept;
+    return (this.#inherited || this.#edited) && !this.#kept;
   }
 
   texelAt(hit: unknown): TexelPosition | undefined {
-    return texelUnder(this, this.#sheet.check(), hit);
+    return texelUnder(this, this.#state.check(), hit);
   }
 
   async release(): Promise<void> {
     if (!this.ended) {
-      this.#sheet.engine.checkNotEncoding('release');
+      this.#runtime.checkNotEncoding('release');
       this.#released = this.#giveBack();
     }
     await this.#released;
@@ -64,25 +76,19 @@ export class Adoption implements Feeding {
   async flush(): Promise<void> {
     await Promise.allSettled([this.#released]);
     // A surface that was only destroyed may have commands waiting.
-    if (this.#feed.behind && !this.#sheet.engine.lifetime.ended) this.surface.patcher.submit();
-  }
-
-  /** Memory ran out before the surface had its texels. Its zeros must never reach the engine. */
-  #abandon(): void {
-    this.#sheet.refused = true;
-    this.#sheet.destroy();
-    this.#feed.stop();
+    if (this.#mirror.stale.list.length > 0 && !this.#runtime.lifetime.ended)
+      this.surface.patcher.submit();
   }
 
   async #giveBack(): Promise<void> {
-    const { surface, host } = this;
-    const { width, height, format } = this.#sheet;
-    const reading = this.outdated && host.keep ? surface.read() : undefined;
+    const { surface, image } = this;
+    const { width, height, format } = this.#state;
+    const reading = this.outdated && image.keep ? surface.read() : undefined;
     surface.destroy();
     surface.patcher.submit();
     if (!reading) return;
     const data = this.upsideDown ? reverseRows(await reading, height) : await reading;
-    await host.keep?.({ device: surface.patcher.device, width, height, format, data });
+    await image.keep?.({ device: surface.patcher.device, width, height, format, data });
     this.#kept = true;
   }
 }

@@ -4,7 +4,7 @@ import { Patcher } from '../api/patcher.ts';
 import { toStorageLayout, toTextureLayout } from '../common/texels.ts';
 import { pacer } from '../image/pace.ts';
 import { PngWriter } from '../image/png/writer.ts';
-import type { Edited } from './host.ts';
+import type { Edited } from './engine.ts';
 
 /** A texel whose colour does not survive being multiplied by its alpha. */
 const FAINT = [130, 101, 73, 1];

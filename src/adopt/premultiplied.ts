@@ -1,56 +1,63 @@
 import type { Rect } from '../common/rect.ts';
-import { planeOf } from '../gpu/resources.ts';
-import { Grid, onPage, type Page } from '../plan/grid.ts';
+import type { SurfaceState } from '../edit/surface-state.ts';
+import { regionOf, subresourceOf, type TextureHandle, textureHandle } from '../memory/handles.ts';
+import type { Basis } from '../memory/rollback.ts';
 import { MIP_BLOCK, planMips } from '../plan/mips.ts';
+import { PageTable } from '../plan/page-table.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import { TileSet } from '../plan/tiles.ts';
-import type { Sheet } from '../record/sheet.ts';
-import { convert, partsOf } from './carry.ts';
+import { convert } from './copy-to-engine.ts';
 
 const UPRIGHT = { flipped: false, premultiplied: true };
 
 /**
- * A sheet's texels times their alpha, with mips of their own. The sheet's mips cannot be premultiplied
+ * A surface's texels times their alpha, with mips of their own. The surface's mips cannot be premultiplied
  * instead: they have mixed in the colour of transparent texels, which would show as a fringe.
  */
 export class Premultiplied {
-  readonly levels: readonly Grid[];
-  readonly #sheet: Sheet;
-  readonly #straight: Grid;
-  readonly #texture: GPUTexture;
+  readonly levels: readonly PageTable[];
+  readonly #surface: SurfaceState;
+  readonly #straight: PageTable;
+  readonly #texture: TextureHandle;
+  /** The submission that fills it. */
+  readonly #basis: Basis;
   readonly #dirty: readonly TileSet[];
 
-  /** `levels` are the sheet's, from any one on. */
-  constructor(sheet: Sheet, levels: readonly Grid[], schedule: Schedule) {
-    const { engine, format, label } = sheet;
-    const name = `${label} (premultiplied)`;
-    this.#sheet = sheet;
+  /** `levels` are the surface's, from any one on. */
+  constructor(surface: SurfaceState, levels: readonly PageTable[], schedule: Schedule) {
+    const { recorder, format, label } = surface;
+    this.#surface = surface;
     this.#straight = levels[0];
-    this.#texture = engine.resources.createTexture(name, format.storage, levels[0], levels.length);
-    this.levels = levels.map((_, i) => Grid.of(planeOf(this.#texture, i), undefined));
-    this.#dirty = this.levels.map((grid) => new TileSet(grid, MIP_BLOCK));
+    this.#texture = textureHandle(
+      `${label} (premultiplied)`,
+      format.storage,
+      levels[0],
+      levels.length,
+    );
+    this.#basis = recorder.log.recording;
+    this.levels = levels.map((_, i) => PageTable.of(subresourceOf(this.#texture, i)));
+    this.#dirty = this.levels.map((table) => new TileSet(table, MIP_BLOCK));
     this.update(schedule, [levels[0].rect]);
   }
 
-  /** Whether the GPU had no memory for it. */
-  get refused(): boolean {
-    return this.#sheet.engine.grants.isRefused(this.#texture);
+  /** Whether it never got its texels, for lack of memory. */
+  get lost(): boolean {
+    return this.#texture.failed || this.#basis.failed;
   }
 
   update(schedule: Schedule, rects: readonly Rect[]): void {
-    if (this.refused) return;
-    const { levels } = this;
+    if (this.lost) return;
     const dirty = this.#dirty;
-    for (const { rect, from } of partsOf(this.#straight, rects)) {
-      convert(schedule, from, onPage(levels[0].only as Page, rect), UPRIGHT);
-      dirty[0].mark(rect.x, rect.y, rect.width, rect.height);
+    const { subresource } = this.levels[0].page(0);
+    for (const { rect, region } of rects.flatMap((it) => this.#straight.partsOf(it))) {
+      convert(schedule, region, regionOf(subresource, rect), UPRIGHT);
+      dirty[0].markRect(rect);
     }
-    planMips(schedule, levels, dirty, this.#sheet.format.srgb);
+    planMips(schedule, this.levels, dirty, this.#surface.format.srgb);
     for (const tiles of dirty) tiles.clear();
   }
 
   destroy(): void {
-    const { engine } = this.#sheet;
-    engine.afterSubmit(() => engine.resources.destroy(this.#texture));
+    this.#surface.recorder.resources.release(this.#texture);
   }
 }

@@ -1,14 +1,13 @@
 // Makes the surface that stands for an engine's image.
 
-import { INNER } from '../api/inner.ts';
 import type { SourceImage } from '../api/options.ts';
-import type { Patcher } from '../api/patcher.ts';
-import { Surface } from '../api/surface.ts';
+import { type Patcher, runtimeOf, Surface } from '../api/patcher.ts';
 import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
 import { allows, TextureUsage } from '../gpu/usage.ts';
+import { textureHandle } from '../memory/handles.ts';
 import { levelCount } from '../plan/mips.ts';
-import { sheetOn } from '../record/sheets.ts';
-import type { Host, Outlet } from './host.ts';
+import { surfaceOn } from '../runtime/surfaces.ts';
+import type { EngineImage, EngineTexture } from './engine.ts';
 import { unsupported } from './refusals.ts';
 import { canvasOf } from './straight.ts';
 
@@ -33,35 +32,36 @@ function formatFor(texture: GPUTexture, label: string): FormatInfo {
 /** Where the texels come from with straight alpha, and whether their last row is first there. */
 function originOf(
   { device }: Patcher,
-  outlet: Outlet,
-  image: SourceImage | undefined,
+  theirs: EngineTexture,
+  decoded: SourceImage | undefined,
 ): [SourceImage, flipped: boolean] {
-  const { texture, flipped, premultiplied } = outlet;
+  const { texture, flipped, premultiplied } = theirs;
   const { channels, float } = FORMATS[texture.format as Format];
   if (!premultiplied || channels < 4) return [texture, flipped];
   // Premultiplying has cost the engine's texture the colour under low alpha.
-  if (image) return [image, false];
+  if (decoded) return [decoded, false];
   return [float ? texture : canvasOf(device, texture), flipped];
 }
 
-/** `outdated` says that the host's image lacks edits which its textures have. */
+/** `outdated` says that the engine's image lacks edits which its textures have. */
 export function surfaceFor(
   patcher: Patcher,
-  host: Host,
+  image: EngineImage,
   reading: Reading,
   outdated: boolean,
 ): Surface {
-  const engine = patcher[INNER];
-  const { label } = host;
-  const outlet = host.upload();
-  const format = formatFor(outlet.texture, label);
-  const [origin, flipped] = originOf(patcher, outlet, outdated ? undefined : host.image);
+  const runtime = runtimeOf(patcher);
+  const { label } = image;
+  const theirs = image.upload();
+  const format = formatFor(theirs.texture, label);
+  const [origin, flipped] = originOf(patcher, theirs, outdated ? undefined : image.decoded);
   const source = patcher.createSource(origin);
   try {
-    const levels = host.mips ? levelCount(source) : 1;
-    const texture = engine.resources.createTexture(label, format.name, source, levels);
-    const sheet = sheetOn(engine, texture, format, label);
-    const surface = new Surface(patcher, sheet, reading.components ?? format.channels, texture);
+    const levels = image.mips ? levelCount(source) : 1;
+    const handle = textureHandle(label, format.name, source, levels);
+    const state = surfaceOn(runtime, handle, format, label);
+    const texture = runtime.allocations.get(handle);
+    const surface = new Surface(patcher, state, reading.components ?? format.channels, texture);
     surface.apply(source, { scale: [1, flipped === reading.upsideDown ? 1 : -1] });
     return surface;
   } finally {

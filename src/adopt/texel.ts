@@ -1,7 +1,7 @@
 import { finite, refuse } from '../check/values.ts';
 import { modulo } from '../common/numbers.ts';
 import type { Size } from '../common/rect.ts';
-import type { Feeding } from './feed.ts';
+import type { MirrorTarget } from './texture-mirror.ts';
 
 /** A texel of a surface, by its column and its row from the top. */
 export interface TexelPosition {
@@ -31,13 +31,13 @@ function address(coordinate: number, size: number, mode: GPUAddressMode): number
 
 /** The texel of a surface of this size that shows at a hit. */
 export function texelUnder(
-  { host, upsideDown }: Feeding,
+  { image, upsideDown }: MirrorTarget,
   { width, height }: Size,
   hit: unknown,
 ): TexelPosition | undefined {
   if (hit === undefined || hit === null) return undefined;
   if (typeof hit !== 'object') refuse('hit', hit, "the engine's hit, or a UV as { x, y }");
-  const sample = host.sample(hit);
+  const sample = image.sample(hit);
   if (!sample || !Number.isFinite(sample.u + sample.v)) return undefined;
   const x = address(sample.u, width, sample.wrapU);
   const y = address(sample.v, height, sample.wrapV);

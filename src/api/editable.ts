@@ -4,23 +4,25 @@ import { checkStrips } from '../check/strips.ts';
 import {
   checkColour,
   checkPairing,
-  checkPlainInk,
   checkStyle,
   PLACED_KEYS,
+  plainBlend,
   STYLE_KEYS,
 } from '../check/style.ts';
-import { checkLimit, type Fields, fields, refuse } from '../check/values.ts';
+import { checkLimit, fields, refuse } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { Format } from '../common/formats.ts';
 import { firstTexel, isEmpty, type Rect, whole } from '../common/rect.ts';
 import type { Texels } from '../common/texels.ts';
-import { type Patches, place } from '../plan/place.ts';
-import { Changes } from '../record/changes.ts';
-import { applyMany, fill, paintStrips } from '../record/edits.ts';
-import { Picture } from '../record/picture.ts';
-import { Preview } from '../record/preview.ts';
-import type { Sheet } from '../record/sheet.ts';
-import { INNER } from './inner.ts';
+import { watchChanges } from '../edit/changes.ts';
+import { fillEdit, type PatchesEdit, type Read, type RectsEdit, rectsEdit } from '../edit/edit.ts';
+import { clearPreview, setPreview } from '../edit/preview.ts';
+import { SourceTexels } from '../edit/source-texels.ts';
+import { destroySurface, record } from '../edit/stages.ts';
+import type { SurfaceState } from '../edit/surface-state.ts';
+import { uniformCorners } from '../plan/place.ts';
+import type { Style } from '../plan/style.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import type {
   ApplyManyOptions,
   ApplyOptions,
@@ -29,132 +31,130 @@ import type {
   StripFrameOf,
   StripOf,
 } from './options.ts';
-import type { Patcher } from './patcher.ts';
 import { readAll } from './reading.ts';
 import { Saved } from './saved.ts';
-import { Source } from './source.ts';
+import { Source, texelsOf } from './source.ts';
 
-/** What a patch can take its texels from. A surface is read as it was before the call. */
-export type Patchable = Source | Editable;
-export type Strip = StripOf<Patchable>;
-export type StripFrame = StripFrameOf<Patchable>;
+type Patchable<Owner> = Source | EditableOf<Owner>;
 
-/** The editing calls of a `Surface` and of a `PagedSurface`. They record; `patcher.submit()` runs them. */
-export class Editable {
-  readonly patcher: Patcher;
+/**
+ * The editing calls of a `Surface` and of a `PagedSurface`. They record; `patcher.submit()` runs them.
+ * `Owner` is always `Patcher`.
+ */
+export class EditableOf<Owner> {
+  readonly patcher: Owner;
   readonly width: number;
   readonly height: number;
   readonly format: Format;
   readonly components: number;
   readonly mipLevelCount: number;
   readonly label: string;
-  readonly #sheet: Sheet;
-  readonly #preview: Preview;
+  readonly #runtime: Runtime;
+  readonly #state: SurfaceState;
 
   /** @internal */
-  constructor(patcher: Patcher, sheet: Sheet, components: number) {
+  constructor(patcher: Owner, runtime: Runtime, state: SurfaceState, components: number) {
     this.patcher = patcher;
-    this.width = sheet.width;
-    this.height = sheet.height;
-    this.format = sheet.format.name;
+    this.width = state.width;
+    this.height = state.height;
+    this.format = state.format.name;
     this.components = components;
-    this.mipLevelCount = sheet.levels.length;
-    this.label = sheet.label;
-    this.#sheet = sheet;
-    this.#preview = new Preview(sheet);
+    this.mipLevelCount = state.levels.length;
+    this.label = state.label;
+    this.#runtime = runtime;
+    this.#state = state;
   }
 
-  apply(source: Patchable, options?: ApplyOptions): void {
-    const sheet = this.#sheet.checkWritable();
-    const origin = this.#origin(source);
-    const given = fields('options', options, PLACED_KEYS);
-    // Most calls are this plain, and a frame may have thousands.
-    const ink = origin instanceof Picture && checkPlainInk(given, origin, sheet.format);
-    if (ink) {
-      const x = firstTexel(coordinate('x', given.x));
-      const y = firstTexel(coordinate('y', given.y));
-      sheet.writeOne({ x, y, width: origin.width, height: origin.height }, ink);
-    } else {
-      this.#withPatch(origin, given, false, (patches) => this.#sheet.write(patches));
-    }
+  /** @internal The state behind an argument that must be a live surface. */
+  static stateOf(surface: unknown): SurfaceState {
+    return surface instanceof EditableOf
+      ? surface.#state.check()
+      : refuse('surface', surface, 'a surface');
+  }
+
+  apply(source: Patchable<Owner>, options?: ApplyOptions): void {
+    this.#state.checkWritable();
+    const from = this.#checkSource(source);
+    const edit = this.#plainPatch(from, options) ?? this.#onePatch(from, options);
+    if (edit) record(edit);
   }
 
   /** Applies the source at every x, y pair of `xy`, in order. */
-  applyMany(source: Patchable, xy: Int32Array | Float32Array, options?: ApplyManyOptions): void {
-    const sheet = this.#sheet.checkWritable();
-    const origin = this.#origin(source);
+  applyMany(
+    source: Patchable<Owner>,
+    xy: Int32Array | Float32Array,
+    options?: ApplyManyOptions,
+  ): void {
+    const target = this.#state.checkWritable();
+    const from = this.#checkSource(source);
     const count = checkPositions(xy).length / 2;
-    const style = checkStyle(fields('options', options, STYLE_KEYS), origin, sheet, count);
-    if (count === 0 || isEmpty(style.cut)) return;
-    const picture = this.#take(origin, style.cut, false);
-    try {
-      applyMany(sheet, picture, style, xy);
-    } finally {
-      picture.release();
-    }
+    const style = checkStyle(fields('options', options, STYLE_KEYS), from, target, count);
+    const edit = count > 0 && this.#patches(from, style, xy, uniformCorners(style, xy));
+    if (edit) record(edit);
   }
 
   /** Sets a rectangle, or the whole surface, to one colour. */
   fill(colour: Colour, rect?: Rect): void {
-    const sheet = this.#sheet.checkWritable();
-    fill(sheet, checkColour('colour', colour, sheet.format), checkArea('rect', rect, sheet));
+    const target = this.#state.checkWritable();
+    record(
+      fillEdit(
+        target,
+        checkColour('colour', colour, target.format),
+        checkArea('rect', rect, target),
+      ),
+    );
   }
 
   /** Copies a rectangle, or the whole surface, on the GPU. */
   save(rect?: Rect): Saved {
-    return new Saved(this[INNER], checkArea('rect', rect, this));
+    return new Saved(this.#state.check(), checkArea('rect', rect, this));
   }
 
   restore(saved: Saved): void {
-    const sheet = this.#sheet.checkWritable();
-    if (!(saved instanceof Saved)) refuse('saved', saved, 'what save() returned');
-    const cutting = saved[INNER];
-    if (cutting.sheet !== sheet) {
-      const message = `The rectangle was saved from another surface, "${cutting.sheet.label}". To copy between surfaces, apply one to the other.`;
+    const target = this.#state.checkWritable();
+    const snapshot = Saved.snapshotOf(saved);
+    if (snapshot.surface !== target) {
+      const message = `The rectangle was saved from another surface, "${snapshot.surface.label}". To copy between surfaces, apply one to the other.`;
       throw new PatchError('wrong-owner', message);
     }
-    sheet.write(cutting.patches());
+    record(rectsEdit(target, snapshot.patches()));
   }
 
   /** Paints raycaster strips. Later ones win. */
-  paintStrips(strips: readonly Strip[] | StripFrame): void {
-    const sheet = this.#sheet.checkWritable();
+  paintStrips(strips: readonly StripOf<Patchable<Owner>>[] | StripFrameOf<Patchable<Owner>>): void {
+    const target = this.#state.checkWritable();
     const { columns, sources } = checkStrips(strips);
-    const origins = sources.map((source) => this.#origin(source));
-    for (const { format } of origins) checkPairing(format, sheet.format);
-    const pictures: Picture[] = [];
-    try {
-      for (const origin of origins) pictures.push(this.#take(origin, whole(origin), false));
-      const regions = pictures.map(({ region }) => region);
-      paintStrips(
-        sheet,
-        sheet.format.channels < 4 ? { ...columns, threshold: 0 } : columns,
-        regions,
-      );
-    } finally {
-      for (const picture of pictures) picture.release();
-    }
+    const reads = sources.map((source) => {
+      const from = this.#checkSource(source);
+      checkPairing(from.format, target.format);
+      return checkedRead(from, whole(from));
+    });
+    const opaque = target.format.channels < 4;
+    record({
+      kind: 'strips',
+      target,
+      reads,
+      columns: opaque ? { ...columns, threshold: 0 } : columns,
+    });
   }
 
   /** Shows a patch in the texture, in place of the last preview. Nothing else ever sees it. */
-  preview(source: Patchable, options?: ApplyOptions): void {
-    this.#sheet.check();
-    const show = (patches: Patches, picture: Picture): void => this.#preview.show(picture, patches);
-    const origin = this.#origin(source);
-    const given = fields('options', options, PLACED_KEYS);
-    if (!this.#withPatch(origin, given, true, show)) this.#preview.close();
+  preview(source: Patchable<Owner>, options?: ApplyOptions): void {
+    const target = this.#state.check();
+    const edit = this.#onePatch(this.#checkSource(source), options);
+    if (edit) setPreview(edit);
+    else clearPreview(target);
   }
 
   clearPreview(): void {
-    this.#sheet.check();
-    this.#preview.close();
+    clearPreview(this.#state.check());
   }
 
   /** Submits what is pending, and gives the texels as they are at this call, in tightly packed rows. */
   async read(options?: ReadOptions): Promise<Texels> {
-    const sheet = this[INNER];
-    sheet.engine.checkNotEncoding('read');
-    return readAll(sheet, checkRead(options, sheet.levels));
+    const state = this.#state.check();
+    this.#runtime.checkNotEncoding('read');
+    return readAll(this.#runtime, state, checkRead(options, state.levels));
   }
 
   /**
@@ -163,64 +163,68 @@ export class Editable {
    */
   watch(listener: (rects: Rect[]) => void): () => void {
     if (typeof listener !== 'function') refuse('listener', listener, 'a function');
-    const changes = new Changes(this[INNER], listener);
-    return () => changes.close();
+    return watchChanges(this.#state.check(), listener);
   }
 
   /** Commands that are already recorded still run. A wrapped texture stays the caller's. */
   destroy(): void {
-    this.#sheet.destroy();
+    destroySurface(this.#state);
   }
 
-  /** @internal */
-  get [INNER](): Sheet {
-    return this.#sheet.check();
+  /** Most calls put a whole source somewhere, and a frame may have thousands. Such a patch is one rectangle. */
+  #plainPatch(from: Read['from'], options: ApplyOptions = {}): RectsEdit | undefined {
+    const target = this.#state;
+    const blend = plainBlend(options, target.format);
+    if (!blend || !(from instanceof SourceTexels)) return undefined;
+    const x = firstTexel(coordinate('x', options.x));
+    const y = firstTexel(coordinate('y', options.y));
+    checkPairing(from.format, target.format);
+    const paint = { source: from.region, blend, threshold: blend.threshold ?? 0, brush: undefined };
+    return rectsEdit(target, [{ box: { x, y, width: from.width, height: from.height }, paint }]);
   }
 
-  /** Checks one patch and hands it to `use`, unless it takes no texel of its source. */
-  #withPatch(
-    origin: Picture | Sheet,
-    given: Fields<keyof ApplyOptions>,
-    lasting: boolean,
-    use: (patches: Patches, picture: Picture) => void,
-  ): boolean {
-    const sheet = this.#sheet;
-    const x = coordinate('x', given.x);
-    const y = coordinate('y', given.y);
-    const style = checkStyle(given, origin, sheet);
-    if (isEmpty(style.cut)) return false;
-    const picture = this.#take(origin, style.cut, lasting);
-    try {
-      use((visit) => place(picture, style, 0, x, y, sheet, visit), picture);
-    } finally {
-      picture.release();
-    }
-    return true;
+  #onePatch(from: Read['from'], options: unknown): PatchesEdit | undefined {
+    const given = fields('options', options, PLACED_KEYS);
+    const xy = [coordinate('x', given.x), coordinate('y', given.y)];
+    return this.#patches(from, checkStyle(given, from, this.#state), xy, undefined);
   }
 
-  #origin(source: unknown): Picture | Sheet {
-    if (!(source instanceof Source || source instanceof Editable)) {
+  /** None if the patches take no texel of their source. */
+  #patches(
+    from: Read['from'],
+    style: Style,
+    xy: ArrayLike<number>,
+    corners: Int32Array | undefined,
+  ): PatchesEdit | undefined {
+    if (isEmpty(style.cut)) return undefined;
+    return {
+      kind: 'patches',
+      target: this.#state,
+      reads: [checkedRead(from, style.cut)],
+      style,
+      xy,
+      corners,
+    };
+  }
+
+  #checkSource(source: unknown): Read['from'] {
+    if (!(source instanceof Source || source instanceof EditableOf)) {
       const remedy = 'Make one with patcher.createSource().';
       return refuse('source', source, 'a Source or a surface', remedy);
     }
-    const origin = source[INNER];
-    if (origin.engine === this.#sheet.engine) return origin;
+    const from = source instanceof Source ? texelsOf(source) : source.#state.check();
+    if (from.recorder === this.#runtime) return from;
     const message = `The source "${source.label}" belongs to another Patcher. Create it with this surface's.`;
     throw new PatchError('wrong-owner', message);
   }
-
-  /** The texels to read, to be released. `lasting` ones outlive later changes to a surface. */
-  #take(origin: Picture | Sheet, rect: Rect, lasting: boolean): Picture {
-    if (origin instanceof Picture) return origin.retain();
-    const side = Math.max(rect.width, rect.height);
-    checkLimit("The source's longer side", side, origin.engine.maxSide, 'Take less with from.');
-    return lasting || origin === this.#sheet
-      ? Picture.copy(origin, rect)
-      : Picture.view(origin, rect);
-  }
 }
 
-/** The sheet behind an argument that must be a live surface. */
-export function sheetOf(name: string, surface: unknown): Sheet {
-  return surface instanceof Editable ? surface[INNER] : refuse(name, surface, 'a surface');
+/** A part of a paged surface may be larger than the one texture that it would be copied to. */
+function checkedRead(from: Read['from'], rect: Rect): Read {
+  const side = Math.max(rect.width, rect.height);
+  checkLimit("The source's longer side", side, from.recorder.maxSide, 'Take less with from.');
+  return { from, rect };
 }
+
+/** @internal */
+export const stateOf = EditableOf.stateOf;

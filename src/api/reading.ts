@@ -2,24 +2,26 @@ import type { CheckedRead } from '../check/reading.ts';
 import { PatchError } from '../common/errors.ts';
 import type { Rect } from '../common/rect.ts';
 import { createTexels, type Texels } from '../common/texels.ts';
-import { Reader } from '../record/reader.ts';
-import type { Sheet } from '../record/sheet.ts';
+import type { SurfaceState } from '../edit/surface-state.ts';
+import { Reader } from '../runtime/reader.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 
 /** The bands that `read` has in flight: 32 MiB of buffers at most. */
 const READ_BANDS = 8;
 
 /**
- * Reads band by band, as the sheet is at this call, with `inFlight` bands in GPU buffers at a time.
+ * Reads band by band, as the surface is at this call, with `inFlight` bands in GPU buffers at a time.
  * `room` gives zeros for a band's texels, and `use` gets them filled.
  */
 export async function readBands(
-  sheet: Sheet,
+  runtime: Runtime,
+  surface: SurfaceState,
   { rect, level, signal, onProgress }: CheckedRead,
   inFlight: number,
   room: (band: Rect) => Texels,
   use?: (texels: Texels) => Promise<void>,
 ): Promise<void> {
-  const reader = new Reader(sheet, rect, level, inFlight);
+  const reader = new Reader(runtime, surface, rect, level, inFlight);
   try {
     for (const [index, band] of reader.bands.entries()) {
       const texels = room(band);
@@ -33,17 +35,21 @@ export async function readBands(
   }
 }
 
-export async function readAll(sheet: Sheet, read: CheckedRead): Promise<Texels> {
+export async function readAll(
+  runtime: Runtime,
+  surface: SurfaceState,
+  read: CheckedRead,
+): Promise<Texels> {
   const { y, width, height } = read.rect;
-  const rowLength = width * sheet.format.channels;
+  const rowLength = width * surface.format.channels;
   let texels: Texels;
   try {
-    texels = createTexels(sheet.format, width * height);
+    texels = createTexels(surface.format, width * height);
   } catch (cause) {
     const message = `${width} × ${height} texels do not fit in one array. Read them in parts, with rect.`;
     throw new PatchError('limit', message, { cause });
   }
-  await readBands(sheet, read, READ_BANDS, (band) =>
+  await readBands(runtime, surface, read, READ_BANDS, (band) =>
     texels.subarray((band.y - y) * rowLength, (band.y - y + band.height) * rowLength),
   );
   return texels;

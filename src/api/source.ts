@@ -13,78 +13,91 @@ import { outOfMemory, PatchError } from '../common/errors.ts';
 import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
 import { whole } from '../common/rect.ts';
 import type { TexelData } from '../common/texels.ts';
-import type { Engine } from '../record/engine.ts';
-import { Picture } from '../record/picture.ts';
-import { sheetOfTexture } from '../record/sheets.ts';
-import { uploadData, uploadImage, uploadTexture } from '../record/upload.ts';
-import { INNER } from './inner.ts';
+import { SourceTexels } from '../edit/source-texels.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import { surfaceOfTexture } from '../runtime/surfaces.ts';
+import { uploadData, uploadImage, uploadTexture } from '../runtime/upload.ts';
 import type { SourceImage } from './options.ts';
 
 /** A checked image, which nothing has been done with yet. */
 interface Upload {
   readonly format: FormatInfo;
   readonly naming?: Fields<'components' | 'label'>;
-  run(): Picture;
+  run(): SourceTexels;
 }
 
 /** Plain data without a format is in the `usual` one. */
-function prepare(engine: Engine, image: unknown, usual: Format): Upload {
-  if (image instanceof Picture) return { format: image.format, run: () => image.retain() };
+function prepare(runtime: Runtime, image: unknown, usual: Format): Upload {
+  if (image instanceof SourceTexels) return { format: image.format, run: () => image.retain() };
   if (isTexture(image)) {
-    const format = checkReadable(image, engine.maxSide);
+    const format = checkReadable(image, runtime.maxSide);
     // A surface's texture lacks the commands that are still recorded, and may show a preview.
-    const sheet = sheetOfTexture(engine, image);
-    if (sheet) return { format, run: () => Picture.copy(sheet, whole(sheet)) };
-    return { format, run: () => uploadTexture(engine, format, image) };
+    const surface = surfaceOfTexture(runtime, image);
+    if (surface) return { format, run: () => SourceTexels.copy(surface, whole(surface)) };
+    return { format, run: () => uploadTexture(runtime, format, image) };
   }
-  const size = externalSize(image, engine.maxSide);
+  const size = externalSize(image, runtime.maxSide);
   if (size) {
     const source = image as GPUCopyExternalImageSource;
-    return { format: FORMATS.rgba8unorm, run: () => uploadImage(engine, size, source) };
+    return { format: FORMATS.rgba8unorm, run: () => uploadImage(runtime, size, source) };
   }
-  if (typeof image !== 'object' || image === null || !('width' in image) || INNER in image) {
+  const sized = typeof image === 'object' && image !== null && 'width' in image;
+  if (!sized || image instanceof Source || 'patcher' in image) {
     const expected =
       '{ width, height, data }, an ImageBitmap, a canvas, a video frame or a GPUTexture';
     return refuse('The image', image, expected, 'Decode a file with await loadImage(file).');
   }
   const naming = fields('The image', image, IMAGE_KEYS);
   const { width, height, format: name = usual } = naming;
-  const checked = checkImage({ width, height, format: name }, engine.maxSide);
+  const checked = checkImage({ width, height, format: name }, runtime.maxSide);
   const { format } = checked;
   const data = checkData(naming.data, checked, format);
-  return { format, naming, run: () => uploadData(engine, format, checked, data) };
+  return { format, naming, run: () => uploadData(runtime, format, checked, data) };
 }
 
 /** An image to apply: a snapshot on the GPU. Make one with `patcher.createSource`. */
 export class Source {
-  readonly #engine: Engine;
-  #picture: Picture;
+  readonly #runtime: Runtime;
+  #texels: SourceTexels;
   #naming: Naming;
   #destroyed = false;
 
   /** @internal */
-  constructor(engine: Engine, image: unknown, options: unknown) {
-    const { format, naming, run } = prepare(engine, image, 'rgba8unorm');
+  constructor(runtime: Runtime, image: unknown, options: unknown) {
+    const { format, naming, run } = prepare(runtime, image, 'rgba8unorm');
     const chosen = checkNaming(naming ?? {}, format.channels, 'source');
     this.#naming = checkNaming(
       fields('options', options, NAMING_KEYS),
       chosen.components,
       chosen.label,
     );
-    this.#engine = engine;
-    this.#picture = run();
+    this.#runtime = runtime;
+    this.#texels = run();
+  }
+
+  /** @internal The texels of a source, which must be live. */
+  static texelsOf(source: Source): SourceTexels {
+    source.#runtime.lifetime.check();
+    if (source.#destroyed) {
+      throw new PatchError(
+        'destroyed',
+        `The source "${source.label}" was destroyed. Make a new one.`,
+      );
+    }
+    if (source.#texels.lost) throw outOfMemory(`the source "${source.label}" does not exist`);
+    return source.#texels;
   }
 
   get width(): number {
-    return this.#picture.width;
+    return this.#texels.width;
   }
 
   get height(): number {
-    return this.#picture.height;
+    return this.#texels.height;
   }
 
   get format(): Format {
-    return this.#picture.format.name;
+    return this.#texels.format.name;
   }
 
   get components(): number {
@@ -100,13 +113,13 @@ export class Source {
    * anything that `createSource` takes brings its own.
    */
   update(image: SourceImage | TexelData): void {
-    const old = this[INNER];
+    const old = texelsOf(this);
     const { width, height } = old;
     const full = ArrayBuffer.isView(image) ? { width, height, data: image } : image;
-    const { format, naming, run } = prepare(this.#engine, full, this.format);
+    const { format, naming, run } = prepare(this.#runtime, full, this.format);
     const components = format.channels === old.format.channels ? this.components : format.channels;
     const renamed = checkNaming(naming ?? {}, components, this.label);
-    this.#picture = run();
+    this.#texels = run();
     this.#naming = renamed;
     old.release();
   }
@@ -115,19 +128,9 @@ export class Source {
   destroy(): void {
     if (this.#destroyed) return;
     this.#destroyed = true;
-    this.#picture.release();
-  }
-
-  /** @internal */
-  get [INNER](): Picture {
-    this.#engine.lifetime.check();
-    if (this.#destroyed) {
-      throw new PatchError(
-        'destroyed',
-        `The source "${this.label}" was destroyed. Make a new one.`,
-      );
-    }
-    if (this.#picture.lost) throw outOfMemory(`the source "${this.label}" does not exist`);
-    return this.#picture;
+    this.#texels.release();
   }
 }
+
+/** @internal */
+export const texelsOf = Source.texelsOf;

@@ -16,14 +16,13 @@ import {
   sceneUnder,
 } from '../adopt/adopt.ts';
 import { Adoption } from '../adopt/adoption.ts';
-import type { Stage } from '../adopt/host.ts';
+import type { EngineScene } from '../adopt/engine.ts';
 import type { TexelPosition, Uv } from '../adopt/texel.ts';
-import type { Patcher } from '../api/patcher.ts';
-import type { Surface } from '../api/surface.ts';
+import type { Patcher, Surface } from '../api/patcher.ts';
 import { refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
-import { BabylonHost } from './host.ts';
+import { BabylonImage } from './image.ts';
 import { imageOf, loaded, textureIn } from './textures.ts';
 
 export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
@@ -43,11 +42,11 @@ function deviceOf(engine: AbstractEngine): GPUDevice {
   throw new PatchError('wrong-state', 'The engine has no device yet. Await engine.initAsync().');
 }
 
-function stageOf(
+function engineOf(
   engine: AbstractEngine,
   object: Node | Scene,
   slot: unknown,
-): Stage<Node | Scene, BaseTexture> {
+): EngineScene<Node | Scene, BaseTexture> {
   const webGpu = checkEngine(engine);
   if (!object?.getEngine) {
     refuse('object', object, 'a mesh, a node or a scene', 'Of an import, pass meshes[0].');
@@ -63,7 +62,7 @@ function stageOf(
     childrenOf: (item) => ('rootNodes' in item ? item.rootNodes : item.getChildren()),
     textureOf: (item) => textureIn(item as Node, slots),
     ready: async (texture) => imageOf(await loaded(texture)),
-    hostOf: (texture) => new BabylonHost(webGpu, texture),
+    imageOf: (texture) => new BabylonImage(webGpu, texture),
   };
 }
 
@@ -80,7 +79,7 @@ export function adopt(
 ): Promise<Surface> {
   // A scene has no material, so `select` sees only nodes.
   const given = options as AdoptOptions<Node | Scene> | undefined;
-  return adoptUnder((slot) => stageOf(engine, object, slot), object, given);
+  return adoptUnder((slot) => engineOf(engine, object, slot), object, given);
 }
 
 /** An object and all under it, as the target of an `ApplyTextureNode`. */
@@ -89,7 +88,7 @@ export function sceneOf(
   object: Node | Scene,
   options?: SceneOptions,
 ): SceneNode<Node> {
-  return sceneUnder((slot) => stageOf(engine, object, slot), object, options) as SceneNode<Node>;
+  return sceneUnder((slot) => engineOf(engine, object, slot), object, options) as SceneNode<Node>;
 }
 
 /** The texel under a pick or a UV. None for a miss, or where the surface does not show. */

@@ -1,14 +1,12 @@
 // The options of `apply`, `applyMany` and `preview`.
 
-import { BLENDS } from '../common/blends.ts';
+import { BLENDS, type BlendMode } from '../common/blends.ts';
 import { PatchError } from '../common/errors.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { MAX_SCALE, MAX_SCALED_SIDE, MAX_WRAPS } from '../common/limits.ts';
-import { intersect, whole } from '../common/rect.ts';
-import type { Ink } from '../plan/batch.ts';
+import { intersect, type Size, whole } from '../common/rect.ts';
 import { type Column, largest } from '../plan/columns.ts';
-import { ALL_CHANNELS, type Style, type Target } from '../plan/place.ts';
-import type { Region } from '../plan/regions.ts';
+import { ALL_CHANNELS, type Style } from '../plan/style.ts';
 import { checkFrom } from './geometry.ts';
 import {
   checkLimit,
@@ -71,20 +69,19 @@ function checkChannels(value: unknown, format: FormatInfo): number {
   return places.length === format.channels ? ALL_CHANNELS : bits;
 }
 
-function checkBlend(name: unknown, format: FormatInfo): number {
+function checkBlend(name: unknown, format: FormatInfo): BlendMode {
   const blend = name === undefined ? BLENDS.replace : oneOf('blend', name, BLENDS);
   if (format.channels === 4) return blend;
   if (blend === BLENDS.erase) {
     refuse('blend', name, `another blend, since ${format.name} has no alpha to erase`);
   }
   // Every texel is opaque.
-  return blend <= BLENDS.over ? BLENDS.replace : blend;
+  return blend.exact ? BLENDS.replace : blend;
 }
 
-function checkThreshold(value: unknown, blend: number): number {
+function checkThreshold(value: unknown, { threshold }: BlendMode): number {
   const given = value === undefined ? undefined : byte('threshold', value);
-  if (blend === BLENDS.threshold) return given ?? 255;
-  return blend === BLENDS.cutout ? (given ?? 128) : 0;
+  return threshold === undefined ? 0 : (given ?? threshold);
 }
 
 function scaleValue(name: string, value: unknown): number {
@@ -118,7 +115,7 @@ function checkScale(value: unknown, count: number | undefined): [Column, Column]
   return [axis(0), axis(1)];
 }
 
-function checkReach(style: Style, surface: Target): void {
+function checkReach(style: Style, surface: Size): void {
   const { from, cut, scaleX, scaleY, rotation } = style;
   const mapped = scaleX !== 1 || scaleY !== 1 || rotation !== 0 || style.linearFilter;
   if (!mapped && !style.wrap) return;
@@ -135,28 +132,25 @@ function checkReach(style: Style, surface: Target): void {
   checkLimit("The wrapped patch's size, in surfaces,", Math.ceil(spans), MAX_WRAPS, remedy);
 }
 
-/** The ink of a whole source with one of the exact blends, unless the options ask for more. */
-export function checkPlainInk(
-  options: StyleFields,
-  source: { readonly format: FormatInfo; readonly region: Region },
-  format: FormatInfo,
-): Ink | undefined {
-  const { from, opacity, tint, channels, scale, rotation, filter, wrap, space } = options;
-  if (from !== undefined || opacity !== undefined || tint !== undefined) return undefined;
-  if (channels !== undefined || scale !== undefined || rotation !== undefined) return undefined;
-  if (filter !== undefined || wrap !== undefined || space !== undefined) return undefined;
-  checkPairing(source.format, format);
-  const blend = checkBlend(options.blend, format);
-  if (blend > BLENDS.over) return undefined;
-  const threshold = checkThreshold(options.threshold, blend);
-  return { source: source.region, blend, threshold, brush: undefined };
+/** By name, the blends that need no brush. */
+const EXACT_BLENDS = new Map<unknown, BlendMode>([
+  [undefined, BLENDS.replace],
+  ...Object.entries(BLENDS).filter(([, { exact }]) => exact),
+]);
+
+/** The blend of options that are only a position and an exact blend, and so need no `Style`. */
+export function plainBlend(options: unknown, format: FormatInfo): BlendMode | undefined {
+  if (typeof options !== 'object' || options?.constructor !== Object) return undefined;
+  for (const key in options) if (key !== 'x' && key !== 'y' && key !== 'blend') return undefined;
+  const blend = EXACT_BLENDS.get((options as StyleFields).blend);
+  return blend && format.channels < 4 ? BLENDS.replace : blend;
 }
 
 /** With `count`, opacity, scale and rotation may have a value for each of so many patches. */
 export function checkStyle(
   options: StyleFields,
-  source: Target,
-  surface: Target,
+  source: Size & { readonly format: FormatInfo },
+  surface: Size & { readonly format: FormatInfo },
   count?: number,
 ): Style {
   const { format } = surface;

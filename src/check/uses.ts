@@ -2,7 +2,7 @@
 
 import { FORMATS } from '../common/formats.ts';
 import { MAX_PAGED_SIDE } from '../common/limits.ts';
-import type { PlannedUse } from '../plan/variants.ts';
+import type { PlannedUse } from '../plan/style.ts';
 import { checkStyle, PLACED_KEYS } from './style.ts';
 import { fields, flag, keys, oneOf, refuse } from './values.ts';
 

@@ -1,27 +1,49 @@
 import { blends, modes } from './wgsl.generated.ts';
 
-const exact = blends.constants;
-const wide = modes.constants;
+export interface BlendMode {
+  /** Its number in the kernels. */
+  readonly id: number;
+  /** Whether it is one of the four of blends.wgsl, which need no brush. */
+  readonly exact: boolean;
+  /** Whether its result takes anything from the texel below. */
+  readonly readsTarget: boolean;
+  /** The default of the `threshold` option, for a blend that tests alpha. */
+  readonly threshold: number | undefined;
+}
 
-/** Each blend's number in the kernels. */
+const exact = (id: number, readsTarget: boolean, threshold?: number): BlendMode => ({
+  id,
+  exact: true,
+  readsTarget,
+  threshold,
+});
+const wide = (id: number): BlendMode => ({
+  id,
+  exact: false,
+  readsTarget: true,
+  threshold: undefined,
+});
+
+const ID = { ...blends.constants, ...modes.constants };
+
 export const BLENDS = {
-  replace: exact.REPLACE,
-  threshold: exact.THRESHOLD,
-  cutout: exact.CUTOUT,
-  over: exact.OVER,
-  erase: wide.ERASE,
-  add: wide.ADD,
-  multiply: wide.MULTIPLY,
-  screen: wide.SCREEN,
-  overlay: wide.OVERLAY,
-  darken: wide.DARKEN,
-  lighten: wide.LIGHTEN,
-  'color-dodge': wide.COLOR_DODGE,
-  'color-burn': wide.COLOR_BURN,
-  'hard-light': wide.HARD_LIGHT,
-  'soft-light': wide.SOFT_LIGHT,
-  difference: wide.DIFFERENCE,
-  exclusion: wide.EXCLUSION,
+  replace: exact(ID.REPLACE, false),
+  threshold: exact(ID.THRESHOLD, true, 255),
+  cutout: exact(ID.CUTOUT, false, 128),
+  over: exact(ID.OVER, true),
+  erase: wide(ID.ERASE),
+  add: wide(ID.ADD),
+  multiply: wide(ID.MULTIPLY),
+  screen: wide(ID.SCREEN),
+  overlay: wide(ID.OVERLAY),
+  darken: wide(ID.DARKEN),
+  lighten: wide(ID.LIGHTEN),
+  'color-dodge': wide(ID.COLOR_DODGE),
+  'color-burn': wide(ID.COLOR_BURN),
+  'hard-light': wide(ID.HARD_LIGHT),
+  'soft-light': wide(ID.SOFT_LIGHT),
+  difference: wide(ID.DIFFERENCE),
+  exclusion: wide(ID.EXCLUSION),
 } as const;
 
 export type Blend = keyof typeof BLENDS;

@@ -13,3 +13,7 @@ export const modulo = (value: number, divisor: number): number =>
 
 /** Two 16-bit numbers in one word, as pairs.wgsl reads them. */
 export const pair = (x: number, y: number): number => (x & 0xffff) | (y << 16);
+
+/** The two numbers of a pair, with their signs. */
+export const lowHalf = (word: number): number => (word << 16) >> 16;
+export const highHalf = (word: number): number => word >> 16;

@@ -31,22 +31,12 @@ export function intersect(a: Rect, b: Rect): Rect {
   );
 }
 
+/** Whether two rectangles, neither of them empty, share a texel. */
+export const overlap = (a: Rect, b: Rect): boolean =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
 export function translate(rect: Rect, x: number, y: number): Rect {
   return { x: rect.x + x, y: rect.y + y, width: rect.width, height: rect.height };
-}
-
-/** What is left of `rect` without `hole`, as up to four rectangles. */
-export function subtract(rect: Rect, hole: Rect): Rect[] {
-  const cut = intersect(rect, hole);
-  if (isEmpty(cut)) return [rect];
-  const right = rect.x + rect.width;
-  const below = cut.y + cut.height;
-  return [
-    between(rect.x, rect.y, right, cut.y),
-    between(rect.x, cut.y, cut.x, below),
-    between(cut.x + cut.width, cut.y, right, below),
-    between(rect.x, below, right, rect.y + rect.height),
-  ].filter((part) => !isEmpty(part));
 }
 
 /** Cuts a rectangle into bands of whole rows, each within `maxBytes` if one row is. */

@@ -8,8 +8,7 @@ import {
   tiles,
 } from '../common/wgsl.generated.ts';
 import type { Batch } from '../plan/batch.ts';
-import type { Binner } from '../plan/bin.ts';
-import type { SavedTile } from '../plan/saved.ts';
+import type { SavedTile } from '../plan/undo-copies.ts';
 import type { Commands } from './commands.ts';
 
 /** Enough segments to fill a large GPU, but none shorter than this many groups. */
@@ -27,8 +26,7 @@ export interface Binned extends Lists {
 }
 
 export function binOnCpu(
-  { frame }: Commands,
-  binner: Binner,
+  { frame, context: { binner } }: Commands,
   batch: Batch,
   saved: readonly SavedTile[],
 ): Binned {
@@ -50,6 +48,7 @@ export function binOnGpu(commands: Commands, batch: Batch, saved: readonly Saved
   const segments = Math.ceil(groups / segmentGroups);
 
   const { frame } = commands;
+  const stampCount = batch.stamps.length / patches.structs.Stamp.words;
   const maskBytes = (segments * segmentGroups * bins.constants.GROUP) / 8;
   const masks = frame.buffer('masks', maskBytes * (area.width + area.height));
   const counts = frame.buffer('counts', segments * tileCount * 4);
@@ -61,6 +60,7 @@ export function binOnGpu(commands: Commands, batch: Batch, saved: readonly Saved
     size: [area.width, area.height],
     surface_size: [batch.target.width, batch.target.height],
     patch_count: batch.count,
+    stamp_count: stampCount,
     segment_count: segments,
     segment_groups: segmentGroups,
     job_count: jobCount,
@@ -74,7 +74,8 @@ export function binOnGpu(commands: Commands, batch: Batch, saved: readonly Saved
   });
   const bindings = {
     bins: params,
-    patches: frame.upload(batch.patches.view()),
+    corners: frame.upload(batch.corners.view()),
+    stamp_indices: frame.upload(stampCount > 1 ? batch.stampIndices.view() : new Uint32Array()),
     stamps: frame.upload(batch.stamps.view()),
     reserved: frame.upload(places),
     ...{ masks, counts, ends: counts, taken, jobs, list },

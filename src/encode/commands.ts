@@ -1,12 +1,28 @@
 import { idle } from '../common/wgsl.generated.ts';
+import type { AllocationTracker } from '../gpu/allocations.ts';
 import type { Frame } from '../gpu/frame.ts';
 import { type Piece, type Pipeline, Pipelines, type Variant } from '../gpu/pipelines.ts';
-import type { Plane } from '../plan/regions.ts';
+import { srgbTable } from '../gpu/srgb.ts';
+import type { Subresource } from '../memory/handles.ts';
+import type { Binner } from '../plan/bin.ts';
+import type { Tuning } from '../plan/tuning.ts';
 
 /** A dispatch allows 65,535 workgroups a dimension. Longer lists of jobs go in parts of this size. */
 export const MAX_JOBS = 2 ** 15;
 
-export type Bindings<Kernel extends Piece> = Record<keyof Kernel['bindings'], GPUBindingResource>;
+export type Bindings<Kernel extends Piece> = Record<
+  keyof Kernel['bindings'],
+  GPUBufferBinding | Subresource
+>;
+
+/** What encoding keeps from one frame to the next. */
+export interface EncodeContext {
+  readonly device: GPUDevice;
+  readonly allocations: AllocationTracker;
+  readonly binner: Binner;
+  readonly tuning: Tuning;
+  readonly maxSide: number;
+}
 
 interface Dispatch {
   readonly pipeline: Pipeline;
@@ -14,15 +30,6 @@ interface Dispatch {
   readonly workgroups: readonly [x: number, y?: number, z?: number];
 }
 type Transfer = (encoder: GPUCommandEncoder) => void;
-
-/** The four source bindings of sources.wgsl. Slots without a plane get `spare`. */
-export function sourceBindings(
-  planes: readonly (Plane | undefined)[],
-  spare: Plane,
-): Record<`source_${0 | 1 | 2 | 3}`, GPUTextureView> {
-  const view = (slot: number): GPUTextureView => (planes[slot] ?? spare).view;
-  return { source_0: view(0), source_1: view(1), source_2: view(2), source_3: view(3) };
-}
 
 /** A compute pass, or what has to stand between two. */
 type Step = Dispatch[] | Transfer;
@@ -33,16 +40,17 @@ export type Part = (encoder: GPUCommandEncoder) => void;
 /** Dispatches and copies in order, until `finish` puts them into as few passes as the copies allow. */
 export class Commands {
   readonly frame: Frame;
-  readonly #device: GPUDevice;
+  readonly context: EncodeContext;
   readonly #pipelines: Pipelines;
   readonly #parts: Step[][] = [[]];
   readonly #partCost: number;
   #cost = 0;
+  #srgb: GPUBufferBinding | undefined;
 
   /** A part ends once its work costs as much as `partCost` plain entries. */
-  constructor(device: GPUDevice, frame: Frame, partCost = Infinity) {
-    this.#device = device;
-    this.#pipelines = Pipelines.of(device);
+  constructor(context: EncodeContext, frame: Frame, partCost = Infinity) {
+    this.context = context;
+    this.#pipelines = Pipelines.of(context.device);
     this.#partCost = partCost;
     this.frame = frame;
   }
@@ -61,9 +69,18 @@ export class Commands {
     return this.frame.upload(words);
   }
 
+  /** The four bindings of sources.wgsl. A texture unit that the kernel will not read gets any texture. */
+  sources(
+    units: readonly (Subresource | undefined)[],
+  ): Record<`source_${0 | 1 | 2 | 3}`, Subresource> {
+    const spare = units.find(Boolean) ?? this.frame.texture('rgba8unorm', { width: 1, height: 1 });
+    const [source_0 = spare, source_1 = spare, source_2 = spare, source_3 = spare] = units;
+    return { source_0, source_1, source_2, source_3 };
+  }
+
   dispatch<Kernel extends Piece>(
     variant: Variant<Kernel>,
-    bindings: Bindings<Kernel> & { srgb?: GPUBindingResource | undefined },
+    bindings: Bindings<Kernel>,
     ...workgroups: Dispatch['workgroups']
   ): void {
     const dispatch = this.#bind(variant, bindings, workgroups);
@@ -122,10 +139,20 @@ export class Commands {
 
   #bind(variant: Variant, bindings: Bindings<Piece>, workgroups: Dispatch['workgroups']): Dispatch {
     const pipeline = this.#pipelines.get(variant);
-    const bindGroup = this.#device.createBindGroup({
+    const { device, allocations } = this.context;
+    const resourceOf = (name: string): GPUBindingResource => {
+      if (name !== 'srgb')
+        return 'level' in bindings[name] ? allocations.view(bindings[name]) : bindings[name];
+      this.#srgb ??= this.frame.upload(srgbTable());
+      return this.#srgb;
+    };
+    const bindGroup = device.createBindGroup({
       label: variant.kernel.name,
       layout: pipeline.layout,
-      entries: pipeline.bindings.map(([name, binding]) => ({ binding, resource: bindings[name] })),
+      entries: pipeline.bindings.map(([name, binding]) => ({
+        binding,
+        resource: resourceOf(name),
+      })),
     });
     return { pipeline, bindGroup, workgroups };
   }

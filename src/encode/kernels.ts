@@ -45,13 +45,13 @@ export function patchKernel(
   ): Shaped<PatchKernel> => {
     const { BLEND, FLAGS } = overridesFor(wanted);
     if (!readsTarget(needs)) {
-      if (BLEND === BLENDS.replace && !SEVERAL_SOURCES) {
+      if (BLEND === BLENDS.replace.id && !SEVERAL_SOURCES) {
         return shaped({ kernel: wgsl.replace, format }, tuning.replaceShape);
       }
       const overrides = { BLEND, SEVERAL_SOURCES };
       return shaped({ kernel: wgsl.apply, format, overrides }, tuning.applyShape);
     }
-    const OPAQUE_PATH = tuning.opaquePath && BLEND === BLENDS.over;
+    const OPAQUE_PATH = tuning.opaquePath && BLEND === BLENDS.over.id;
     const overrides = {
       BLEND,
       SEVERAL_SOURCES,

@@ -1,21 +1,21 @@
 import { pair } from '../common/numbers.ts';
 import { intersect, whole } from '../common/rect.ts';
 import { mip, mipChain } from '../common/wgsl.generated.ts';
+import { isCore } from '../gpu/usage.ts';
 import { MIP_BLOCK } from '../plan/mips.ts';
 import type { MipChainOp, MipOp } from '../plan/ops.ts';
 import { Bounds } from '../plan/tiles.ts';
-import { type Commands, MAX_JOBS, sourceBindings } from './commands.ts';
-import type { Context } from './context.ts';
+import { type Commands, MAX_JOBS } from './commands.ts';
 import { chainKernel, mipKernel } from './kernels.ts';
 import { encodeCopy } from './transfers.ts';
 
 /** Where the parent has to be copied, a level is rebuilt in cells of this many texels a side. */
 const CELL = 512;
 
-export function encodeMip(commands: Commands, context: Context, op: MipOp): void {
+export function encodeMip(commands: Commands, op: MipOp): void {
   const [parent] = op.parents;
-  if (context.core || parent?.texture !== op.level.texture) {
-    dispatchMip(commands, context, op);
+  if (isCore(commands.context.device) || parent?.texture !== op.level.texture) {
+    dispatchMip(commands, op);
     return;
   }
 
@@ -29,26 +29,28 @@ export function encodeMip(commands: Commands, context: Context, op: MipOp): void
     cell.blocks.push(block);
     cell.reach.add(2 * x, 2 * y, 2 * (x + MIP_BLOCK) + 1, 2 * (y + MIP_BLOCK) + 1);
   }
-  const plane = commands.frame.plane(parent.format, { width: 2 * CELL + 1, height: 2 * CELL + 1 });
+  const subresource = commands.frame.texture(parent.format, {
+    width: 2 * CELL + 1,
+    height: 2 * CELL + 1,
+  });
   for (const { blocks, reach } of cells.values()) {
     const from = intersect(reach.rect(), whole(parent));
-    encodeCopy(commands, parent.view, from, { ...whole(from), plane });
-    dispatchMip(commands, context, {
+    encodeCopy(commands, parent, from, { ...whole(from), subresource });
+    dispatchMip(commands, {
       ...op,
       blocks,
-      parents: [plane],
+      parents: [subresource],
       parentCorner: [from.x, from.y],
     });
   }
 }
 
-function dispatchMip(commands: Commands, context: Context, op: MipOp): void {
+function dispatchMip(commands: Commands, op: MipOp): void {
   const { level, bounds, parents, blocks } = op;
-  const pages = parents.reduce((bits, plane, slot) => (plane ? bits | (1 << slot) : bits), 0);
+  const pages = parents.reduce((bits, page, unit) => (page ? bits | (1 << unit) : bits), 0);
   const variant = mipKernel(level.format, pages > 1);
-  const bindings = Object.assign(sourceBindings(parents, context.blank), {
-    level: level.view,
-    srgb: context.srgb,
+  const bindings = Object.assign(commands.sources(parents), {
+    level: level,
     mip: commands.struct(mip.structs.Mip, {
       start: [bounds.x, bounds.y],
       end: [bounds.x + bounds.width, bounds.y + bounds.height],
@@ -68,19 +70,18 @@ function dispatchMip(commands: Commands, context: Context, op: MipOp): void {
   }
 }
 
-export function encodeMipChain(commands: Commands, context: Context, op: MipChainOp): void {
+export function encodeMipChain(commands: Commands, op: MipChainOp): void {
   const { parent, levels, blocks } = op;
   const bindings = {
     chain: commands.struct(mipChain.structs.Chain, {
       first_block: [blocks.x, blocks.y],
       linear_light: Number(op.linearLight),
     }),
-    parent: parent.view,
-    level_1: levels[0].view,
-    level_2: levels[1].view,
-    level_3: levels[2].view,
-    level_4: levels[3].view,
-    srgb: context.srgb,
+    parent: parent,
+    level_1: levels[0],
+    level_2: levels[1],
+    level_3: levels[2],
+    level_4: levels[3],
   };
   commands.dispatch(chainKernel(parent.format), bindings, blocks.width, blocks.height);
 }

@@ -1,33 +1,35 @@
 import type { Op } from '../plan/ops.ts';
 import type { Commands } from './commands.ts';
-import type { Context } from './context.ts';
 import { encodeMip, encodeMipChain } from './mips.ts';
 import { encodePatches, encodeSaveTiles } from './patches.ts';
 import { encodeStrips } from './strips.ts';
-import { encodeExport, encodeImport, encodeRead } from './transfers.ts';
+import { encodeExport, encodeImport, encodeRead, encodeUpload } from './transfers.ts';
 
-export function encodeOp(commands: Commands, context: Context, op: Op): void {
+export function encodeOp(commands: Commands, op: Op): void {
   switch (op.kind) {
     case 'patches':
-      encodePatches(commands, context, op);
+      encodePatches(commands, op);
       break;
     case 'strips':
-      encodeStrips(commands, context, op);
+      encodeStrips(commands, op);
       break;
     case 'save-tiles':
-      encodeSaveTiles(commands, context, op);
+      encodeSaveTiles(commands, op);
       break;
     case 'mip':
-      encodeMip(commands, context, op);
+      encodeMip(commands, op);
       break;
     case 'mip-chain':
-      encodeMipChain(commands, context, op);
+      encodeMipChain(commands, op);
       break;
     case 'export':
-      encodeExport(commands, context, op);
+      encodeExport(commands, op);
       break;
     case 'import':
-      encodeImport(commands, context, op);
+      encodeImport(commands, op);
+      break;
+    case 'upload':
+      encodeUpload(commands, op);
       break;
     case 'read':
       encodeRead(commands, op);

@@ -5,17 +5,16 @@ import { clamp, powerOfTwo } from '../common/numbers.ts';
 import { between, type Size } from '../common/rect.ts';
 import { jobs, patches, tiles } from '../common/wgsl.generated.ts';
 import type { Piece } from '../gpu/pipelines.ts';
+import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from '../plan/batch.ts';
 import { addJob, writeEntry } from '../plan/bin.ts';
 import type { SaveTilesOp } from '../plan/ops.ts';
-import type { Plane } from '../plan/regions.ts';
-import { NONE_SAVED, type SavedTiles, savedTilesOf } from '../plan/saved.ts';
 import { SLOT_ROWS, slotsSize, TILE } from '../plan/tiles.ts';
-import { costOf, readsTarget, usesBrushes } from '../plan/variants.ts';
+import { NONE_SAVED, type SavedTiles, savedTilesOf } from '../plan/undo-copies.ts';
+import { costOf, readsTarget } from '../plan/variants.ts';
 import { Words } from '../plan/words.ts';
 import { binOnCpu, binOnGpu, type Lists } from './binning.ts';
-import { type Bindings, type Commands, MAX_JOBS, sourceBindings } from './commands.ts';
-import type { Context } from './context.ts';
+import { type Bindings, type Commands, type EncodeContext, MAX_JOBS } from './commands.ts';
 import { patchKernel, type Shaped, saveKernel } from './kernels.ts';
 import { encodeCopy } from './transfers.ts';
 
@@ -35,13 +34,13 @@ interface Round {
   /** The texels of each job. */
   readonly size: Size;
   /** The texture that holds copies of its tiles already. */
-  readonly saved?: Plane;
+  readonly saved?: Subresource;
 }
 
 type Work = Lists & { readonly rounds: readonly Round[] };
 
 /** How many tiles' copies the scratch texture may hold. */
-function scratchSlots({ tuning, maxSide }: Context, batch: Batch): number {
+function scratchSlots({ tuning, maxSide }: EncodeContext, batch: Batch): number {
   const tileBytes = TILE * TILE * FORMATS[batch.target.format].bytes;
   const most = Math.min(MAX_JOBS, (maxSide / TILE) * SLOT_ROWS);
   return clamp(Math.floor(tuning.scratchBytes / tileBytes), 1, most);
@@ -76,21 +75,15 @@ function loneWork({ frame }: Commands, batch: Batch, slots: number): Work {
   return { rounds, jobs: frame.upload(jobs.view()), list: frame.upload(list) };
 }
 
-function binnedWork(
-  commands: Commands,
-  context: Context,
-  batch: Batch,
-  undo: SavedTiles,
-  slots: number,
-): Work {
+function binnedWork(commands: Commands, batch: Batch, undo: SavedTiles, slots: number): Work {
   const { jobCount, ...lists } =
-    batch.entries > context.tuning.cpuEntries
+    batch.entries > commands.context.tuning.cpuEntries
       ? binOnGpu(commands, batch, undo.tiles)
-      : binOnCpu(commands, context.binner, batch, undo.tiles);
+      : binOnCpu(commands, batch, undo.tiles);
   const rounds: Round[] = [];
   let first = 0;
-  for (const { plane, count } of undo.holders) {
-    rounds.push({ first, count, size: ONE_TILE, saved: plane });
+  for (const { subresource, count } of undo.holders) {
+    rounds.push({ first, count, size: ONE_TILE, saved: subresource });
     first += count;
   }
   for (; first < jobCount; first += slots) {
@@ -113,15 +106,16 @@ function dispatchRound<Kernel extends Piece>(
 const uploadRound = (commands: Commands, { first, saved }: Round): GPUBufferBinding =>
   commands.struct(jobs.structs.Round, { first_job: first, first_slot: saved ? 0 : first });
 
-export function encodePatches(commands: Commands, context: Context, batch: Batch): void {
+export function encodePatches(commands: Commands, batch: Batch): void {
   const { target, sources, count, needs } = batch;
   if (count === 0) return;
   const lone = batch.loneCopy();
   if (lone) {
-    encodeCopy(commands, lone.plane.view, lone, { plane: target, ...batch.bounds.rect() });
+    encodeCopy(commands, lone.subresource, lone, { subresource: target, ...batch.bounds.rect() });
     return;
   }
 
+  const { context } = commands;
   const { tuning } = context;
   const { format } = target;
   const blends = readsTarget(needs);
@@ -131,40 +125,39 @@ export function encodePatches(commands: Commands, context: Context, batch: Batch
   const { rounds, ...lists } =
     count === 1 && undo === NONE_SAVED
       ? loneWork(commands, batch, slots)
-      : binnedWork(commands, context, batch, undo, slots);
+      : binnedWork(commands, batch, undo, slots);
   const stopEarly = blends && batch.hiding >= count * STOP_EARLY_SHARE;
   const variant = patchKernel(tuning, format, needs, sources.length > 1, stopEarly);
   const inputs = {
     ...lists,
-    ...sourceBindings(sources, sources[0] ?? context.blank),
+    ...commands.sources(sources),
     brushes: commands.frame.upload(batch.brushes.view()),
-    surface: target.view,
-    srgb: usesBrushes(needs) ? context.srgb : undefined,
+    surface: target,
   };
 
   for (const round of rounds) {
     const scratch =
       blends &&
       !round.saved &&
-      commands.frame.plane(format, scratchSize(round, slots, context.maxSide));
-    const saved = (scratch || round.saved)?.view as GPUTextureView;
+      commands.frame.texture(format, scratchSize(round, slots, commands.context.maxSide));
+    const saved = (scratch || round.saved) as Subresource;
     const bindings = { ...inputs, saved, this_round: uploadRound(commands, round) };
     if (scratch) dispatchRound(commands, saveKernel(tuning, format), bindings, round);
     dispatchRound(commands, variant, bindings, round);
   }
 }
 
-export function encodeSaveTiles(commands: Commands, { tuning }: Context, op: SaveTilesOp): void {
+export function encodeSaveTiles(commands: Commands, op: SaveTilesOp): void {
   for (const [saved, list] of op.jobs) {
     const round = { first: 0, count: list.length / tiles.structs.Job.words, size: ONE_TILE };
     const bindings = {
       this_round: uploadRound(commands, round),
       jobs: commands.frame.upload(list.view()),
       list: commands.frame.upload(EVERYWHERE),
-      surface: op.surface.view,
-      saved: saved.view,
+      surface: op.surface,
+      saved: saved,
     };
     commands.spend(round.count);
-    dispatchRound(commands, saveKernel(tuning, saved.format), bindings, round);
+    dispatchRound(commands, saveKernel(commands.context.tuning, saved.format), bindings, round);
   }
 }

@@ -3,11 +3,12 @@
 import { BLENDS } from '../common/blends.ts';
 import { binAllocate, binCount, binList, binMark, idle, pack } from '../common/wgsl.generated.ts';
 import type { Variant } from '../gpu/pipelines.ts';
-import { copyOf } from '../plan/batch.ts';
+import type { Region } from '../memory/handles.ts';
+import { copyOf, paintOf } from '../plan/paint.ts';
 import { place } from '../plan/place.ts';
-import type { Region } from '../plan/regions.ts';
+import type { PlannedUse } from '../plan/style.ts';
 import type { Tuning } from '../plan/tuning.ts';
-import { MIXED_NEEDS, needsOf, type PlannedUse } from '../plan/variants.ts';
+import { MIXED_NEEDS, needsOf } from '../plan/variants.ts';
 import {
   chainKernel,
   copyKernel,
@@ -28,15 +29,12 @@ export function kernelsFor(tuning: Tuning, { format, style, strips }: PlannedUse
   const { storage } = format;
   const copy = copyOf(ANY_SOURCE);
   // A patch whose options happen to change nothing is drawn as a plain one.
-  const plain = { ...copy, blend: Math.min(style.blend, BLENDS.over) };
+  const plain = { ...copy, blend: style.blend.exact ? style.blend : BLENDS.over };
   const needs = [MIXED_NEEDS, needsOf(copy), needsOf(plain)];
-  const target = { width: 1, height: 1, format };
   // The linear filter takes another kernel between texels.
-  for (const x of [0, 0.5]) {
-    place({ part: () => ANY_SOURCE }, { ...style, wrap: false }, 0, x, 0, target, (_, ink) =>
-      needs.push(needsOf(ink)),
-    );
-  }
+  place({ ...style, wrap: false }, [0, 0, 0.5, 0], style.cut, (_, mapping) =>
+    needs.push(needsOf(paintOf({ part: () => ANY_SOURCE }, style, format, mapping, 0))),
+  );
   const variants: Variant[] = [
     ...needs.map((it) => patchKernel(tuning, storage, it, false, false)),
     // The filter shrinks a source in the source's own format, which may have 8 bits.

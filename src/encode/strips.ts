@@ -1,25 +1,20 @@
 import { strips as kernel } from '../common/wgsl.generated.ts';
 import type { StripsOp } from '../plan/ops.ts';
 import { TILE } from '../plan/tiles.ts';
-import { type Commands, sourceBindings } from './commands.ts';
-import type { Context } from './context.ts';
+import type { Commands } from './commands.ts';
 import { stripKernel } from './kernels.ts';
 
-export function encodeStrips(
-  commands: Commands,
-  context: Context,
-  { target, strips, passes }: StripsOp,
-): void {
+export function encodeStrips(commands: Commands, { target, strips, passes }: StripsOp): void {
   const uploaded = commands.frame.upload(strips.view());
   for (const { sources, area, newest } of passes) {
     const bindings = {
-      ...sourceBindings(sources, sources[0]),
+      ...commands.sources(sources),
       area: commands.struct(kernel.structs.Area, { start: [area.x, area.y], columns: area.width }),
       strips: uploaded,
       newest: commands.frame.upload(newest),
-      surface: target.view,
+      surface: target,
     };
-    const variant = stripKernel(context.tuning, target.format, sources.length > 1);
+    const variant = stripKernel(commands.context.tuning, target.format, sources.length > 1);
     const [width, height, rows] = variant.shape;
     // On average, a column has this many strips to walk.
     const depth = strips.length / kernel.structs.Strip.words / passes.length / area.width;

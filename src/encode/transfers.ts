@@ -1,32 +1,33 @@
-// Moving rectangles unchanged: between planes, to and from other textures, and to the host.
+// Moving rectangles unchanged: between subresources, to and from other textures, and to the host.
 
-import type { Format } from '../common/formats.ts';
+import { FORMATS, type Format } from '../common/formats.ts';
 import { powerOfTwo, roundUp } from '../common/numbers.ts';
 import { bands } from '../common/rect.ts';
 import { copy, pack } from '../common/wgsl.generated.ts';
-import { planeOf } from '../gpu/resources.ts';
 import { allows, ROW_ALIGNMENT, TextureUsage } from '../gpu/usage.ts';
-import type { ExportOp, ImportOp, ReadOp } from '../plan/ops.ts';
-import type { Region } from '../plan/regions.ts';
+import { type Region, type Subresource, subresourceOf } from '../memory/handles.ts';
+import type { ExportOp, ImportOp, ReadOp, UploadOp } from '../plan/ops.ts';
 import { TILE } from '../plan/tiles.ts';
 import type { Commands } from './commands.ts';
-import type { Context } from './context.ts';
 import { copyKernel } from './kernels.ts';
 
 const { BLOCK_WIDTH, BLOCK_HEIGHT } = copy.constants;
 
-const cornerOf = ({ plane, x, y }: Region): GPUTexelCopyTextureInfo => ({
-  texture: plane.texture,
-  mipLevel: plane.level,
+const cornerOf = (
+  { context }: Commands,
+  { subresource, x, y }: Region,
+): GPUTexelCopyTextureInfo => ({
+  texture: context.allocations.get(subresource.texture),
+  mipLevel: subresource.level,
   origin: [x, y],
 });
 
 /** A compute copy, which on some GPUs is many times faster than `copyTextureToTexture`. */
 export function encodeCopy(
   commands: Commands,
-  source: GPUTextureView,
+  source: Subresource,
   from: { x: number; y: number },
-  { plane, x, y, width, height }: Region,
+  { subresource, x, y, width, height }: Region,
 ): void {
   const params = commands.struct(copy.structs.Copy, {
     start: [x, y],
@@ -35,73 +36,96 @@ export function encodeCopy(
   });
   commands.spend((width * height) / TILE ** 2);
   commands.dispatch(
-    copyKernel(plane.format),
-    { copy: params, source, destination: plane.view },
+    copyKernel(subresource.format),
+    { copy: params, source, destination: subresource },
     Math.ceil(((x % BLOCK_WIDTH) + width) / BLOCK_WIDTH),
     Math.ceil(((y % BLOCK_HEIGHT) + height) / BLOCK_HEIGHT),
   );
 }
 
-export function encodeImport(commands: Commands, context: Context, op: ImportOp): void {
-  const { texture, format, to } = op;
+export function encodeImport(commands: Commands, op: ImportOp): void {
+  const { allocations, tuning, maxSide } = commands.context;
+  const { to } = op;
+  const texture = allocations.get(op.texture);
+  const format = FORMATS[op.texture.format];
   if (!format.srgb && allows(texture, TextureUsage.TEXTURE_BINDING)) {
-    encodeCopy(commands, planeOf(texture).view, op, to);
+    encodeCopy(commands, subresourceOf(op.texture), op, to);
     return;
   }
   // A load would decode sRGB, or is not allowed. A copy to the plain format keeps the bytes.
   const plain = format.name.replace('-srgb', '') as Format;
-  for (const band of bands(to, to.width * format.bytes, context.tuning.bandBytes)) {
+  for (const band of bands(to, to.width * format.bytes, tuning.bandBytes)) {
     const { width, height } = band;
-    const staging = commands.frame.plane(plain, {
-      width: Math.min(powerOfTwo(width), context.maxSide),
-      height: Math.min(powerOfTwo(height), context.maxSide),
+    const staging = commands.frame.texture(plain, {
+      width: Math.min(powerOfTwo(width), maxSide),
+      height: Math.min(powerOfTwo(height), maxSide),
     });
     const from = { texture, origin: [op.x, op.y + band.y - to.y] };
-    commands.transfer((encoder) =>
-      encoder.copyTextureToTexture(from, { texture: staging.texture }, [width, height]),
-    );
-    encodeCopy(commands, staging.view, { x: 0, y: 0 }, { ...band, plane: to.plane });
+    const staged = { texture: allocations.get(staging.texture) };
+    commands.transfer((encoder) => encoder.copyTextureToTexture(from, staged, [width, height]));
+    encodeCopy(commands, staging, { x: 0, y: 0 }, { ...band, subresource: to.subresource });
   }
 }
 
-export function encodeExport(commands: Commands, context: Context, op: ExportOp): void {
-  const { from, texture, format } = op;
-  const { plane } = from;
-  const place = op.to ?? { x: from.x, y: from.y, level: plane.level };
+export function encodeExport(commands: Commands, op: ExportOp): void {
+  const { from } = op;
+  const texture = commands.context.allocations.get(op.texture);
+  const format = FORMATS[op.texture.format];
+  const { subresource } = from;
+  const place = op.to ?? { x: from.x, y: from.y, level: subresource.level };
   const rowOf = (y: number): GPUTexelCopyTextureInfo => ({
     texture,
     mipLevel: place.level,
     origin: [place.x, place.y + y - from.y],
   });
   if (format.sameLayout) {
+    const corner = cornerOf(commands, from);
     commands.transfer((encoder) =>
-      encoder.copyTextureToTexture(cornerOf(from), rowOf(from.y), [from.width, from.height]),
+      encoder.copyTextureToTexture(corner, rowOf(from.y), [from.width, from.height]),
     );
     return;
   }
   const bytesPerRow = roundUp(from.width * format.bytes, ROW_ALIGNMENT);
-  for (const { x, y, width, height } of bands(from, bytesPerRow, context.tuning.bandBytes)) {
-    const rows = commands.frame.buffer('rows', bytesPerRow * height);
+  const { bandBytes } = commands.context.tuning;
+  // One size for every export from a texture, so that a steady frame makes no buffer.
+  const size = Math.min(
+    bandBytes,
+    roundUp(subresource.width * format.bytes, ROW_ALIGNMENT) * subresource.height,
+  );
+  const rows = commands.frame.buffer('rows', Math.max(size, bytesPerRow));
+  for (const { x, y, width, height } of bands(from, bytesPerRow, bandBytes)) {
     const params = commands.struct(pack.structs.Pack, {
       start: [x, y],
       size: [width, height],
       channels: format.channels,
       row_words: bytesPerRow / 4,
     });
-    commands.invoke(pack, { pack: params, surface: plane.view, rows }, bytesPerRow / 4, height);
+    commands.invoke(pack, { pack: params, surface: subresource, rows }, bytesPerRow / 4, height);
     commands.transfer((encoder) =>
       encoder.copyBufferToTexture({ buffer: rows.buffer, bytesPerRow }, rowOf(y), [width, height]),
     );
   }
 }
 
+export function encodeUpload(commands: Commands, { bytes, bytesPerRow, to }: UploadOp): void {
+  const { queue } = commands.context.device;
+  queue.writeTexture(cornerOf(commands, to), bytes, { bytesPerRow }, [to.width, to.height]);
+}
+
 export function encodeRead(commands: Commands, op: ReadOp): void {
-  const { buffer, bytesPerRow } = op;
-  commands.transfer((encoder) => {
-    if (op.clear) encoder.clearBuffer(buffer);
-    for (const { from, offset } of op.pieces) {
-      const size = [from.width, from.height];
-      encoder.copyTextureToBuffer(cornerOf(from), { buffer, offset, bytesPerRow }, size);
-    }
-  });
+  const { bytesPerRow } = op;
+  const buffer = commands.context.allocations.get(op.buffer);
+  if (op.clear) commands.transfer((encoder) => encoder.clearBuffer(buffer));
+  for (const { from, offset } of op.pieces) {
+    const [corner, size] = [cornerOf(commands, from), [from.width, from.height]];
+    commands.transfer((encoder) =>
+      encoder.copyTextureToBuffer(corner, { buffer, offset, bytesPerRow }, size),
+    );
+  }
+}
+
+/** Moves nothing, but makes the encoder's work fall if the resource's memory was refused. */
+export function touch(encoder: GPUCommandEncoder, resource: GPUTexture | GPUBuffer): void {
+  if ('size' in resource) encoder.clearBuffer(resource, 0, 0);
+  else encoder.copyTextureToTexture({ texture: resource }, { texture: resource }, [0, 0, 0]);
 }

@@ -1,9 +1,15 @@
 import type { Format } from '../common/formats.ts';
 import { MIB, roundUp } from '../common/numbers.ts';
 import type { Size } from '../common/rect.ts';
-import type { Plane } from '../plan/regions.ts';
-import type { Resource } from './grants.ts';
-import { type Resources, resourceOf } from './resources.ts';
+import {
+  type BufferHandle,
+  type Handle,
+  type Subresource,
+  subresourceOf,
+  type TextureHandle,
+} from '../memory/handles.ts';
+import type { Resources } from '../memory/resources.ts';
+import type { AllocationTracker } from './allocations.ts';
 
 const MIN_UPLOAD_BYTES = MIB / 4;
 /** Uploads smaller than this are gathered, and written together. */
@@ -20,38 +26,38 @@ export const UPLOAD_ALIGNMENT = 256;
  * frame's dispatches share it.
  */
 export class Frame {
+  readonly #queue: GPUQueue;
   readonly #resources: Resources;
-  readonly #borrowed: (Plane | GPUBuffer)[] = [];
-  readonly #buffers = new Map<string, GPUBuffer>();
-  readonly #planes: Plane[] = [];
+  readonly #allocations: AllocationTracker;
+  readonly #borrowed: Handle[] = [];
+  readonly #scratchBuffers = new Map<string, BufferHandle>();
   readonly #staged = new Uint32Array(STAGED_WORDS);
   #uploads: GPUBuffer | undefined;
   /** Bytes of `#uploads`: the staged words belong from `#written` to `#end`. */
   #written = 0;
   #end = 0;
 
-  constructor(resources: Resources) {
+  constructor(queue: GPUQueue, resources: Resources, allocations: AllocationTracker) {
+    this.#queue = queue;
     this.#resources = resources;
+    this.#allocations = allocations;
   }
 
-  get uses(): Resource[] {
-    return this.#borrowed.map(resourceOf);
-  }
-
-  /** A binding that holds `words`. An empty array gets room for any one element. */
+  /** A binding that holds `words`. */
   upload(words: Uint32Array<ArrayBuffer>): GPUBufferBinding {
     const size = roundUp(Math.max(words.byteLength, 1), UPLOAD_ALIGNMENT);
     if (!this.#uploads || this.#end + size > this.#uploads.size) {
       this.flush();
-      this.#uploads = this.#resources.borrowBuffer('upload', Math.max(size, MIN_UPLOAD_BYTES));
-      this.#borrowed.push(this.#uploads);
+      const handle = this.#resources.borrowBuffer('upload', Math.max(size, MIN_UPLOAD_BYTES));
+      this.#borrowed.push(handle);
+      this.#uploads = this.#allocations.get(handle);
       this.#written = this.#end = 0;
     }
     const [buffer, offset] = [this.#uploads, this.#end];
     if (offset + size - this.#written > this.#staged.byteLength) this.flush();
     this.#end += size;
     if (size > this.#staged.byteLength) {
-      this.#resources.device.queue.writeBuffer(buffer, offset, words);
+      this.#queue.writeBuffer(buffer, offset, words);
       this.#written = this.#end;
     } else {
       this.#staged.set(words, (offset - this.#written) / 4);
@@ -63,38 +69,40 @@ export class Frame {
   flush(): void {
     if (!this.#uploads || this.#written === this.#end) return;
     const count = (this.#end - this.#written) / 4;
-    this.#resources.device.queue.writeBuffer(this.#uploads, this.#written, this.#staged, 0, count);
+    this.#queue.writeBuffer(this.#uploads, this.#written, this.#staged, 0, count);
     this.#written = this.#end;
   }
 
   /** Scratch with any contents. Buffers of different roles never overlap. */
   buffer(role: string, size: number): Required<GPUBufferBinding> {
-    let buffer = this.#buffers.get(role);
-    if (!buffer || buffer.size < size) {
-      buffer = this.#resources.borrowBuffer('scratch', size);
-      this.#borrowed.push(buffer);
-      this.#buffers.set(role, buffer);
+    let handle = this.#scratchBuffers.get(role);
+    if (!handle || handle.bytes < size) {
+      handle = this.#resources.borrowBuffer('scratch', size);
+      this.#borrowed.push(handle);
+      this.#scratchBuffers.set(role, handle);
     }
-    return { buffer, offset: 0, size };
+    return { buffer: this.#allocations.get(handle), offset: 0, size };
   }
 
-  plane(format: Format, size: Size): Plane {
-    const fits = (it: Plane): boolean =>
-      it.format === format && it.width >= size.width && it.height >= size.height;
-    let plane = this.#planes.find(fits);
-    if (!plane) {
-      plane = this.#resources.borrowPlane('scratch', format, size);
-      this.#borrowed.push(plane);
-      this.#planes.push(plane);
+  /** Scratch of at least this size, with any contents. */
+  texture(format: Format, size: Size): Subresource {
+    const fits = (it: Handle): it is TextureHandle =>
+      it.kind === 'texture' &&
+      it.format === format &&
+      it.width >= size.width &&
+      it.height >= size.height;
+    let handle = this.#borrowed.find(fits);
+    if (!handle) {
+      handle = this.#resources.borrowTexture('scratch', format, size);
+      this.#borrowed.push(handle);
     }
-    return plane;
+    return subresourceOf(handle);
   }
 
   /** Gives everything back, once the frame is submitted. */
-  release(): void {
-    for (const item of this.#borrowed.splice(0)) this.#resources.giveBack(item);
-    this.#buffers.clear();
-    this.#planes.length = 0;
+  recycle(): void {
+    for (const handle of this.#borrowed.splice(0)) this.#resources.recycle(handle);
+    this.#scratchBuffers.clear();
     this.#uploads = undefined;
   }
 }

@@ -1,5 +1,6 @@
-import { type Editable, sheetOf } from '../api/editable.ts';
+import { stateOf } from '../api/editable.ts';
 import type { Optional } from '../api/options.ts';
+import { type Editable, runtimeOf } from '../api/patcher.ts';
 import { checkArea } from '../check/geometry.ts';
 import { fields, flag, keys, within } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
@@ -18,19 +19,38 @@ export type RevertOptions = Optional<{
   commit: boolean;
 }>;
 
+/** What `History` and `SharedSurface` have in common, so that an app can hold either. */
+export interface Undoable {
+  /** How many times `undo` would succeed. */
+  readonly undoCount: number;
+  readonly redoCount: number;
+  /** Makes one step of the edits since the last. Returns whether there were any. */
+  commit(): boolean;
+  /** Takes back the edits since the last commit, for good. Returns whether there were any. */
+  discard(): boolean;
+  /** Commits, and takes back the newest step. Gives whether there was one. */
+  undo(): boolean | Promise<boolean>;
+  redo(): boolean | Promise<boolean>;
+}
+
 const OPTIONS = keys('budget', 'hostBudget');
 const REVERT_OPTIONS = keys('commit');
 
 export function openJournal(surface: Editable, options: unknown): Journal {
-  const sheet = sheetOf('surface', surface);
+  const state = stateOf(surface);
   const given = fields('options', options, OPTIONS);
   const { budget = DEFAULT_BUDGET, hostBudget = DEFAULT_HOST_BUDGET } = given;
   const bytes = (name: string, value: unknown): number => within(name, value, 0, Infinity);
-  return new Journal(sheet, bytes('budget', budget), bytes('hostBudget', hostBudget));
+  return new Journal(
+    runtimeOf(surface.patcher),
+    [state],
+    bytes('budget', budget),
+    bytes('hostBudget', hostBudget),
+  );
 }
 
 /** Undo for one surface. It keeps only the tiles that each step touched. */
-export class History {
+export class History implements Undoable {
   readonly #journal: Journal;
 
   constructor(surface: Editable, options?: HistoryOptions) {
@@ -39,7 +59,7 @@ export class History {
 
   /** How many times `undo` would succeed. */
   get undoCount(): number {
-    return this.#journal.done.length + Math.sign(this.#journal.open.size);
+    return this.#journal.done.length;
   }
 
   get redoCount(): number {
@@ -48,12 +68,12 @@ export class History {
 
   /** The GPU memory that the history holds, which `budget` bounds. */
   get gpuBytes(): number {
-    return this.#journal.store.gpuBytes;
+    return this.#journal.pool.gpuBytes;
   }
 
   /** The host memory of its steps, which `hostBudget` bounds. */
   get hostBytes(): number {
-    return this.#journal.store.hostBytes - this.originalBytes;
+    return this.#journal.pool.hostBytes - this.originalBytes;
   }
 
   /** The host memory kept from dropped steps for `revert`: at most one copy of each touched tile. */
@@ -81,8 +101,8 @@ export class History {
   /** Takes back the open step for good, as a cancelled stroke. Returns whether there was one. */
   discard(): boolean {
     const journal = this.#live();
-    if (journal.open.size === 0) return false;
-    journal.rollBack(0);
+    if (!journal.hasOpenStep) return false;
+    journal.rewind(0);
     return true;
   }
 
@@ -92,7 +112,7 @@ export class History {
    */
   revert(rect?: Rect, options?: RevertOptions): boolean {
     const journal = this.#live();
-    const area = checkArea('rect', rect, journal.sheet);
+    const area = checkArea('rect', rect, journal.surfaces[0]);
     const { commit = true } = fields('options', options, REVERT_OPTIONS);
     const alone = flag('commit', commit);
     if (alone) journal.commit();
@@ -103,8 +123,8 @@ export class History {
 
   /** Resolves when the steps that the submits so far pushed past `budget` are on the host. */
   async settled(): Promise<void> {
-    await this.#live().store.settled();
-    this.#journal.sheet.engine.lifetime.check();
+    await this.#live().pool.spilled();
+    this.#journal.surfaces[0].recorder.lifetime.check();
   }
 
   /** Frees every step. The surface keeps its texels, and can have a new history. */
@@ -113,12 +133,12 @@ export class History {
   }
 
   #live(): Journal {
-    const { sheet, closed } = this.#journal;
-    sheet.check();
+    const { surfaces, closed } = this.#journal;
+    for (const surface of surfaces) surface.check();
     if (!closed) return this.#journal;
     throw new PatchError(
       'destroyed',
-      `The history of "${sheet.label}" was destroyed. Make a new one.`,
+      `The history of "${surfaces[0].label}" was destroyed. Make a new one.`,
     );
   }
 }

@@ -1,198 +1,212 @@
 import { PatchError } from '../common/errors.ts';
 import { MIB } from '../common/numbers.ts';
 import { intersect, isEmpty, type Rect } from '../common/rect.ts';
-import { copyOf } from '../plan/batch.ts';
-import { partOf } from '../plan/regions.ts';
+import { rectsEdit } from '../edit/edit.ts';
+import { record } from '../edit/stages.ts';
+import type { Capture, SurfaceState } from '../edit/surface-state.ts';
+import { partOf } from '../memory/handles.ts';
+import type { RollbackLog } from '../memory/rollback.ts';
+import { copyOf } from '../plan/paint.ts';
 import type { TileSet } from '../plan/tiles.ts';
-import type { Sheet, Watcher } from '../record/sheet.ts';
-import { type Snapshot, TileStore } from './store.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import { type TileCopies, type TileCopy, TilePool } from './tile-pool.ts';
 
 export const DEFAULT_BUDGET = 256 * MIB;
 export const DEFAULT_HOST_BUDGET = 2048 * MIB;
 
-/** What the tiles that a step wrote were before it, by tile index. */
-export type Step = Map<number, Snapshot>;
-
-/** The journal's own writes. */
-type Return = 'swap' | 'roll-back';
-
-/** Each tile as it was before all of these steps, which are oldest first. */
-function earliest(steps: readonly Step[]): Iterable<Snapshot> {
-  const first: Step = new Map();
-  for (const step of steps) {
-    for (const [tile, snapshot] of step) if (!first.has(tile)) first.set(tile, snapshot);
-  }
-  return first.values();
+interface Step {
+  /** For each of the journal's surfaces, the tiles that the step wrote as they were before it. */
+  readonly before: readonly TileCopies[];
+  /** Whether writes still join it. */
+  open: boolean;
 }
 
-/** Writes snapshots back to their tiles, within `rect`. Returns whether any lay there. */
+/** Writes copies back to a surface's tiles, within `area`. Returns whether any lay there. */
 export function putBack(
-  sheet: Sheet,
-  store: TileStore,
-  snapshots: Iterable<Snapshot>,
-  rect: Rect = sheet.levels[0].rect,
+  surface: SurfaceState,
+  pool: TilePool,
+  copies: Iterable<TileCopy>,
+  area: Rect = surface.levels[0].rect,
+  undoing?: Capture,
 ): boolean {
-  const patches = [...snapshots].flatMap((snapshot) => {
-    const box = intersect(snapshot.rect, rect);
+  const patches = [...copies].flatMap((copy) => {
+    const rect = surface.written.rectOf(copy.tile);
+    const box = intersect(rect, area);
     if (isEmpty(box)) return [];
-    const ink = store.inkOf(snapshot);
-    return { box, ink: ink.source ? copyOf(partOf(ink.source, snapshot.rect, box)) : ink };
+    const paint = pool.paintOf(copy, rect);
+    return { box, paint: paint.source ? copyOf(partOf(paint.source, rect, box)) : paint };
   });
-  sheet.write((visit) => {
-    for (const { box, ink } of patches) visit(box, ink);
-  });
+  record(rectsEdit(surface, patches, undoing));
   return patches.length > 0;
 }
 
-/** A sheet's writes as steps, each holding a copy of the tiles that it was the first to touch. */
-export class Journal implements Watcher {
-  readonly sheet: Sheet;
-  readonly store: TileStore;
-  /** Oldest first. */
-  readonly done: Step[] = [];
+/** The writes to some surfaces as steps, each holding a copy of the tiles that it was the first to touch. */
+export class Journal implements Capture {
+  readonly surfaces: readonly SurfaceState[];
+  readonly pool: TilePool;
+  /** Oldest first. Only the last can be open. */
+  done: Step[] = [];
   /** The next to redo is last. */
-  readonly undone: Step[] = [];
-  open: Step = new Map();
-  closed = false;
-  readonly #hostBudget: number;
+  undone: Step[] = [];
   /** The tiles of dropped steps, as they were at the start. */
-  #originals: Step = new Map();
-  #writer: 'edit' | Return = 'edit';
+  originals: Step;
+  closed = false;
+  readonly #log: RollbackLog;
+  readonly #hostBudget: number;
 
-  constructor(sheet: Sheet, budget: number, hostBudget: number) {
-    if (sheet.journal) {
-      const message = `The surface "${sheet.label}" has a History or a SharedSurface already. Destroy that first.`;
+  constructor(
+    runtime: Runtime,
+    surfaces: readonly SurfaceState[],
+    budget: number,
+    hostBudget: number,
+  ) {
+    const taken = surfaces.find(({ journal }) => journal);
+    if (taken) {
+      const message = `The surface "${taken.label}" has a History or a SharedSurface already. Destroy that first.`;
       throw new PatchError('wrong-state', message);
     }
-    this.sheet = sheet;
-    this.store = new TileStore(sheet, budget, this.#trimWhenSure);
+    this.surfaces = surfaces;
+    this.pool = new TilePool(runtime, budget, this.#trimWhenConfirmed);
+    this.originals = this.#newStep(false);
+    this.#log = runtime.log;
     this.#hostBudget = hostBudget;
-    sheet.journal = this;
-    sheet.watchers.add(this);
+    for (const surface of surfaces) {
+      surface.journal = this;
+      surface.captures.add(this);
+      surface.onDestroy.add(this.close);
+    }
+  }
+
+  get hasOpenStep(): boolean {
+    return this.done.at(-1)?.open ?? false;
+  }
+
+  get committedCount(): number {
+    return this.done.length - Number(this.hasOpenStep);
   }
 
   get originalBytes(): number {
-    let bytes = 0;
-    for (const snapshot of this.#originals.values()) bytes += snapshot.bytes?.length ?? 0;
-    return bytes;
+    return copiesOf([this.originals]).reduce((sum, { bytes }) => sum + (bytes?.length ?? 0), 0);
   }
 
-  beforeWrite(tiles: TileSet): void {
-    if (this.#writer === 'edit' && this.open.size === 0) {
-      const { open, done, undone } = this;
-      const discarded = undone.splice(0);
-      this.#retire(discarded, () => {
-        if (done.at(-1) === open) done.pop();
-        undone.push(...discarded);
-      });
+  capture(surface: SurfaceState, tiles: TileSet): void {
+    const { done, undone } = this;
+    if (!this.hasOpenStep) {
+      this.#retire(this.#log.splice(undone, 0, Infinity));
+      this.#push(done, this.#newStep(true));
     }
-    if (this.#writer !== 'roll-back') this.store.captureInto(this.open, tiles);
+    this.pool.capture(
+      done[done.length - 1].before[this.surfaces.indexOf(surface)],
+      surface,
+      tiles.list,
+    );
   }
 
-  /** Ends the open step, if it wrote anything. */
+  /** Ends the open step. Returns whether there was one. */
   commit(): boolean {
-    if (this.open.size === 0) return false;
-    this.endStep();
+    if (!this.hasOpenStep) return false;
+    this.done[this.done.length - 1].open = false;
+    this.#trimWhenConfirmed();
     return true;
   }
 
-  endStep(): void {
-    this.done.push(this.#takeOpen());
-    this.#trimWhenSure();
+  /** Ends the open step, or adds an empty one. */
+  checkpoint(): void {
+    if (!this.commit()) this.#push(this.done, this.#newStep(false));
   }
 
-  /** Moves the newest step of one list to the other. Putting it back records its opposite. */
+  /** Takes back the newest step of one list, and adds its opposite to the other. */
   swap(from: Step[], to: Step[]): boolean {
-    const step = from.pop();
-    if (!step) return false;
-    this.#takeBack('swap', [step]);
-    to.push(this.#takeOpen());
-    this.#retire([step], () => {
-      to.pop();
-      from.push(step);
+    if (from.length === 0) return false;
+    const [step] = this.#log.splice(from, from.length - 1, 1);
+    const opposite = this.#newStep(false);
+    this.surfaces.forEach((surface, i) => {
+      this.pool.capture(opposite.before[i], surface, [...step.before[i].keys()]);
     });
+    this.#push(to, opposite);
+    this.#takeBack([step]);
     return true;
   }
 
   /** Takes back, for good, the open step and so many before it. Past those that it has, all. */
-  rollBack(count: number): void {
-    const all = count > this.done.length;
-    const originals = this.#originals;
-    const done = this.done.splice(all ? 0 : this.done.length - count);
-    const open = this.#takeOpen();
-    const steps = [...(all ? [originals] : []), ...done, open];
-    if (all) this.#originals = new Map();
-    this.#takeBack('roll-back', steps);
-    this.#retire(steps, () => {
-      this.#originals = originals;
-      this.done.push(...done);
-      this.open = open;
-    });
+  rewind(count: number): void {
+    const kept = this.committedCount - count;
+    const steps = this.#log.splice(this.done, Math.max(kept, 0), Infinity);
+    this.#takeBack(kept < 0 ? [this.originals, ...steps] : steps);
+    if (kept < 0) this.#log.set(this, 'originals', this.#newStep(false));
   }
 
-  /** Writes the first texels back, as an edit like any other. */
-  revert(rect: Rect): boolean {
-    const originals = earliest([this.#originals, ...this.done, this.open]);
-    return putBack(this.sheet, this.store, originals, rect);
+  /** Writes the first texels back, as an edit like any other. Returns whether any lay in `area`. */
+  revert(area: Rect): boolean {
+    return this.#putBack([this.originals, ...this.done], area);
   }
 
-  close(): void {
+  readonly close = (): void => {
     if (this.closed) return;
     this.closed = true;
-    this.sheet.watchers.delete(this);
-    this.sheet.journal = undefined;
-    this.done.length = this.undone.length = 0;
-    this.open.clear();
-    this.#originals.clear();
-    this.store.destroy();
+    for (const surface of this.surfaces) {
+      surface.journal = undefined;
+      surface.captures.delete(this);
+      surface.onDestroy.delete(this.close);
+    }
+    [this.done, this.undone] = [[], []];
+    this.originals = this.#newStep(false);
+    this.pool.destroy();
+  };
+
+  #newStep(open: boolean): Step {
+    return { before: this.surfaces.map(() => new Map()), open };
   }
 
-  #takeBack(writer: Return, steps: readonly Step[]): void {
-    this.#writer = writer;
-    putBack(this.sheet, this.store, earliest(steps));
-    this.#writer = 'edit';
+  #push(list: Step[], step: Step): void {
+    this.#log.splice(list, list.length, 0, step);
   }
 
-  /** Frees steps once the writes that ended them are sure to run. If they are cancelled, `undo` runs. */
-  #retire(steps: readonly Step[], undo: () => void): void {
-    this.sheet.engine.ledger.note({
-      keep: () => {
-        for (const step of steps) this.#free(step);
-      },
-      undo: () => this.closed || undo(),
+  /** Returns each tile to what it was before all of these steps, which are oldest first. */
+  #putBack(steps: readonly Step[], area?: Rect, undoing?: Capture): boolean {
+    const wrote = this.surfaces.map((surface, i) => {
+      const earliest: TileCopies = new Map();
+      for (const { before } of steps) {
+        for (const [tile, copy] of before[i]) if (!earliest.has(tile)) earliest.set(tile, copy);
+      }
+      return putBack(surface, this.pool, earliest.values(), area, undoing);
+    });
+    return wrote.includes(true);
+  }
+
+  #takeBack(steps: readonly Step[]): void {
+    this.#putBack(steps, undefined, this);
+    this.#retire(steps);
+  }
+
+  #retire(steps: readonly Step[]): void {
+    this.#log.retire(() => {
+      for (const copy of copiesOf(steps)) this.pool.free(copy);
     });
   }
 
-  #takeOpen(): Step {
-    const step = this.open;
-    this.open = new Map();
-    this.store.seal();
-    return step;
-  }
-
-  #free(step: Step): void {
-    for (const snapshot of step.values()) this.store.free(snapshot);
-  }
-
-  readonly #trimWhenSure = (): void => {
-    if (this.store.hostBytes > this.#hostBudget) this.sheet.engine.ledger.whenSure(this.#trim);
+  readonly #trimWhenConfirmed = (): void => {
+    if (this.pool.hostBytes > this.#hostBudget) this.#log.whenConfirmed(this.#trim);
   };
 
   /** Drops the oldest steps, and then the furthest redo steps, until the rest fit the host budget. */
   readonly #trim = (): void => {
-    const { store, done, undone } = this;
+    const { pool, done, undone } = this;
     let allowed = this.#hostBudget + this.originalBytes;
-    while (store.hostBytes > allowed && done.length + undone.length > 0) {
-      const oldest = done.shift();
-      if (!oldest) this.#free(undone.shift() as Step);
-      for (const [tile, snapshot] of oldest ?? []) {
-        if (this.#originals.has(tile)) {
-          store.free(snapshot);
+    while (pool.hostBytes > allowed && this.committedCount + undone.length > 0) {
+      const list = this.committedCount > 0 ? done : undone;
+      for (const copy of copiesOf(list.splice(0, 1))) {
+        const originals = this.originals.before[this.surfaces.indexOf(copy.surface)];
+        if (list === undone || originals.has(copy.tile)) {
+          pool.free(copy);
         } else {
-          this.#originals.set(tile, snapshot);
-          allowed += snapshot.bytes?.length ?? 0;
+          originals.set(copy.tile, copy);
+          allowed += copy.bytes?.length ?? 0;
         }
       }
     }
   };
 }
+
+const copiesOf = (steps: readonly Step[]): TileCopy[] =>
+  steps.flatMap(({ before }) => before.flatMap((copies) => [...copies.values()]));

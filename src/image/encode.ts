@@ -1,12 +1,12 @@
-import { type Editable, sheetOf } from '../api/editable.ts';
+import { stateOf } from '../api/editable.ts';
 import type { Optional, ReadOptions } from '../api/options.ts';
+import { type Editable, runtimeOf } from '../api/patcher.ts';
 import { readBands } from '../api/reading.ts';
 import { type CheckedRead, checkRead, PROGRESS_KEYS } from '../check/reading.ts';
 import { fields, keys, refuse } from '../check/values.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { isEmpty, type Rect } from '../common/rect.ts';
 import { createTexels, type Texels } from '../common/texels.ts';
-import type { Sheet } from '../record/sheet.ts';
 import { type Pause, pacer } from './pace.ts';
 import type { Packing } from './png/samples.ts';
 import { PngWriter } from './png/writer.ts';
@@ -48,23 +48,27 @@ function isOpaque(texels: Texels, full: number): boolean {
 }
 
 /** The surface's components, and colour or alpha too if its texels have gained them. */
-async function surveySamples(
-  sheet: Sheet,
-  read: CheckedRead,
-  components: number,
-  pause: Pause,
-): Promise<number> {
-  const { format } = sheet;
+async function surveySamples(surface: Editable, read: CheckedRead, pause: Pause): Promise<number> {
+  const { components, patcher } = surface;
+  const state = stateOf(surface);
+  const { format } = state;
   let [colour, alpha] = [components === 3, components === 2];
   const silent = { ...read, onProgress: undefined };
-  await readBands(sheet, silent, EXPORT_BANDS / 2, bandRoom(format), async (band) => {
-    for (let at = 0; at < band.length; at += SURVEY_LENGTH) {
-      const texels = band.subarray(at, at + SURVEY_LENGTH);
-      colour ||= !isGrey(texels);
-      alpha ||= !isOpaque(texels, fullValue(format));
-      await pause();
-    }
-  });
+  await readBands(
+    runtimeOf(patcher),
+    state,
+    silent,
+    EXPORT_BANDS / 2,
+    bandRoom(format),
+    async (band) => {
+      for (let at = 0; at < band.length; at += SURVEY_LENGTH) {
+        const texels = band.subarray(at, at + SURVEY_LENGTH);
+        colour ||= !isGrey(texels);
+        alpha ||= !isOpaque(texels, fullValue(format));
+        await pause();
+      }
+    },
+  );
   return (colour ? 3 : 1) + (alpha ? 1 : 0);
 }
 
@@ -77,25 +81,26 @@ function packingOf(format: FormatInfo, samples: number, bitDepth: number): Packi
 
 /** Submits what is pending, and gives a PNG of the surface as it is at this call. */
 export async function encodePng(surface: Editable, options?: EncodeOptions): Promise<Blob> {
-  const sheet = sheetOf('surface', surface);
-  const { format } = sheet;
-  sheet.engine.checkNotEncoding('encodePng');
+  const state = stateOf(surface);
+  const runtime = runtimeOf(surface.patcher);
+  const { format } = state;
+  runtime.checkNotEncoding('encodePng');
   const { bitDepth = format.float ? 16 : 8, ...others } = fields('options', options, OPTIONS);
   if (bitDepth !== 8 && bitDepth !== 16) refuse('bitDepth', bitDepth, 'the number 8 or 16');
-  const read = checkRead(others, sheet.levels);
+  const read = checkRead(others, state.levels);
   if (isEmpty(read.rect)) refuse('rect', others.rect, 'one with a width and height of 1 or more');
 
   // Both reads start now, so they see the same texels. The second waits for the first one's answer.
   const pause = pacer(read.signal);
   const surveyed = format.channels === 4 && surface.components < 4;
   const counting = surveyed
-    ? surveySamples(sheet, read, surface.components, pause)
+    ? surveySamples(surface, read, pause)
     : Promise.resolve(format.channels);
   const opening = counting.then(
     (samples) => new PngWriter(read.rect, packingOf(format, samples, bitDepth)),
   );
   const inFlight = surveyed ? EXPORT_BANDS / 2 : EXPORT_BANDS;
-  const writing = readBands(sheet, read, inFlight, bandRoom(format), async (band) =>
+  const writing = readBands(runtime, state, read, inFlight, bandRoom(format), async (band) =>
     (await opening).write(band, pause),
   );
   const [opened, written] = await Promise.allSettled([opening, writing]);

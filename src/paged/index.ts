@@ -1,7 +1,6 @@
-import { Editable } from '../api/editable.ts';
-import { INNER } from '../api/inner.ts';
+import { EditableOf, stateOf } from '../api/editable.ts';
 import type { Optional, SurfaceOptions } from '../api/options.ts';
-import { engineOf, type Patcher, SURFACE_KEYS } from '../api/patcher.ts';
+import { type Patcher, runtimeOf, SURFACE_KEYS } from '../api/patcher.ts';
 import { checkArea } from '../check/geometry.ts';
 import { checkImage, checkNaming } from '../check/images.ts';
 import { fields, flag, integer, keys, refuse, within } from '../check/values.ts';
@@ -10,7 +9,7 @@ import { MAX_PAGED_SIDE } from '../common/limits.ts';
 import { MIB } from '../common/numbers.ts';
 import type { Rect } from '../common/rect.ts';
 import { levelCount } from '../plan/mips.ts';
-import { bytesOf, checkBudget, PagedSheet } from './sheet.ts';
+import { bytesOf, checkBudget, pagedSurface } from './residency.ts';
 
 export interface PagedSurfaceOptions extends SurfaceOptions {
   /** Texels a side of a page: a power of two from 64 to 4096, 512 by default. */
@@ -31,14 +30,14 @@ const PAGE_SIZES = [64, 128, 256, 512, 1024, 2048, 4096];
 const DEFAULT_BUDGET = 8192 * MIB;
 
 /** A surface of up to 65536² texels, held as pages that exist only once written. */
-export class PagedSurface extends Editable {
+export class PagedSurface extends EditableOf<Patcher> {
   readonly pageSize: number;
 
   constructor(patcher: Patcher, options: PagedSurfaceOptions) {
-    const engine = engineOf(patcher);
+    const runtime = runtimeOf(patcher);
     const given = fields('options', options, OPTIONS);
     const image = checkImage(given, MAX_PAGED_SIDE);
-    checkCreatable(engine.device, image.format);
+    checkCreatable(runtime.device, image.format);
     const { components, label } = checkNaming(given, image.format.channels, 'paged surface');
     const { pageSize = 512, budget = DEFAULT_BUDGET } = given;
     const paging = {
@@ -54,18 +53,16 @@ export class PagedSurface extends Editable {
     };
     if (image.data) checkBudget(bytesOf(image, image.format), paging);
 
-    const sheet = new PagedSheet(engine, paging);
-    if (image.data) sheet.load(image.data);
-    super(patcher, sheet, components);
+    super(patcher, runtime, pagedSurface(runtime, paging, image.data), components);
     this.pageSize = paging.pageSize;
   }
 
   /** The GPU memory of all pages, of every level. */
   get gpuBytes(): number {
-    const { levels, format } = this[INNER];
+    const { levels, format } = stateOf(this);
     let bytes = 0;
-    for (const grid of levels)
-      for (const page of grid.pages.values()) bytes += bytesOf(page, format);
+    for (const table of levels)
+      for (const page of table.pages.values()) bytes += bytesOf(page, format);
     return bytes;
   }
 
@@ -74,14 +71,14 @@ export class PagedSurface extends Editable {
    * each submit: pages come with writes, and come and go with previews.
    */
   pages(options?: Optional<{ rect: Rect; level: number }>): Page[] {
-    const { levels } = this[INNER];
+    const { levels } = stateOf(this);
     const { rect, level = 0 } = fields('options', options, PAGES);
-    const grid = levels[integer('level', level, 0, levels.length - 1)];
-    return grid
-      .under(checkArea('rect', rect, grid))
-      .map(({ x, y, width, height, plane, mirror }) => ({
+    const table = levels[integer('level', level, 0, levels.length - 1)];
+    return table
+      .under(checkArea('rect', rect, table))
+      .map(({ x, y, width, height, subresource, output }) => ({
         rect: { x, y, width, height },
-        texture: mirror ?? plane.texture,
+        texture: runtimeOf(this.patcher).allocations.get(output ?? subresource.texture),
       }));
   }
 }

@@ -9,14 +9,13 @@ import {
   sceneUnder,
 } from '../adopt/adopt.ts';
 import { Adoption } from '../adopt/adoption.ts';
-import type { Stage } from '../adopt/host.ts';
+import type { EngineScene } from '../adopt/engine.ts';
 import type { TexelPosition, Uv } from '../adopt/texel.ts';
-import type { Patcher } from '../api/patcher.ts';
-import type { Surface } from '../api/surface.ts';
+import type { Patcher, Surface } from '../api/patcher.ts';
 import { refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
-import { PixiHost } from './host.ts';
+import { PixiImage } from './image.ts';
 import { sourceOf, textureIn } from './textures.ts';
 
 export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
@@ -42,9 +41,13 @@ function deviceOf(renderer: Renderer): GPUDevice {
   throw new PatchError('wrong-state', 'The renderer has no device. Await its init() first.');
 }
 
-function stageOf(renderer: Renderer, object: Container, slot: unknown): Stage<Container, Texture> {
+function engineOf(
+  renderer: Renderer,
+  object: Container,
+  slot: unknown,
+): EngineScene<Container, Texture> {
   const webGpu = checkRenderer(renderer);
-  if (!object?.toLocal) refuse('object', object, 'a Container', 'Pass a sprite, or app.stage.');
+  if (!object?.toLocal) refuse('object', object, 'a Container', 'Pass a sprite, or app.engine.');
   const path = slot === undefined ? 'texture' : text('slot', slot);
   return {
     wanted: `a Texture in its ${path} property`,
@@ -52,7 +55,7 @@ function stageOf(renderer: Renderer, object: Container, slot: unknown): Stage<Co
     childrenOf: (item) => item.children,
     textureOf: (item) => textureIn(item, path),
     ready: sourceOf,
-    hostOf: (texture) => new PixiHost(webGpu, texture),
+    imageOf: (texture) => new PixiImage(webGpu, texture),
   };
 }
 
@@ -67,7 +70,7 @@ export function adopt(
   object: Container,
   options?: AdoptOptions<Container>,
 ): Promise<Surface> {
-  return adoptUnder((slot) => stageOf(renderer, object, slot), object, options);
+  return adoptUnder((slot) => engineOf(renderer, object, slot), object, options);
 }
 
 /** An object and all under it, as the target of an `ApplyTextureNode`. */
@@ -76,7 +79,7 @@ export function sceneOf(
   object: Container,
   options?: SceneOptions,
 ): SceneNode<Container> {
-  return sceneUnder((slot) => stageOf(renderer, object, slot), object, options);
+  return sceneUnder((slot) => engineOf(renderer, object, slot), object, options);
 }
 
 /** The texel under a pointer event or a UV. None for a miss, or where the surface does not show. */

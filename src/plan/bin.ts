@@ -1,13 +1,13 @@
 // Binning on the CPU, for batches too small to repay the four dispatches of bins.wgsl.
 
-import { pair } from '../common/numbers.ts';
+import { highHalf, lowHalf, pair } from '../common/numbers.ts';
 import { patches, tiles } from '../common/wgsl.generated.ts';
 import type { Batch } from './batch.ts';
-import type { SavedTile } from './saved.ts';
 import { TILE, TILE_SHIFT } from './tiles.ts';
+import type { SavedTile } from './undo-copies.ts';
 import { Words } from './words.ts';
 
-const { Patch, Stamp, Entry } = patches.structs;
+const { Stamp, Entry } = patches.structs;
 const { Job } = tiles.structs;
 
 export function addJob(
@@ -27,15 +27,14 @@ export function addJob(
 
 /** Writes a patch of a batch as the entry of that index in a list. */
 export function writeEntry(list: Uint32Array, index: number, batch: Batch, patch: number): void {
-  const [placed, stamps] = [batch.patches.data, batch.stamps.data];
-  const stamp = placed[patch * Patch.words + Patch.at.stamp] * Stamp.words;
-  const at = index * Entry.words;
-  const corner = placed[patch * Patch.words + Patch.at.corner];
+  const [stamps, stamp] = [batch.stamps.data, batch.stampAt(patch)];
+  const corner = batch.corners.data[patch];
   const size = stamps[stamp + Stamp.at.size];
+  const at = index * Entry.words;
   list[at + Entry.at.corner] = corner;
   list[at + Entry.at.size] = pair(
-    Math.min(size & 0xffff, batch.target.width - ((corner << 16) >> 16)),
-    Math.min(size >>> 16, batch.target.height - (corner >> 16)),
+    Math.min(lowHalf(size), batch.target.width - lowHalf(corner)),
+    Math.min(highHalf(size), batch.target.height - highHalf(corner)),
   );
   list[at + Entry.at.source] = stamps[stamp + Stamp.at.source];
   list[at + Entry.at.mode] = stamps[stamp + Stamp.at.mode];
@@ -89,17 +88,12 @@ export class Binner {
     this.#entries.length = 0;
     this.#entries.grow(batch.entries * 2);
     const [counts, entries] = [this.#counts, this.#entries.data];
-    const [placed, stamps] = [batch.patches.data, batch.stamps.data];
     const touched: number[] = [];
 
     for (let patch = 0, at = 0, count = batch.count; patch < count; patch++) {
-      const corner = placed[patch * Patch.words + Patch.at.corner];
-      const stamp = placed[patch * Patch.words + Patch.at.stamp];
-      const size = stamps[stamp * Stamp.words + Stamp.at.size];
-      const x = (corner << 16) >> 16;
-      const y = corner >> 16;
-      const lastColumn = Math.min((x + (size & 0xffff) - 1) >> TILE_SHIFT, columns - 1);
-      const lastRow = Math.min((y + (size >>> 16) - 1) >> TILE_SHIFT, rows - 1);
+      const { x, y, width, height } = batch.boxOf(patch);
+      const lastColumn = Math.min((x + width - 1) >> TILE_SHIFT, columns - 1);
+      const lastRow = Math.min((y + height - 1) >> TILE_SHIFT, rows - 1);
       for (let row = Math.max(y >> TILE_SHIFT, 0); row <= lastRow; row++) {
         for (let column = Math.max(x >> TILE_SHIFT, 0); column <= lastColumn; column++) {
           const tile = row * columns + column;

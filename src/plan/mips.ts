@@ -3,8 +3,8 @@
 import { pair } from '../common/numbers.ts';
 import { between, intersect, type Rect, type Size } from '../common/rect.ts';
 import { mip, mipChain } from '../common/wgsl.generated.ts';
-import type { Grid } from './grid.ts';
 import type { MipOp } from './ops.ts';
+import type { PageTable } from './page-table.ts';
 import type { Schedule } from './schedule.ts';
 import type { TileSet } from './tiles.ts';
 
@@ -13,11 +13,6 @@ const CHAIN: number = mipChain.constants.LEVELS;
 
 export const levelCount = ({ width, height }: Size): number =>
   32 - Math.clz32(Math.max(width, height));
-
-export const levelSize = ({ width, height }: Size, level: number): Size => ({
-  width: Math.max(1, width >> level),
-  height: Math.max(1, height >> level),
-});
 
 /** The texels of the next level that a rectangle contributes to. It may overhang that level. */
 export function footprint({ x, y, width, height }: Rect, parent: Size): Rect {
@@ -30,7 +25,7 @@ export function footprint({ x, y, width, height }: Rect, parent: Size): Rect {
 /** Rebuilds what the first level's changed tiles reach in the other levels, and marks that too. */
 export function planMips(
   schedule: Schedule,
-  levels: readonly Grid[],
+  levels: readonly PageTable[],
   changed: readonly TileSet[],
   linearLight: boolean,
 ): void {
@@ -48,7 +43,7 @@ export function planMips(
 /** Plans several levels as one op, if their sizes are even and the change is small. */
 function planChain(
   schedule: Schedule,
-  [parent, ...rest]: readonly Grid[],
+  [parent, ...rest]: readonly PageTable[],
   [changed, ...stale]: readonly TileSet[],
   linearLight: boolean,
 ): boolean {
@@ -63,29 +58,24 @@ function planChain(
     const size = side >> (i + 1);
     tiles.mark(x * size, y * size, width * size, height * size);
   });
-  const { plane } = parent.only;
-  const levels = rest.map((grid) => grid.page(0).plane);
-  schedule.add(
-    { kind: 'mip-chain', parent: plane, levels, blocks, linearLight },
-    [plane],
-    ...levels,
-  );
+  const { subresource } = parent.only;
+  const levels = rest.map((table) => table.page(0).subresource);
+  schedule.add({ kind: 'mip-chain', parent: subresource, levels, blocks, linearLight });
   return true;
 }
 
 /** Rebuilds the blocks of `level` that the `changed` tiles of `parent` reach, and marks them `stale`. */
 function planLevel(
   schedule: Schedule,
-  parent: Grid,
+  parent: PageTable,
   changed: TileSet,
-  level: Grid,
+  level: PageTable,
   stale: TileSet,
   linearLight: boolean,
 ): void {
   const within = changed.bounds.rect();
   for (const tile of changed.list) {
-    const { x, y, width, height } = footprint(intersect(changed.rectOf(tile), within), parent);
-    stale.mark(x, y, width, height);
+    stale.markRect(footprint(intersect(changed.rectOf(tile), within), parent));
   }
 
   // One op for each page of the parent, which it reads together with three neighbours.
@@ -102,11 +92,11 @@ function planLevel(
         // Only an odd size reaches into the next page.
         (slot & 1 && parent.width % 2 === 0) || (slot & 2 && parent.height % 2 === 0)
           ? undefined
-          : parent.at(left + (slot & 1) * pageSize, top + (slot >> 1) * pageSize)?.plane,
+          : parent.at(left + (slot & 1) * pageSize, top + (slot >> 1) * pageSize)?.subresource,
       );
       op = {
         kind: 'mip',
-        level: page.plane,
+        level: page.subresource,
         corner: page,
         bounds: stale.bounds.rect(),
         blocks: [],
@@ -117,7 +107,7 @@ function planLevel(
         linearLight,
       };
       ops.set(index, op);
-      schedule.add(op, parents, page.plane);
+      schedule.add(op);
     }
     op.blocks.push(pair(x, y));
   }

@@ -1,21 +1,26 @@
 // Planned work, as plain data. src/encode turns it into WebGPU calls.
 
-import type { FormatInfo } from '../common/formats.ts';
 import type { Rect, Size } from '../common/rect.ts';
+import type {
+  BufferHandle,
+  Handle,
+  Region,
+  Subresource,
+  TextureHandle,
+} from '../memory/handles.ts';
 import type { Batch } from './batch.ts';
-import type { Plane, Region } from './regions.ts';
 import type { Words } from './words.ts';
 
 export interface StripsOp {
   readonly kind: 'strips';
-  readonly target: Plane;
+  readonly target: Subresource;
   readonly strips: Words;
   readonly passes: readonly StripPass[];
 }
 
 /** The strips that one dispatch paints, from no more textures than it can bind. */
 export interface StripPass {
-  readonly sources: readonly Plane[];
+  readonly sources: readonly Subresource[];
   readonly area: Rect;
   /** For each column of the area its newest strip, counted from 1, or 0. */
   readonly newest: Uint32Array<ArrayBuffer>;
@@ -24,19 +29,19 @@ export interface StripPass {
 /** Copies tiles to slots. Jobs may be added until the op is encoded. */
 export interface SaveTilesOp {
   readonly kind: 'save-tiles';
-  readonly surface: Plane;
-  /** By the plane that has the slots. */
-  readonly jobs: Map<Plane, Words>;
+  readonly surface: Subresource;
+  /** By the subresource that has the slots. */
+  readonly jobs: Map<Subresource, Words>;
 }
 
 /** Rebuilds blocks of one page of a mip level. The fields are those of mip.wgsl. */
 export interface MipOp {
   readonly kind: 'mip';
-  readonly level: Plane;
+  readonly level: Subresource;
   readonly corner: Rect;
   readonly bounds: Rect;
   readonly blocks: number[];
-  readonly parents: readonly (Plane | undefined)[];
+  readonly parents: readonly (Subresource | undefined)[];
   readonly parentCorner: readonly [number, number];
   readonly parentSize: Size;
   readonly pageSize: number;
@@ -46,8 +51,8 @@ export interface MipOp {
 /** Rebuilds blocks of several mip levels at once, as mip_chain.wgsl does. */
 export interface MipChainOp {
   readonly kind: 'mip-chain';
-  readonly parent: Plane;
-  readonly levels: readonly Plane[];
+  readonly parent: Subresource;
+  readonly levels: readonly Subresource[];
   /** In texels of the last level. */
   readonly blocks: Rect;
   readonly linearLight: boolean;
@@ -57,8 +62,7 @@ export interface MipChainOp {
 export interface ExportOp {
   readonly kind: 'export';
   readonly from: Region;
-  readonly texture: GPUTexture;
-  readonly format: FormatInfo;
+  readonly texture: TextureHandle;
   /** Where it goes. By default, to its own place and level. */
   readonly to?: { readonly x: number; readonly y: number; readonly level: number };
 }
@@ -66,21 +70,66 @@ export interface ExportOp {
 /** Copies a texture of any supported format, from `x, y` of its first level, to a region. */
 export interface ImportOp {
   readonly kind: 'import';
-  readonly texture: GPUTexture;
-  readonly format: FormatInfo;
+  readonly texture: TextureHandle;
   readonly x: number;
   readonly y: number;
+  readonly to: Region;
+}
+
+/** Fills a region that nothing has used yet with rows from the host. */
+export interface UploadOp {
+  readonly kind: 'upload';
+  readonly bytes: Uint8Array<ArrayBuffer>;
+  readonly bytesPerRow: number;
   readonly to: Region;
 }
 
 /** Copies regions to a buffer. */
 export interface ReadOp {
   readonly kind: 'read';
-  readonly buffer: GPUBuffer;
+  readonly buffer: BufferHandle;
   readonly bytesPerRow: number;
   readonly pieces: readonly { readonly from: Region; readonly offset: number }[];
   /** Whether the pieces leave gaps, which must read as zeros. */
   readonly clear: boolean;
 }
 
-export type Op = Batch | StripsOp | SaveTilesOp | MipOp | MipChainOp | ExportOp | ImportOp | ReadOp;
+export type Op =
+  Batch | StripsOp | SaveTilesOp | MipOp | MipChainOp | ExportOp | ImportOp | UploadOp | ReadOp;
+
+/** The memory that an op names. Its order among patches depends on `reads` and `writes` alone. */
+interface Access {
+  readonly reads?: readonly Subresource[];
+  readonly writes?: readonly Subresource[];
+  readonly others?: readonly Handle[];
+}
+
+export function accessOf(op: Op): Access {
+  switch (op.kind) {
+    case 'patches':
+      return { reads: op.sources, writes: [op.target] };
+    case 'strips':
+      return { reads: op.passes.flatMap(({ sources }) => sources), writes: [op.target] };
+    // A slot is only ever read by a write to the same surface, whose batch this op ends.
+    case 'save-tiles':
+      return { reads: [op.surface], others: [...op.jobs.keys()].map(({ texture }) => texture) };
+    case 'mip':
+      return { reads: op.parents.filter((it) => it !== undefined), writes: [op.level] };
+    case 'mip-chain':
+      return { reads: [op.parent], writes: op.levels };
+    case 'export':
+      return { reads: [op.from.subresource], others: [op.texture] };
+    case 'import':
+      return { writes: [op.to.subresource], others: [op.texture] };
+    // It goes on the queue ahead of the whole submit.
+    case 'upload':
+      return { others: [op.to.subresource.texture] };
+    case 'read':
+      return { reads: op.pieces.map(({ from }) => from.subresource), others: [op.buffer] };
+  }
+}
+
+export function handlesOf(op: Op): Handle[] {
+  const { reads = [], writes = [], others = [] } = accessOf(op);
+  return [...[...reads, ...writes].map(({ texture }) => texture), ...others];
+}

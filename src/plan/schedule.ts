@@ -1,76 +1,81 @@
-import { Batch, copyOf, type Ink, tilesAtMost } from './batch.ts';
-import type { Op, SaveTilesOp } from './ops.ts';
-import type { Plane, Region } from './regions.ts';
+import { overlap, type Rect, whole } from '../common/rect.ts';
+import type { Region, Subresource } from '../memory/handles.ts';
+import { Batch, tilesAtMost } from './batch.ts';
+import { accessOf, type Op, type SaveTilesOp } from './ops.ts';
+import { copyOf, type Paint } from './paint.ts';
+import { TILE_SHIFT } from './tiles.ts';
 import type { Tuning } from './tuning.ts';
-import { type Needs, needsOf } from './variants.ts';
+import { costOf, needsOf } from './variants.ts';
 
 /** How many emptied batches keep their memory for the next frame. */
 const SPARE_BATCHES = 16;
 
+/** What the ops so far have done with one subresource. */
+class Usage {
+  /** The positions of the newest op that writes it, and of the one before. */
+  lastWrite = -1;
+  previousWrite = -1;
+  /** The newest op that writes it, if that is a batch which patches may still join. */
+  open: Batch | undefined;
+  /** What batches after the open one read. A patch that joined the open one would change what they see. */
+  readLater: Rect[] = [];
+  /** Undo's copies of its tiles, if nothing has written it since. */
+  undoCopies: SaveTilesOp | undefined;
+}
+
 /**
  * Recorded work in order. A patch joins its target's newest batch, ahead of later ops, wherever that
- * cannot show: nothing since has used the target, or written the patch's source.
+ * cannot show: none of them reads the texels that it writes, or writes those that it reads.
  */
 export class Schedule {
   readonly ops: Op[] = [];
   readonly tuning: Tuning;
-  /** Each plane's batch that patches may still join. */
-  readonly #open = new Map<Plane, Batch>();
-  /** The position of each plane's newest write. */
-  readonly #written = new Map<Plane, number>();
-  /** The undo copies of each plane that nothing has written since. */
-  readonly #saved = new Map<Plane, SaveTilesOp>();
+  readonly #usage = new Map<Subresource, Usage>();
   readonly #spare: Batch[] = [];
 
   constructor(tuning: Tuning) {
     this.tuning = tuning;
   }
 
-  add(op: Op, reads: readonly (Plane | undefined)[], ...writes: Plane[]): void {
-    for (const plane of reads) if (plane) this.#open.delete(plane);
-    for (const plane of writes) {
-      this.#open.delete(plane);
-      this.#saved.delete(plane);
-      this.#written.set(plane, this.ops.length);
+  add(op: Op): void {
+    const { reads = [], writes = [] } = accessOf(op);
+    for (const subresource of reads) this.#usageOf(subresource).open = undefined;
+    for (const subresource of writes) {
+      const usage = this.#usageOf(subresource);
+      usage.open = usage.undoCopies = undefined;
+      usage.previousWrite = usage.lastWrite;
+      usage.lastWrite = this.ops.length;
     }
-    if (op.kind === 'save-tiles') this.#saved.set(op.surface, op);
+    if (op.kind === 'save-tiles') this.#usageOf(op.surface).undoCopies = op;
     this.ops.push(op);
   }
 
-  /** The batch to add so many patches to. Their source must not be their target. */
-  batchFor(
-    target: Plane,
-    source: Plane | undefined,
-    needs: Needs,
-    patches: number,
-    entries: number,
-  ): Batch {
-    if (source) this.#open.delete(source);
-    const open = this.#open.get(target);
-    if (
-      open?.hasRoom(needs, patches, entries) &&
-      (!source || (open.canRead(source) && (this.#written.get(source) ?? -1) < open.position))
-    ) {
-      return open;
+  /** Draws a patch that lies within `to`, which is not its source. `Batch.add` explains `skipX, skipY`. */
+  draw(to: Region, paint: Paint, skipX = 0, skipY = 0): void {
+    const entries = ((to.width >> TILE_SHIFT) + 2) * ((to.height >> TILE_SHIFT) + 2);
+    this.#batchFor(to.subresource, to, paint, 1, entries).add(paint, to, skipX, skipY);
+  }
+
+  /** Draws an unmapped source with its corner at every x, y pair, in as few batches as fit. */
+  drawMany(target: Subresource, paint: Paint, xy: Int32Array): void {
+    const { batchPatches, batchEntries } = this.tuning;
+    const size = paint.source as Region;
+    const entries = tilesAtMost(size, target);
+    const room = Math.min(batchPatches, batchEntries / entries) / costOf(needsOf(paint));
+    for (let first = 0; first < xy.length / 2; ) {
+      const part = xy.subarray(2 * first, 2 * (first + Math.max(1, Math.floor(room))));
+      const count = part.length / 2;
+      first += this.#batchFor(target, whole(target), paint, count, count * entries).addMany(
+        paint,
+        size,
+        part,
+      );
     }
-    const batch = this.#spare.pop() ?? new Batch(target, this.tuning);
-    batch.reset(target, this.ops.length, this.#saved.get(target));
-    this.add(batch, [], target);
-    this.#open.set(target, batch);
-    return batch;
   }
 
-  /** Copies a region to another of its size, on another plane. */
+  /** Copies a region to another of its size, on another subresource. */
   copy(from: Region, to: Region): void {
-    this.paint(to, copyOf(from));
-  }
-
-  /** Draws one patch that exactly covers a region. */
-  paint(region: Region, ink: Ink): void {
-    const { plane, x, y, width, height } = region;
-    const needs = needsOf(ink);
-    const batch = this.batchFor(plane, ink.source?.plane, needs, 1, tilesAtMost(region, plane));
-    batch.add(ink, needs, x, y, width, height, 0, 0);
+    this.draw(to, copyOf(from));
   }
 
   /** Forgets the ops, once they are encoded. */
@@ -80,8 +85,59 @@ export class Schedule {
       if (op.kind === 'patches' && this.#spare.length < SPARE_BATCHES) this.#spare.push(op);
     }
     this.ops.length = 0;
-    this.#open.clear();
-    this.#written.clear();
-    this.#saved.clear();
+    this.#usage.clear();
   }
+
+  #usageOf(subresource: Subresource): Usage {
+    let usage = this.#usage.get(subresource);
+    if (!usage) {
+      usage = new Usage();
+      this.#usage.set(subresource, usage);
+    }
+    return usage;
+  }
+
+  /** The batch for so many patches, which lie within `box`. */
+  #batchFor(target: Subresource, box: Rect, paint: Paint, count: number, entries: number): Batch {
+    const written = this.#usageOf(target);
+    const { source } = paint;
+    const read = source && this.#usage.get(source.subresource);
+    let batch = written.open;
+    if (
+      !batch?.hasRoom(paint, count, entries) ||
+      overlapsAny(box, written.readLater) ||
+      (source && read && changesAfter(written.lastWrite, read, source))
+    ) {
+      batch = (this.#spare.pop() ?? new Batch(target, this.tuning)).reset(
+        target,
+        written.undoCopies,
+      );
+      this.add(batch);
+      written.open = batch;
+      written.readLater = [];
+    }
+    if (
+      source &&
+      read?.open &&
+      read.lastWrite < written.lastWrite &&
+      read.readLater.at(-1) !== source
+    ) {
+      if (read.readLater.push(source) > this.tuning.overlapTests) read.open = undefined;
+    }
+    return batch;
+  }
+}
+
+function overlapsAny(box: Rect, rects: readonly Rect[]): boolean {
+  for (const rect of rects) if (overlap(box, rect)) return true;
+  return false;
+}
+
+/** Whether an op after that position may write a rectangle. Only an open batch is looked into. */
+function changesAfter(
+  position: number,
+  { lastWrite, previousWrite, open }: Usage,
+  rect: Rect,
+): boolean {
+  return lastWrite > position && (!open || previousWrite > position || open.writes(rect));
 }

@@ -3,14 +3,15 @@
 import { pair } from '../common/numbers.ts';
 import { firstTexel, type Rect } from '../common/rect.ts';
 import { strips as kernel, sources } from '../common/wgsl.generated.ts';
+import type { Region } from '../memory/handles.ts';
 import { type Column, valueAt } from './columns.ts';
 import type { StripPass, StripsOp } from './ops.ts';
-import type { Plane, Region } from './regions.ts';
+import type { Page } from './page-table.ts';
 import { Bounds } from './tiles.ts';
 import { Words } from './words.ts';
 
 const { Strip } = kernel.structs;
-const { SLOTS } = sources.constants;
+const { UNITS } = sources.constants;
 const MAX_HEIGHT = 2 ** 31 - 1;
 
 /** Checked strips, a column per field. */
@@ -27,21 +28,32 @@ export interface StripColumns {
   readonly threshold: Column;
 }
 
-/** The surface column of a strip. */
-const columnOf = ({ x }: StripColumns, index: number): number =>
-  x === undefined ? index : firstTexel(valueAt(x, index));
-
-const heightOf = ({ height }: StripColumns, index: number): number =>
-  Math.min(Math.trunc(valueAt(height, index)), MAX_HEIGHT);
+const heightOf = (height: number): number => Math.min(Math.trunc(height), MAX_HEIGHT);
 
 /** The surface row of a strip's first row. Either way, the odd row of the difference is at the bottom. */
-const topOf = (strips: StripColumns, index: number, height: number, rows: number): number =>
-  Math.trunc((rows - height) / 2) + firstTexel(valueAt(strips.offset, index));
+const topOf = (height: number, offset: number, rows: number): number =>
+  Math.trunc((rows - height) / 2) + firstTexel(offset);
 
 /** The texels of a strip on a surface `rows` high, before clipping. */
 export function stripBox(strips: StripColumns, index: number, rows: number): Rect {
-  const height = Math.max(0, heightOf(strips, index));
-  return { x: columnOf(strips, index), y: topOf(strips, index, height, rows), width: 1, height };
+  const x = strips.x === undefined ? index : firstTexel(valueAt(strips.x, index));
+  const height = Math.max(0, heightOf(valueAt(strips.height, index)));
+  return { x, y: topOf(height, valueAt(strips.offset, index), rows), width: 1, height };
+}
+
+/** Scratch for `doubles`, by field. */
+const scratch: Float64Array[] = [];
+
+/** A range of each column as an array of one type, which a loop reads several times faster. */
+function doubles(columns: readonly Column[], first: number, end: number): Float64Array[] {
+  return columns.map((column, i) => {
+    if (!(scratch[i]?.length >= end - first)) scratch[i] = new Float64Array(end - first);
+    if (typeof column === 'number') return scratch[i].fill(column, 0, end - first);
+    scratch[i].set(
+      end - first === column.length ? column : Array.prototype.slice.call(column, first, end),
+    );
+    return scratch[i];
+  });
 }
 
 interface Pass {
@@ -58,38 +70,53 @@ interface Pass {
 export function planStrips(
   columns: StripColumns,
   regions: readonly Region[],
-  page: Rect,
+  page: Page,
   rows: number,
-  target: Plane,
   [first, end]: readonly [number, number],
   depth: number,
 ): StripsOp {
-  const planes = [...new Set(regions.map((region) => region.plane))];
-  const places = regions.map((region) => planes.indexOf(region.plane));
+  const subresources = [...new Set(regions.map((region) => region.subresource))];
+  const places = regions.map((region) => subresources.indexOf(region.subresource));
   const passes: Pass[] = [];
   const deep = columns.x !== undefined && end - first > depth;
-  const lastPass = new Uint32Array(deep || planes.length > SLOTS ? page.width : 0);
+  const lastPass = new Uint32Array(deep || subresources.length > UNITS ? page.width : 0);
   const counts = new Uint32Array(lastPass.length);
   const { at: field, words: stride } = Strip;
   const strips = new Words(Math.min(end - first, page.width) * stride);
   /** By strip, where there may be more than one pass. */
   const passOf: number[] = [];
 
-  for (let i = first; i < end; i++) {
-    const x = columnOf(columns, i) - page.x;
-    const height = heightOf(columns, i);
-    const origin = topOf(columns, i, height, rows) - page.y;
-    const top = Math.max(origin, 0);
-    const bottom = Math.min(origin + height, page.height);
-    if (height <= 0 || x < 0 || x >= page.width || top >= bottom) continue;
+  const [xs, heights, offsets, us, indices, shades, thresholds] = doubles(
+    [
+      columns.x ?? 0,
+      columns.height,
+      columns.offset,
+      columns.u,
+      columns.source,
+      columns.shade,
+      columns.threshold,
+    ],
+    first,
+    end,
+  );
 
-    const source = valueAt(columns.source, i);
+  for (let i = 0; i < end - first; i++) {
+    const column = (columns.x === undefined ? first + i : firstTexel(xs[i])) - page.x;
+    const height = heightOf(heights[i]);
+    const origin = topOf(height, offsets[i], rows) - page.y;
+    if (height <= 0 || column < 0 || column >= page.width) continue;
+    if (origin >= page.height || origin + height <= 0) continue;
+
+    const x = column | 0;
+    const top = Math.max(origin, 0) | 0;
+    const bottom = Math.min(origin + height, page.height) | 0;
+    const source = indices[i] | 0;
     const region = regions[source];
-    const u = valueAt(columns.u, i);
+    const u = us[i];
     const sourceX = Math.min(region.width - 1, Math.floor(region.width * (u - Math.floor(u))));
     const passed = (top - origin) * region.height;
     const sourceY = Math.floor(passed / height);
-    const shade = Math.round(valueAt(columns.shade, i) * kernel.constants.UNSHADED);
+    const shade = Math.round(shades[i] * kernel.constants.UNSHADED);
 
     const at = strips.grow(stride);
     const words = strips.data;
@@ -97,14 +124,14 @@ export function planStrips(
     words[at + field.source_at] = pair(region.x + sourceX, region.y + sourceY);
     words[at + field.remainder] = passed - sourceY * height;
     words[at + field.height] = height;
-    words[at + field.source_rows] = pair(region.height, places[source] % SLOTS);
-    words[at + field.finish] = pair(shade, valueAt(columns.threshold, i));
+    words[at + field.source_rows] = pair(region.height, places[source] % UNITS);
+    words[at + field.finish] = pair(shade, thresholds[i]);
     words[at + field.below] = x;
 
     let group = 0;
     let pass = 0;
     if (lastPass.length > 0) {
-      group = Math.floor(places[source] / SLOTS);
+      group = Math.floor(places[source] / UNITS);
       pass = lastPass[x] + Number(counts[x] > 0 && counts[x] % depth === 0);
       counts[x]++;
       while (pass < passes.length && passes[pass].group !== group) pass++;
@@ -117,11 +144,11 @@ export function planStrips(
 
   const planned = passes.map(({ group, bounds }): StripPass => {
     const area = bounds.rect();
-    const sources = planes.slice(group * SLOTS, (group + 1) * SLOTS);
+    const sources = subresources.slice(group * UNITS, (group + 1) * UNITS);
     return { sources, area, newest: new Uint32Array(area.width) };
   });
   chain(strips, planned, passOf);
-  return { kind: 'strips', target, strips, passes: planned };
+  return { kind: 'strips', target: page.subresource, strips, passes: planned };
 }
 
 /** Links each strip to the one below it. Until now, that field holds its column. */

@@ -4,6 +4,9 @@ import { tiles } from '../common/wgsl.generated.ts';
 export const { TILE, SLOT_ROWS } = tiles.constants;
 export const TILE_SHIFT: number = Math.log2(TILE);
 
+/** So many coordinates are not worth going through for exact bounds. */
+const MANY = 4096;
+
 /** The size of a texture with at least this many slots for saved tiles. */
 export function slotsSize(slots: number): Size {
   return { width: Math.ceil(slots / SLOT_ROWS) * TILE, height: Math.min(slots, SLOT_ROWS) * TILE };
@@ -64,31 +67,45 @@ export class TileSet {
 
   /** Marks the tiles under a rectangle, which may overhang the surface. */
   mark(x: number, y: number, width: number, height: number): void {
-    const shift = this.#shift;
     const left = Math.max(x, 0);
     const top = Math.max(y, 0);
     const right = Math.min(x + width, this.#size.width);
     const bottom = Math.min(y + height, this.#size.height);
     if (left >= right || top >= bottom) return;
-    this.bounds.add(left, top, right, bottom);
-    if (this.list.length === this.#marked.length) return;
-    for (let row = top >> shift; row <= (bottom - 1) >> shift; row++) {
-      const start = row * this.#columns;
-      for (let tile = start + (left >> shift); tile <= start + ((right - 1) >> shift); tile++) {
-        if (this.#marked[tile]) continue;
-        this.#marked[tile] = 1;
-        this.list.push(tile);
+    this.#markWithin(left, top, right, bottom);
+  }
+
+  markRect({ x, y, width, height }: Rect): void {
+    this.mark(x, y, width, height);
+  }
+
+  /** Marks a rectangle of this size at every x, y pair. */
+  markMany(xy: Int32Array, { width, height }: Size): void {
+    const [limitX, limitY] = [this.#size.width, this.#size.height];
+    for (let i = 0; i < xy.length; i += 2) {
+      // With every tile marked, the rest could only move the bounds by less than a tile.
+      if (this.list.length === this.#marked.length && xy.length - i > MANY) {
+        this.bounds.add(0, 0, limitX, limitY);
+        return;
       }
+      const left = Math.max(xy[i], 0);
+      const top = Math.max(xy[i + 1], 0);
+      const right = Math.min(xy[i] + width, limitX);
+      const bottom = Math.min(xy[i + 1] + height, limitY);
+      if (left < right && top < bottom) this.#markWithin(left, top, right, bottom);
     }
+  }
+
+  #add(tile: number): void {
+    if (!this.#marked[tile]) this.list.push(tile);
+    this.#marked[tile] = 1;
   }
 
   /** Marks all that another set of the same shape has marked. */
   include({ list, bounds }: TileSet): void {
+    if (list.length === 0) return;
     this.bounds.add(bounds.left, bounds.top, bounds.right, bounds.bottom);
-    for (const tile of list) {
-      if (!this.#marked[tile]) this.list.push(tile);
-      this.#marked[tile] = 1;
-    }
+    for (const tile of list) this.#add(tile);
   }
 
   /** A tile's texels on the surface. */
@@ -113,9 +130,28 @@ export class TileSet {
       });
   }
 
+  /** The same texels as `runs`, but as one rectangle if they fill one. */
+  rects(): Rect[] {
+    const { width, height } = this.bounds.tiles(1 << this.#shift);
+    return this.list.length > 1 && this.list.length === width * height
+      ? [this.bounds.rect()]
+      : this.runs();
+  }
+
   clear(): void {
     for (const tile of this.list) this.#marked[tile] = 0;
     this.list.length = 0;
     this.bounds.clear();
+  }
+
+  #markWithin(left: number, top: number, right: number, bottom: number): void {
+    this.bounds.add(left, top, right, bottom);
+    if (this.list.length === this.#marked.length) return;
+    const shift = this.#shift;
+    for (let row = top >> shift; row <= (bottom - 1) >> shift; row++) {
+      const start = row * this.#columns;
+      const last = start + ((right - 1) >> shift);
+      for (let tile = start + (left >> shift); tile <= last; tile++) this.#add(tile);
+    }
   }
 }

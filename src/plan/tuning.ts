@@ -16,6 +16,8 @@ export interface Tuning {
   depth: number;
   /** A run of alike patches with this many entries gets its own batch, and so its own kernel. */
   runEntries: number;
+  /** The most rectangles that a patch is tested against, to keep a batch open past a read. */
+  overlapTests: number;
   /** Entries, or work that costs as much, in one command buffer. Some drivers time a whole submit. */
   submitEntries: number;
   /** A batch with more (patch, tile) pairs than this is binned on the GPU. */
@@ -46,6 +48,7 @@ export const defaultTuning = (): Tuning => ({
   batchEntries: 2 ** 19,
   depth: 2 ** 12,
   runEntries: 2 ** 12,
+  overlapTests: 2 ** 10,
   submitEntries: 2 ** 20,
   cpuEntries: 2 ** 13,
   scratchBytes: 128 * MIB,

@@ -1,10 +1,7 @@
 // Which kernel draws a batch. Each holds only what the batch uses, from a short ladder of variants.
 
-import { BLENDS } from '../common/blends.ts';
-import type { FormatInfo } from '../common/formats.ts';
 import { paintBrush, styles } from '../common/wgsl.generated.ts';
-import type { Ink } from './batch.ts';
-import type { Style } from './place.ts';
+import type { Paint } from './paint.ts';
 import { BRUSH_COST } from './tuning.ts';
 
 const { MIXED } = styles.constants;
@@ -26,18 +23,10 @@ const blendNeeds = (blend: number): Needs => (blend | ((blend ^ 0xff) << 8)) << 
 /** Those of a fill, or of any patches that do not read their target. */
 export const MIXED_NEEDS: Needs = blendNeeds(0) | blendNeeds(0xff);
 
-export function needsOf({ source, blend, brush }: Ink): Needs {
+export function needsOf({ source, blend, brush }: Paint): Needs {
   if (!source) return MIXED_NEEDS;
-  if (brush) return blendNeeds(blend) | READS_TARGET | BRUSH | (brush.flags & ALL_FLAGS);
-  const picks = blend === BLENDS.replace || blend === BLENDS.cutout;
-  return blendNeeds(blend) | (picks ? 0 : READS_TARGET);
-}
-
-/** Work to compile kernels for ahead of time. */
-export interface PlannedUse {
-  readonly format: FormatInfo;
-  readonly style: Style;
-  readonly strips: boolean;
+  if (brush) return blendNeeds(blend.id) | READS_TARGET | BRUSH | (brush.flags & ALL_FLAGS);
+  return blendNeeds(blend.id) | (blend.readsTarget ? READS_TARGET : 0);
 }
 
 export const readsTarget = (needs: Needs): boolean => (needs & READS_TARGET) !== 0;

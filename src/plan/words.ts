@@ -19,6 +19,11 @@ export class Words {
     return start;
   }
 
+  push(word: number): void {
+    const at = this.grow(1);
+    this.data[at] = word;
+  }
+
   view(): Uint32Array<ArrayBuffer> {
     return this.data.subarray(0, this.length);
   }

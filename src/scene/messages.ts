@@ -1,4 +1,3 @@
-import { INNER } from '../api/inner.ts';
 import { text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import {
@@ -8,6 +7,9 @@ import {
   splitArguments,
   splitMessage,
 } from './parse.ts';
+
+/** The key of the method that runs a job in its turn, for `shareNode`. */
+export const IN_TURN: unique symbol = Symbol('in turn');
 
 export interface Message<Node> {
   /** In order. */
@@ -66,7 +68,7 @@ export class MessageNode {
 
   /** Runs a message: at once, unless an earlier one is still at work. A refusal rejects. */
   async message(name: string, ...args: Argument[]): Promise<void> {
-    await this[INNER](this.#prepare(name, args));
+    await this[IN_TURN](this.#prepare(name, args));
   }
 
   /** Runs a message without waiting its turn, from within the message whose turn it is. */
@@ -75,7 +77,7 @@ export class MessageNode {
   }
 
   /** @internal Runs a job in its turn. */
-  [INNER](job: () => unknown): unknown {
+  [IN_TURN](job: () => unknown): unknown {
     if (this.#running) return job();
     const start = (): unknown => {
       this.#running = true;

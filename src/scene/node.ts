@@ -1,7 +1,5 @@
-import type { Editable } from '../api/editable.ts';
-import { INNER } from '../api/inner.ts';
-import { engineOf, type Patcher } from '../api/patcher.ts';
-import { Source } from '../api/source.ts';
+import { type Editable, type Patcher, runtimeOf } from '../api/patcher.ts';
+import { Source, texelsOf } from '../api/source.ts';
 import { byte } from '../check/style.ts';
 import { callback, fields, keys, refuse } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
@@ -88,7 +86,7 @@ export class ApplyTextureNode<Item = unknown> extends MessageNode {
 
   constructor(patcher: Patcher, options: ApplyTextureOptions<Item>) {
     super();
-    engineOf(patcher);
+    runtimeOf(patcher);
     const { target, load, select } = fields(
       'options',
       options,
@@ -151,7 +149,7 @@ export class ApplyTextureNode<Item = unknown> extends MessageNode {
         'Return patcher.createSource(…).',
       );
     }
-    if (source[INNER].engine !== patcher[INNER]) {
+    if (texelsOf(source).recorder !== runtimeOf(patcher)) {
       throw new PatchError(
         'wrong-owner',
         `The image "${name}" belongs to another Patcher. Create it with the node's.`,

@@ -1,43 +1,38 @@
+import type { Capture, SurfaceState } from '../edit/surface-state.ts';
 import { DEFAULT_BUDGET, putBack } from '../history/journal.ts';
-import { type Snapshot, TileStore } from '../history/store.ts';
+import { type TileCopies, TilePool } from '../history/tile-pool.ts';
 import type { TileSet } from '../plan/tiles.ts';
-import type { Sheet, Watcher } from '../record/sheet.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 
-/** A sheet as it is now, to return to. Only tiles that are written are copied, and only those put back. */
-export class Original implements Watcher {
-  readonly #sheet: Sheet;
-  readonly #store: TileStore;
-  readonly #tiles = new Map<number, Snapshot>();
-  #changed = new Set<number>();
+/** A surface as it is now, to return to. Only tiles that are written are copied, and only those put back. */
+export class Original implements Capture {
+  /** The tiles that were written since the last `restore`. */
+  changed = new Set<number>();
+  readonly #surface: SurfaceState;
+  readonly #pool: TilePool;
+  readonly #copies: TileCopies = new Map();
 
-  constructor(sheet: Sheet) {
-    this.#sheet = sheet;
-    this.#store = new TileStore(sheet, DEFAULT_BUDGET);
-    sheet.watchers.add(this);
+  constructor(runtime: Runtime, surface: SurfaceState) {
+    this.#surface = surface;
+    this.#pool = new TilePool(runtime, DEFAULT_BUDGET);
+    surface.captures.add(this);
+    surface.onDestroy.add(this.close);
   }
 
-  beforeWrite(tiles: TileSet): void {
-    this.#store.captureInto(this.#tiles, tiles);
-    for (const tile of tiles.list) this.#changed.add(tile);
+  capture(surface: SurfaceState, tiles: TileSet): void {
+    this.#pool.capture(this.#copies, surface, tiles.list);
+    for (const tile of tiles.list) this.changed.add(tile);
   }
 
   restore(): void {
-    const changed = [...this.#changed];
-    putBack(
-      this.#sheet,
-      this.#store,
-      changed.flatMap((tile) => this.#tiles.get(tile) ?? []),
-    );
-    this.#changed.clear();
-    this.#sheet.engine.ledger.note({
-      undo: () => {
-        this.#changed = new Set([...changed, ...this.#changed]);
-      },
-    });
+    const copies = [...this.changed].flatMap((tile) => this.#copies.get(tile) ?? []);
+    putBack(this.#surface, this.#pool, copies);
+    this.#surface.recorder.log.set(this, 'changed', new Set<number>());
   }
 
-  close(): void {
-    this.#sheet.watchers.delete(this);
-    this.#store.destroy();
-  }
+  readonly close = (): void => {
+    this.#surface.captures.delete(this);
+    this.#surface.onDestroy.delete(this.close);
+    this.#pool.destroy();
+  };
 }

@@ -1,9 +1,9 @@
 // What the node's messages do to its settings and its texture, apart from how they arrive.
 
-import type { Editable } from '../api/editable.ts';
-import { INNER } from '../api/inner.ts';
+import { stateOf } from '../api/editable.ts';
+import { type Editable, runtimeOf } from '../api/patcher.ts';
 import type { Saved } from '../api/saved.ts';
-import type { Source } from '../api/source.ts';
+import { type Source, texelsOf } from '../api/source.ts';
 import { checkPairing } from '../check/style.ts';
 import { PatchError } from '../common/errors.ts';
 import { clamp } from '../common/numbers.ts';
@@ -55,7 +55,7 @@ export class Stamper {
 
   /** Takes a surface as it is now for the original. */
   attach(surface: Editable): void {
-    const original = new Original(surface[INNER]);
+    const original = new Original(runtimeOf(surface.patcher), stateOf(surface));
     this.detach();
     this.#texture = { surface, original };
   }
@@ -101,7 +101,7 @@ export class Stamper {
     if (fault) throw fault;
     const surface = this.surface as Editable;
     const { source } = settings.file as File;
-    checkPairing(source[INNER].format, surface[INNER].checkWritable().format);
+    checkPairing(texelsOf(source).format, stateOf(surface).checkWritable().format);
 
     const { width, height } = source;
     const x = firstTexel(settings.x, surface.width, width);
@@ -116,7 +116,7 @@ export class Stamper {
   #restore(whole: boolean): void {
     if (!this.#texture) return;
     const { surface, original } = this.#texture;
-    surface[INNER].checkWritable();
+    stateOf(surface).checkWritable();
     if (whole) original.restore();
     else if (this.#covered) surface.restore(this.#covered);
     this.forgetLastApply();

@@ -1,13 +1,12 @@
-import { Editable } from '../api/editable.ts';
-import { INNER } from '../api/inner.ts';
-import type { Patcher } from '../api/patcher.ts';
+import { EditableOf, stateOf } from '../api/editable.ts';
+import { type Editable, type Patcher, runtimeOf } from '../api/patcher.ts';
 import { refuse } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import { type Action, Stamper } from './stamper.ts';
 import { findTextured, type SceneNode } from './tree.ts';
 
 function checkOwner(surface: Editable, patcher: Patcher): Editable {
-  if (surface[INNER].engine === patcher[INNER]) return surface;
+  if (stateOf(surface).recorder === runtimeOf(patcher)) return surface;
   const message = `The surface "${surface.label}" belongs to another Patcher. Make the node with surface.patcher.`;
   throw new PatchError('wrong-owner', message);
 }
@@ -28,7 +27,7 @@ export class Target<Item = unknown> {
     root: Editable | SceneNode<Item>,
     select?: (item: Item) => boolean,
   ) {
-    if (root instanceof Editable) checkOwner(root, patcher);
+    if (root instanceof EditableOf) checkOwner(root, patcher);
     else if (typeof root?.hasTexture !== 'function') {
       const remedy =
         "For an engine's object, use sceneOf(renderer, object) from that engine's entry.";
@@ -40,7 +39,7 @@ export class Target<Item = unknown> {
   }
 
   check(): this {
-    this.patcher[INNER].lifetime.check();
+    runtimeOf(this.patcher);
     if (!this.#destroyed) return this;
     throw new PatchError('destroyed', 'The node was destroyed. Make a new one.');
   }
@@ -50,7 +49,7 @@ export class Target<Item = unknown> {
     if (this.check().stamper.surface || this.#adopting) return this.#adopting;
     const root = this.#root;
     const found =
-      root instanceof Editable ? root : findTextured(root, this.#select)?.adopt(this.patcher);
+      root instanceof EditableOf ? root : findTextured(root, this.#select)?.adopt(this.patcher);
     const attach = (surface: Editable): void =>
       this.check().stamper.attach(checkOwner(surface, this.patcher));
     if (found instanceof Promise) {

@@ -1,7 +1,6 @@
 // All that texpatch needs to know of an engine's scene.
 
-import type { Patcher } from '../api/patcher.ts';
-import type { Surface } from '../api/surface.ts';
+import type { Patcher, Surface } from '../api/patcher.ts';
 
 /** One object of a scene. The engine entries make these with `sceneOf`; any engine can. */
 export interface SceneNode<Item = unknown> {

@@ -52,14 +52,14 @@ const Tag = {
 export type Values = Readonly<Record<string, unknown>>;
 
 /** One call. Its sources are numbers: 0 for the surface itself, and from 1 the entry's hashes. */
-export interface Op {
+export interface LoggedCall {
   readonly call: (typeof CALLS)[number];
   readonly values: Values;
 }
 
 export interface Contents extends Size {
   readonly hashes: readonly string[];
-  readonly ops: readonly Op[];
+  readonly ops: readonly LoggedCall[];
 }
 
 export const toHex = (bytes: ArrayBuffer): string =>
@@ -143,19 +143,19 @@ function readValue(from: ByteReader, depth: number): unknown {
   }
 }
 
-function writeOp(out: ByteWriter, { call, values }: Op): void {
+function writeOp(out: ByteWriter, { call, values }: LoggedCall): void {
   out.count(CALLS.indexOf(call));
   writeRecord(out, values);
 }
 
-function readOp(from: ByteReader): Op {
+function readOp(from: ByteReader): LoggedCall {
   const call = CALLS.at(from.count());
   if (!call) throw new RangeError('it has an unknown call');
   return { call, values: readRecord(from, 0) };
 }
 
 /** An op as peers will read it, which shares nothing with the caller's arguments, and its size. */
-export function copyOp(op: Op): [copy: Op, bytes: number] {
+export function copyOp(op: LoggedCall): [copy: LoggedCall, bytes: number] {
   const out = new ByteWriter();
   writeOp(out, op);
   const bytes = out.finish();

@@ -2,20 +2,20 @@ import type { Array as YArray } from 'yjs';
 import { PatchError } from '../common/errors.ts';
 import type { Size } from '../common/rect.ts';
 import { decodeEntry, encodeEntry } from './format.ts';
-import type { Library } from './library.ts';
 import type { Entry } from './replay.ts';
+import type { SourceStore } from './source-store.ts';
 
 /** The document's array of encoded entries, as entries. Each is decoded once. */
 export class Log {
   readonly array: YArray<unknown>;
-  readonly #library: Library;
+  readonly #store: SourceStore;
   readonly #size: Size;
   /** Yjs gives the same object for an item every time. */
   #entries = new Map<unknown, Entry>();
 
-  constructor(array: YArray<unknown>, library: Library, size: Size) {
+  constructor(array: YArray<unknown>, store: SourceStore, size: Size) {
     this.array = array;
-    this.#library = library;
+    this.#store = store;
     this.#size = size;
   }
 
@@ -30,7 +30,7 @@ export class Log {
   /** All of the entry's sources are in the document. */
   append(entry: Entry, origin: unknown): void {
     const { width, height } = this.#size;
-    const hashes = entry.slots.map(({ hash }) => hash as string);
+    const hashes = entry.sources.map(({ hash }) => hash as string);
     const item = encodeEntry({ width, height, hashes, ops: entry.ops });
     const { array } = this;
     array.doc?.transact(() => {
@@ -51,10 +51,10 @@ export class Log {
       if (width !== this.#size.width || height !== this.#size.height) {
         throw new RangeError(`it is for a surface of ${width} × ${height}`);
       }
-      return { slots: hashes.map((hash) => this.#library.ofHash(hash)), ops: [...ops] };
+      return { sources: hashes.map((hash) => this.#store.ofHash(hash)), ops: [...ops] };
     } catch (error) {
       if (error instanceof PatchError) throw error;
-      return { slots: [], ops: [], fault: (error as Error).message };
+      return { sources: [], ops: [], fault: (error as Error).message };
     }
   }
 }

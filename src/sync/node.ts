@@ -1,18 +1,19 @@
 import type { Doc } from 'yjs';
-import type { Editable } from '../api/editable.ts';
-import { INNER } from '../api/inner.ts';
-import type { Source } from '../api/source.ts';
+import { stateOf } from '../api/editable.ts';
+import type { Editable } from '../api/patcher.ts';
+import { type Source, texelsOf } from '../api/source.ts';
 import { byte, checkPairing } from '../check/style.ts';
 import { finite, flag, integer, oneOf, refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
+import { IN_TURN } from '../scene/messages.ts';
 import { ApplyTextureNode, TARGET } from '../scene/node.ts';
 import { type Action, DEFAULTS, type Settings, type Stamper } from '../scene/stamper.ts';
 import type { Target } from '../scene/target.ts';
 import { Draft } from './draft.ts';
-import type { Op, Values } from './format.ts';
+import { checkShareable } from './encoded-source.ts';
+import type { LoggedCall, Values } from './format.ts';
 import { checkSharing, type ShareOptions, type Sharing } from './options.ts';
-import { checkShareable } from './parcel.ts';
-import type { Machine } from './replay.ts';
+import type { Interpreter } from './replay.ts';
 import { Replica } from './replica.ts';
 
 export interface SharedNode {
@@ -34,7 +35,7 @@ function actionOf(values: Values, sources: readonly Source[], surface: Editable)
   if ('threshold' in values) changes.threshold = byte('threshold', values.threshold);
   if ('source' in values) {
     const source = sources[integer('source', values.source, 0, sources.length) - 1];
-    if (source) checkPairing(source[INNER].format, surface[INNER].format);
+    if (source) checkPairing(texelsOf(source).format, stateOf(surface).format);
     changes.file = source && {
       source,
       name: text('name', values.name),
@@ -48,9 +49,9 @@ function actionOf(values: Values, sources: readonly Source[], surface: Editable)
 }
 
 /** What the last apply covered is too large for a checkpoint, but the next apply replaces it. */
-function machineOf(stamper: Stamper, surface: Editable): Machine<Settings> {
+function interpreterOf(stamper: Stamper, surface: Editable): Interpreter<Settings> {
   return {
-    run({ call, values }: Op, sources: readonly Source[]): void {
+    run({ call, values }: LoggedCall, sources: readonly Source[]): void {
       if (call !== 'message') throw new RangeError("it is not a node's message");
       const action = actionOf(values, sources, surface);
       // A peer's reset may have come between the file and its apply. That is no fault of the entry.
@@ -66,7 +67,7 @@ function machineOf(stamper: Stamper, surface: Editable): Machine<Settings> {
       stamper.settings = settings;
       stamper.forgetLastApply();
     },
-    renews: ({ values }: Op): boolean =>
+    renews: ({ values }: LoggedCall): boolean =>
       values.effect === 'apply' && !('source' in values) && !stamper.faultOfApply(stamper.settings),
     sourceBytes: Infinity,
   };
@@ -75,12 +76,12 @@ function machineOf(stamper: Stamper, surface: Editable): Machine<Settings> {
 function send(
   replica: Replica,
   stamper: Stamper,
-  machine: Machine,
+  interpreter: Interpreter,
   { changes, effect }: Action,
 ): void {
   const fault = effect === 'apply' && stamper.faultOfApply({ ...stamper.settings, ...changes });
   if (fault) throw fault;
-  const { library, replay, journal } = replica.check();
+  const { store, replay, journal } = replica.check();
   const entry = new Draft();
   const { file, ...plain } = changes;
   const values: Record<string, unknown> = {
@@ -89,17 +90,17 @@ function send(
     ...('file' in changes && { source: 0 }),
   };
   if (file) {
-    const picture = checkShareable(file.source[INNER]);
-    checkPairing(picture.format, journal.sheet.format);
-    Object.assign(values, file, { source: entry.numberOf(library.ofPicture(picture)) });
+    const texels = checkShareable(texelsOf(file.source));
+    checkPairing(texels.format, journal.surfaces[0].format);
+    Object.assign(values, file, { source: entry.numberOf(store.ofTexels(texels)) });
   }
   entry.add({ call: 'message', values });
   const [op] = entry.ops;
   replay.begin(entry, op, 0);
   replica.unlocked(() =>
-    machine.run(
+    interpreter.run(
       op,
-      entry.slots.map((slot) => library.use(slot)),
+      entry.sources.map((stored) => store.use(stored)),
     ),
   );
   replica.send(entry);
@@ -114,16 +115,16 @@ function connect(target: Target, sharing: Sharing): Replica {
       'wrong-state',
       'The node has no texture to share. Give its target one first.',
     );
-  const machine = machineOf(stamper, surface);
+  const interpreter = interpreterOf(stamper, surface);
   const differing = Object.entries(settings).filter(
     ([key, value]) => value !== DEFAULTS[key as keyof Settings],
   );
   let replica: Replica | undefined;
   stamper.settings = DEFAULTS;
   try {
-    replica = new Replica(surface, machine, sharing);
+    replica = new Replica(surface, interpreter, sharing);
     if (differing.length > 0)
-      send(replica, stamper, machine, { changes: Object.fromEntries(differing) });
+      send(replica, stamper, interpreter, { changes: Object.fromEntries(differing) });
   } catch (error) {
     replica?.close();
     stamper.settings = settings;
@@ -132,7 +133,7 @@ function connect(target: Target, sharing: Sharing): Replica {
   const live = replica;
   stamper.attach(surface);
   target.sharing = {
-    perform: (action) => send(live, stamper, machine, action),
+    perform: (action) => send(live, stamper, interpreter, action),
     destroy(): void {
       target.sharing = undefined;
       stamper.settings = { ...stamper.settings, file: undefined };
@@ -160,7 +161,7 @@ export function shareNode<Item>(
   // Messages wait while an engine adopts the texture.
   const adopting = target.find();
   const ready = adopting
-    ? (node[INNER](() => adopting.then(start)) as Promise<Replica>)
+    ? (node[IN_TURN](() => adopting.then(start)) as Promise<Replica>)
     : Promise.resolve(start());
   ready.catch(sharing.onError);
 
@@ -170,7 +171,7 @@ export function shareNode<Item>(
   return {
     async settled(): Promise<void> {
       const replica = await ready;
-      await node[INNER](() => undefined);
+      await node[IN_TURN](() => undefined);
       await replica.settled();
     },
     destroy(): void {

@@ -1,13 +1,13 @@
-import type { Editable, Patchable, Strip, StripFrame } from '../api/editable.ts';
 import type { Colour } from '../api/options.ts';
+import type { Editable, Patchable, Strip, StripFrame } from '../api/patcher.ts';
 import type { Source } from '../api/source.ts';
 import { checkArea } from '../check/geometry.ts';
 import { integer } from '../check/values.ts';
 import { MIB } from '../common/numbers.ts';
 import type { Rect } from '../common/rect.ts';
 import type { Journal } from '../history/journal.ts';
-import type { Op } from './format.ts';
-import type { Machine } from './replay.ts';
+import type { LoggedCall } from './format.ts';
+import type { Interpreter } from './replay.ts';
 
 /** Either form of strips, with each source replaced. */
 export function withSources(strips: unknown, replace: (source: never) => unknown): unknown {
@@ -21,8 +21,8 @@ export function withSources(strips: unknown, replace: (source: never) => unknown
 }
 
 /** Runs a shared surface's ops as the calls that they were, which check them. */
-export function painterOf(surface: Editable, journal: () => Journal): Machine<undefined> {
-  const run = ({ call, values }: Op, sources: readonly Source[]): void => {
+export function painterOf(surface: Editable, journal: () => Journal): Interpreter<undefined> {
+  const run = ({ call, values }: LoggedCall, sources: readonly Source[]): void => {
     const sourceAt = (number: unknown): Patchable =>
       sources[integer('source', number, 0, sources.length) - 1] ?? surface;
     const { source, ...options } = values;

@@ -1,27 +1,27 @@
 import type { Source } from '../api/source.ts';
 import type { Journal } from '../history/journal.ts';
-import type { Op } from './format.ts';
-import type { Slot } from './library.ts';
+import type { LoggedCall } from './format.ts';
+import type { StoredSource } from './source-store.ts';
 
 /** One commit, of this peer or another. */
 export interface Entry {
-  readonly slots: Slot[];
-  readonly ops: Op[];
+  readonly sources: StoredSource[];
+  readonly ops: LoggedCall[];
   /** Why no peer can draw it. */
   fault?: string | undefined;
 }
 
 /** What gives ops their meaning: a surface, or a node. */
-export interface Machine<State = unknown> {
+export interface Interpreter<State = unknown> {
   /** Throws if the op is malformed. */
-  run(op: Op, sources: readonly Source[]): void;
+  run(op: LoggedCall, sources: readonly Source[]): void;
   /** What it holds besides texels, for a checkpoint. */
   state: State;
   /**
-   * For a machine that holds more than `state` can: whether an op about to run makes all the rest
+   * For a interpreter that holds more than `state` can: whether an op about to run makes all the rest
    * anew. Checkpoints then lie only before such ops, and a replay always runs that op again.
    */
-  renews?(op: Op): boolean;
+  renews?(op: LoggedCall): boolean;
   /** How many bytes of sources that the document holds too may stay on the GPU. */
   readonly sourceBytes: number;
 }
@@ -34,14 +34,14 @@ const SPACING = 64;
 export class Replay {
   readonly drawn: Entry[] = [];
   readonly #journal: Journal;
-  readonly #machine: Machine;
+  readonly #interpreter: Interpreter;
   /** Where each step of the journal began, the open one last. The first is the start of all. */
   readonly #checkpoints: { readonly start: number; readonly state: unknown }[];
 
-  constructor(journal: Journal, machine: Machine) {
+  constructor(journal: Journal, interpreter: Interpreter) {
     this.#journal = journal;
-    this.#machine = machine;
-    this.#checkpoints = [{ start: 0, state: machine.state }];
+    this.#interpreter = interpreter;
+    this.#checkpoints = [{ start: 0, state: interpreter.state }];
   }
 
   /** The number of drawn entries that can stay if the surface is to show `wanted`. */
@@ -53,19 +53,19 @@ export class Replay {
   /** Takes back the drawn entries from an index that `kept` gave. */
   rewind(start: number): void {
     const index = this.#checkpoints.findIndex((checkpoint) => checkpoint.start === start);
-    this.#journal.rollBack(this.#checkpoints.splice(index + 1).length);
-    this.#machine.state = this.#checkpoints[index].state;
+    this.#journal.rewind(this.#checkpoints.splice(index + 1).length);
+    this.#interpreter.state = this.#checkpoints[index].state;
     this.drawn.length = start;
   }
 
   /** Comes before the first write of an entry, which `toCome` more will follow at once. */
-  begin(entry: Entry, first: Op | undefined, toCome: number): void {
-    const { renews, state } = this.#machine;
+  begin(entry: Entry, first: LoggedCall | undefined, toCome: number): void {
+    const { renews, state } = this.#interpreter;
     const start = this.drawn.length;
     const since = start - (this.#checkpoints.at(-1)?.start ?? 0);
     const due = since >= (toCome < RECENT ? 1 : SPACING);
     if (due && (!renews || (first && renews(first)))) {
-      this.#journal.endStep();
+      this.#journal.checkpoint();
       this.#checkpoints.push({ start, state });
     }
     this.drawn.push(entry);
@@ -73,14 +73,14 @@ export class Replay {
 
   /** Notes that the surface shows more than a drawn entry holds, so that it is drawn again. */
   spoil(entry: Entry): void {
-    this.drawn[this.drawn.lastIndexOf(entry)] = { slots: [], ops: [] };
+    this.drawn[this.drawn.lastIndexOf(entry)] = { sources: [], ops: [] };
   }
 
   /** The newest checkpoint before an entry that the journal still has, or else the start. */
   #checkpointFor(entry: number): number {
-    const latest = this.#machine.renews ? entry - 1 : entry;
+    const latest = this.#interpreter.renews ? entry - 1 : entry;
     const index = this.#checkpoints.findLastIndex(({ start }) => start <= latest);
     const stepsBack = this.#checkpoints.length - 1 - index;
-    return stepsBack > this.#journal.done.length ? 0 : Math.max(index, 0);
+    return stepsBack > this.#journal.committedCount ? 0 : Math.max(index, 0);
   }
 }

@@ -1,15 +1,15 @@
 import type { Transaction } from 'yjs';
-import type { Editable } from '../api/editable.ts';
-import { INNER } from '../api/inner.ts';
+import { stateOf } from '../api/editable.ts';
+import { type Editable, runtimeOf } from '../api/patcher.ts';
 import { outOfMemory, PatchError } from '../common/errors.ts';
+import type { SurfaceState } from '../edit/surface-state.ts';
 import { openJournal } from '../history/history.ts';
 import type { Journal } from '../history/journal.ts';
-import type { Change } from '../record/ledger.ts';
-import type { Watcher } from '../record/sheet.ts';
-import { Library, type Slot } from './library.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { Log } from './log.ts';
 import type { Sharing } from './options.ts';
-import { type Entry, type Machine, Replay } from './replay.ts';
+import { type Entry, type Interpreter, Replay } from './replay.ts';
+import { SourceStore, type StoredSource } from './source-store.ts';
 
 const SOURCES_KEY = 'texpatch/sources';
 
@@ -17,14 +17,16 @@ const SOURCES_KEY = 'texpatch/sources';
  * Keeps a surface showing the document's log, and on top of it this peer's entries that are not in
  * the log yet. Whenever that list changes, it goes back to a checkpoint and draws the rest again.
  */
-export class Replica implements Watcher, Change {
+export class Replica {
   readonly journal: Journal;
-  readonly library: Library;
+  readonly store: SourceStore;
   readonly replay: Replay;
   /** The entry that this peer is still adding to. */
   draft: Entry | undefined;
 
-  readonly #machine: Machine;
+  readonly #runtime: Runtime;
+  readonly #state: SurfaceState;
+  readonly #interpreter: Interpreter;
   readonly #log: Log;
   readonly #onError: Sharing['onError'];
   /** Committed entries, which wait in order for their sources to reach the document. */
@@ -34,51 +36,53 @@ export class Replica implements Watcher, Change {
   #updating: Promise<void> | undefined;
   #failure: PatchError | undefined;
 
-  constructor(surface: Editable, machine: Machine, { doc, key, onError, budgets }: Sharing) {
-    const sheet = surface[INNER];
-    if (sheet.format.float) {
-      const message = `The surface "${sheet.label}" is ${sheet.format.name}, and floats differ between GPUs. Share an 8-bit surface.`;
+  constructor(
+    surface: Editable,
+    interpreter: Interpreter,
+    { doc, key, onError, budgets }: Sharing,
+  ) {
+    const state = stateOf(surface);
+    if (state.format.float) {
+      const message = `The surface "${state.label}" is ${state.format.name}, and floats differ between GPUs. Share an 8-bit surface.`;
       throw new PatchError('format-mismatch', message);
     }
-    this.library = new Library(surface.patcher, doc.getMap(SOURCES_KEY));
-    this.#log = new Log(doc.getArray(key), this.library, sheet);
+    this.store = new SourceStore(surface.patcher, doc.getMap(SOURCES_KEY));
+    this.#log = new Log(doc.getArray(key), this.store, state);
     this.journal = openJournal(surface, budgets);
-    this.replay = new Replay(this.journal, machine);
-    this.#machine = machine;
+    this.replay = new Replay(this.journal, interpreter);
+    this.#runtime = runtimeOf(surface.patcher);
+    this.#state = state;
+    this.#interpreter = interpreter;
     this.#onError = onError;
-    sheet.locked = true;
-    sheet.dependents.add(this);
+    state.locked = true;
+    state.onDestroy.add(this.close);
     this.#log.array.observe(this.#observe);
-    this.library.parcels.observe(this.#observe);
+    this.store.encodedSources.observe(this.#observe);
     this.#observe();
   }
 
   check(): this {
-    this.journal.sheet.check();
+    this.#state.check();
     if (this.#failure) throw this.#failure;
     if (!this.journal.closed) return this;
-    throw new PatchError(
-      'destroyed',
-      `Sharing "${this.journal.sheet.label}" has ended. Share it again.`,
-    );
+    throw new PatchError('destroyed', `Sharing "${this.#state.label}" has ended. Share it again.`);
   }
 
   /** Lets `work` write to the surface. */
   unlocked(work: () => void): void {
-    const { sheet } = this.journal;
-    sheet.engine.ledger.note(this);
-    sheet.locked = false;
+    const state = this.#state;
+    this.#runtime.log.whenCancelled(this.#stop);
+    state.locked = false;
     try {
       work();
     } finally {
-      sheet.locked = true;
+      state.locked = true;
     }
   }
 
-  /** The surface no longer shows what the replay holds. The document is whole. */
-  undo(): void {
+  /** Called when an out-of-memory submit is rolled back. The texels no longer match the log, so sharing stops. */
+  readonly #stop = (): void =>
     this.#fail(outOfMemory('sharing has stopped, and needs a new surface'));
-  }
 
   /** Queues an entry for the log. It goes at once if its sources are there already. */
   send(entry: Entry): void {
@@ -105,29 +109,26 @@ export class Replica implements Watcher, Change {
 
   async settled(): Promise<void> {
     while (this.check().#sending || this.#updating) await (this.#sending ?? this.#updating);
-    const { engine } = this.journal.sheet;
-    if (!engine.encoding) engine.submit();
+    if (!this.#runtime.resources.encoding) this.#runtime.submit();
   }
 
   /** Entries that are committed still go to the log. */
-  close(): void {
-    const { sheet, closed } = this.journal;
-    if (closed && !sheet.dependents.has(this)) return;
+  readonly close = (): void => {
+    if (!this.#state.onDestroy.delete(this.close)) return;
     this.journal.close();
-    sheet.locked = false;
-    sheet.dependents.delete(this);
+    this.#state.locked = false;
     this.#log.array.unobserve(this.#observe);
-    this.library.parcels.unobserve(this.#observe);
-    Promise.all([this.#sending, this.#updating]).then(() => this.library.destroy());
-  }
+    this.store.encodedSources.unobserve(this.#observe);
+    Promise.all([this.#sending, this.#updating]).then(() => this.store.destroy());
+  };
 
   /** A burst of changes is drawn once, in a microtask. */
   readonly #observe = (_event?: unknown, transaction?: Transaction): void => {
     if (transaction?.origin === this) return;
     this.#updating ??= Promise.resolve()
       .then(async () => {
-        for (let slots = this.#draw(); slots.length > 0; slots = this.#draw()) {
-          for (const slot of slots) await this.library.load(slot);
+        for (let needed = this.#draw(); needed.length > 0; needed = this.#draw()) {
+          for (const stored of needed) await this.store.load(stored);
         }
         this.#updating = undefined;
       })
@@ -135,9 +136,9 @@ export class Replica implements Watcher, Change {
   };
 
   /** Appends the entries whose turn it is. Returns the source that the next one waits for, if any. */
-  #flush(): Slot | undefined {
+  #flush(): StoredSource | undefined {
     for (let [entry] = this.#outbox; entry; [entry] = this.#outbox) {
-      const waiting = entry.slots.find((slot) => !this.library.isPublished(slot));
+      const waiting = entry.sources.find((stored) => !this.store.isPublished(stored));
       if (waiting) return waiting;
       this.#outbox.shift();
       this.#log.append(entry, this);
@@ -148,29 +149,30 @@ export class Replica implements Watcher, Change {
   /** Reading a source back submits, so it never starts inside the caller's own call. */
   async #publish(): Promise<void> {
     await undefined;
-    for (let slot = this.#flush(); slot; slot = this.#flush()) await this.library.publish(slot);
+    for (let stored = this.#flush(); stored; stored = this.#flush())
+      await this.store.publish(stored);
     this.#sending = undefined;
   }
 
   /** Brings the surface up to date, or returns the sources to load before it can be. */
-  #draw(): Slot[] {
-    const { library, replay } = this;
+  #draw(): StoredSource[] {
+    const { store, replay } = this;
     while (!this.journal.closed && !this.#failure) {
       const logged = this.#log.read();
-      const unchecked = slotsOf(logged).filter((slot) => library.isUnchecked(slot));
+      const unchecked = sourcesOf(logged).filter((stored) => store.isUnchecked(stored));
       if (unchecked.length > 0) return unchecked;
       const drawable = logged.filter((entry, index) => this.#admit(entry, index));
       const wanted = drawable.concat(
         [...this.#outbox, this.draft ?? []].flat().filter((it) => !it.fault),
       );
       const kept = replay.kept(wanted);
-      const missing = slotsOf(wanted.slice(kept)).filter((slot) => !slot.source);
+      const missing = sourcesOf(wanted.slice(kept)).filter((stored) => !stored.source);
       if (missing.length > 0) return missing;
 
       if (kept < replay.drawn.length) this.unlocked(() => replay.rewind(kept));
       // An entry that proves malformed halfway is taken back, with the rest, on the next round.
       if (wanted.slice(kept).every((entry, i, all) => this.#play(entry, all.length - 1 - i))) {
-        library.trim(this.#machine.sourceBytes);
+        store.trim(this.#interpreter.sourceBytes);
         break;
       }
     }
@@ -179,7 +181,7 @@ export class Replica implements Watcher, Change {
 
   #admit(entry: Entry, index: number): boolean {
     const fault =
-      entry.fault ?? entry.slots.map((slot) => this.library.faultOf(slot)).find(Boolean);
+      entry.fault ?? entry.sources.map((stored) => this.store.faultOf(stored)).find(Boolean);
     if (fault && !this.#reported.has(entry)) {
       this.#reported.add(entry);
       this.#report(new PatchError('bad-entry', `Entry ${index} of the log is skipped: ${fault}`));
@@ -188,15 +190,15 @@ export class Replica implements Watcher, Change {
   }
 
   #play(entry: Entry, toCome: number): boolean {
-    const sources = entry.slots.map((slot) => this.library.use(slot));
+    const sources = entry.sources.map((stored) => this.store.use(stored));
     try {
       this.replay.begin(entry, entry.ops[0], toCome);
       this.unlocked(() => {
-        for (const op of entry.ops) this.#machine.run(op, sources);
+        for (const op of entry.ops) this.#interpreter.run(op, sources);
       });
       return true;
     } catch (error) {
-      this.journal.sheet.check();
+      this.#state.check();
       // That is this peer's trouble, and others will draw the entry.
       if ((error as PatchError).code === 'out-of-memory') throw error;
       entry.fault = (error as Error).message;
@@ -217,6 +219,6 @@ export class Replica implements Watcher, Change {
   }
 }
 
-const slotsOf = (entries: readonly Entry[]): Slot[] => [
-  ...new Set(entries.flatMap((entry) => entry.slots)),
+const sourcesOf = (entries: readonly Entry[]): StoredSource[] => [
+  ...new Set(entries.flatMap((entry) => entry.sources)),
 ];

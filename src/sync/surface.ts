@@ -1,26 +1,22 @@
 import type { Doc } from 'yjs';
-import {
-  type Editable,
-  type Patchable,
-  type Strip,
-  type StripFrame,
-  sheetOf,
-} from '../api/editable.ts';
-import { INNER } from '../api/inner.ts';
+import { stateOf } from '../api/editable.ts';
 import type { ApplyManyOptions, ApplyOptions, Colour } from '../api/options.ts';
+import type { Editable, Patchable, Strip, StripFrame } from '../api/patcher.ts';
 import type { Saved } from '../api/saved.ts';
+import { Source, texelsOf } from '../api/source.ts';
 import { checkArea, checkFrom } from '../check/geometry.ts';
 import { intersect, isEmpty, type Rect, translate, whole } from '../common/rect.ts';
-import { Picture } from '../record/picture.ts';
+import { SourceTexels } from '../edit/source-texels.ts';
+import type { Undoable } from '../history/history.ts';
 import { Draft } from './draft.ts';
-import type { Op, Values } from './format.ts';
+import { checkShareable } from './encoded-source.ts';
+import type { LoggedCall, Values } from './format.ts';
 import { checkSharing, type ShareOptions } from './options.ts';
 import { painterOf, withSources } from './painter.ts';
-import { checkShareable } from './parcel.ts';
 import { Replica } from './replica.ts';
 
 /** Edits a surface so that every peer of a Yjs document ends with the same bytes. */
-export class SharedSurface {
+export class SharedSurface implements Undoable {
   /** For drawing, reading and previews. It refuses direct writes until `destroy`. */
   readonly surface: Editable;
   readonly #replica: Replica;
@@ -31,7 +27,7 @@ export class SharedSurface {
 
   /** Every peer starts from an equal 8-bit surface. The caller connects the document. */
   constructor(surface: Editable, doc: Doc, options?: ShareOptions) {
-    sheetOf('surface', surface);
+    stateOf(surface);
     const painter = painterOf(surface, () => this.#replica.journal);
     this.surface = surface;
     this.#replica = new Replica(surface, painter, checkSharing('surface', doc, options));
@@ -155,7 +151,7 @@ export class SharedSurface {
   }
 
   /** Runs a call, which checks its arguments, and adds it to the draft unless it draws nothing. */
-  #edit(call: Op['call'], run: () => void, describe: () => Values | undefined): void {
+  #edit(call: LoggedCall['call'], run: () => void, describe: () => Values | undefined): void {
     const replica = this.#replica.check();
     if (!this.#draft) {
       this.#draft = replica.draft = new Draft();
@@ -176,32 +172,29 @@ export class SharedSurface {
 
   /** A patch's options, with its source as a number. Of another surface only `from` is sent. */
   #patch(source: Patchable, options: ApplyOptions | ApplyManyOptions = {}): Values | undefined {
-    const origin = source[INNER];
     const values = Object.create(options);
     const define = (fields: Values): Values =>
       Object.defineProperties(values, Object.getOwnPropertyDescriptors(fields));
-    if (origin instanceof Picture) return define({ source: this.#numberOf(origin) });
+    if (source instanceof Source) return define({ source: this.#numberOf(texelsOf(source)) });
     if (source === this.surface) return define({ source: 0 });
 
     const from = options.from ? checkFrom(options.from) : whole(source);
     const cut = intersect(from, whole(source));
     if (isEmpty(cut)) return undefined;
     return define({
-      source: this.#copy(source as Editable, cut),
+      source: this.#copy(source, cut),
       from: translate(from, -cut.x, -cut.y),
     });
   }
 
   #copy(surface: Editable, rect: Rect): number {
-    const picture = Picture.copy(surface[INNER], checkShareable(rect));
-    const number = this.#numberOf(picture);
-    picture.release();
+    const texels = SourceTexels.copy(stateOf(surface), checkShareable(rect));
+    const number = this.#numberOf(texels);
+    texels.release();
     return number;
   }
 
-  #numberOf(picture: Picture): number {
-    return (this.#draft as Draft).numberOf(
-      this.#replica.library.ofPicture(checkShareable(picture)),
-    );
+  #numberOf(texels: SourceTexels): number {
+    return (this.#draft as Draft).numberOf(this.#replica.store.ofTexels(checkShareable(texels)));
   }
 }

@@ -12,12 +12,13 @@ import {
   UnsignedByteType,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { Feed, type Feeding } from '../adopt/feed.ts';
 import { type TexelPosition, texelUnder, type Uv } from '../adopt/texel.ts';
+import { type MirrorTarget, TextureMirror } from '../adopt/texture-mirror.ts';
 import { PatchError } from '../common/errors.ts';
 import type { FormatInfo } from '../common/formats.ts';
-import type { Sheet } from '../record/sheet.ts';
-import { ThreeHost } from './host.ts';
+import type { SurfaceState } from '../edit/surface-state.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import { ThreeImage } from './image.ts';
 import { texturesAround } from './textures.ts';
 
 /** What `show` gives. It ends with its surface, or when another is shown in its place. */
@@ -29,7 +30,8 @@ export interface Display {
 }
 
 export interface Showing {
-  readonly sheet: Sheet;
+  readonly runtime: Runtime;
+  readonly state: SurfaceState;
   readonly maxSize: number;
   readonly upsideDown: boolean;
 }
@@ -41,10 +43,10 @@ const displays = new WeakMap<Texture['source'], Display>();
 
 export const isShowing = (texture: Texture): boolean => displays.has(texture.source);
 
-function levelWithin({ sheet, maxSize }: Showing): number {
-  const level = sheet.levels.findIndex(({ width, height }) => Math.max(width, height) <= maxSize);
+function levelWithin({ state, maxSize }: Showing): number {
+  const level = state.levels.findIndex(({ width, height }) => Math.max(width, height) <= maxSize);
   if (level >= 0) return level;
-  const message = `The surface "${sheet.label}" is ${sheet.width}×${sheet.height}, and at most ${maxSize} a side can be shown. Create it with mips: true, to have a smaller level shown.`;
+  const message = `The surface "${state.label}" is ${state.width}×${state.height}, and at most ${maxSize} a side can be shown. Create it with mips: true, to have a smaller level shown.`;
   throw new PatchError('limit', message);
 }
 
@@ -75,42 +77,41 @@ export function display(
   texture: Texture,
   showing: Showing,
 ): Display {
-  const { sheet, upsideDown } = showing;
+  const { runtime, state, upsideDown } = showing;
   const level = levelWithin(showing);
   displays.get(texture.source)?.destroy();
 
   // Without ready data, three.js makes the GPU textures and uploads nothing.
-  const { width, height } = sheet.levels[level];
+  const { width, height } = state.levels[level];
   const { source } = new Texture({ width, height });
   source.dataReady = false;
   const sharing = new Set(texturesAround(object).filter((it) => it.source === texture.source));
   const undo = [...sharing].map((it): [Texture, Settings] => {
     const generateMipmaps =
-      sheet.levels.length > level + 1 && (it.generateMipmaps || it.mipmaps.length > 1);
+      state.levels.length > level + 1 && (it.generateMipmaps || it.mipmaps.length > 1);
     const mips = { generateMipmaps, mipmaps: [], mipmapsAutoUpdate: false };
-    return [it, change(it, { source, ...layoutOf(sheet.format), ...mips })];
+    return [it, change(it, { source, ...layoutOf(state.format), ...mips })];
   });
 
-  const host = new ThreeHost(renderer, texture, object);
-  host.upload();
-  const feeding: Feeding = { host, upsideDown, level };
-  const feed = new Feed(sheet, feeding);
-  feed.resend([sheet.levels[0].rect]);
+  const image = new ThreeImage(renderer, texture, object);
+  image.upload();
+  const target: MirrorTarget = { image, upsideDown, level };
+  const mirror = new TextureMirror(runtime, state, target);
+  mirror.resend();
 
-  const ending = { close: (): void => shown.destroy() };
   const shown: Display = {
     texelAt(hit) {
-      if (displays.has(source)) return texelUnder(feeding, sheet, hit);
+      if (displays.has(source)) return texelUnder(target, state, hit);
       throw new PatchError('destroyed', 'The display has ended. Call show() again.');
     },
     destroy() {
       if (!displays.delete(source)) return;
-      sheet.dependents.delete(ending);
-      feed.stop();
+      state.onDestroy.delete(shown.destroy);
+      mirror.stop();
       for (const [it, former] of undo) if (it.source === source) change(it, former);
     },
   };
   displays.set(source, shown);
-  sheet.dependents.add(ending);
+  state.onDestroy.add(shown.destroy);
   return shown;
 }

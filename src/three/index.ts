@@ -10,17 +10,17 @@ import {
   sceneUnder,
 } from '../adopt/adopt.ts';
 import { Adoption } from '../adopt/adoption.ts';
-import type { Stage } from '../adopt/host.ts';
+import type { EngineScene } from '../adopt/engine.ts';
 import type { TexelPosition, Uv } from '../adopt/texel.ts';
-import { type Editable, sheetOf } from '../api/editable.ts';
+import { stateOf } from '../api/editable.ts';
 import type { Optional } from '../api/options.ts';
-import type { Patcher } from '../api/patcher.ts';
-import type { Surface } from '../api/surface.ts';
+import type { Patcher, Surface } from '../api/patcher.ts';
+import { type Editable, runtimeOf } from '../api/patcher.ts';
 import { fields, flag, integer, keys, refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
 import { type Display, display, isShowing } from './display.ts';
-import { backendOf, isUploaded, ThreeHost } from './host.ts';
+import { backendOf, isUploaded, ThreeImage } from './image.ts';
 import { checkKind, labelOf, loaded, textureIn } from './textures.ts';
 
 export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
@@ -60,11 +60,11 @@ function checkNotShowing(texture: Texture): Texture {
   throw new PatchError('wrong-state', message);
 }
 
-function stageOf(
+function engineOf(
   renderer: WebGPURenderer,
   object: Object3D,
   slot: unknown,
-): Stage<Object3D, Texture> {
+): EngineScene<Object3D, Texture> {
   checkRenderer(renderer);
   if (!object?.isObject3D) refuse('object', object, 'an Object3D', 'Of a glTF, pass its scene.');
   const slots = slot === undefined ? COLOUR_SLOTS : [text('slot', slot)];
@@ -74,7 +74,7 @@ function stageOf(
     childrenOf: (item) => item.children,
     textureOf: (item) => textureIn(item, slots),
     ready: (texture) => loaded(checkNotShowing(texture), isUploaded(renderer, texture)),
-    hostOf: (texture, item) => new ThreeHost(renderer, texture, item),
+    imageOf: (texture, item) => new ThreeImage(renderer, texture, item),
   };
 }
 
@@ -89,7 +89,7 @@ export function adopt(
   object: Object3D,
   options?: AdoptOptions<Object3D>,
 ): Promise<Surface> {
-  return adoptUnder((slot) => stageOf(renderer, object, slot), object, options);
+  return adoptUnder((slot) => engineOf(renderer, object, slot), object, options);
 }
 
 /** An object and all under it, as the target of an `ApplyTextureNode`. */
@@ -98,7 +98,7 @@ export function sceneOf(
   object: Object3D,
   options?: SceneOptions,
 ): SceneNode<Object3D> {
-  return sceneUnder((slot) => stageOf(renderer, object, slot), object, options);
+  return sceneUnder((slot) => engineOf(renderer, object, slot), object, options);
 }
 
 /** The texel under a raycast hit or a UV. None for a miss, or where the surface does not show. */
@@ -117,19 +117,21 @@ export function show(
   options?: ShowOptions,
 ): Display {
   const given = fields('options', options, SHOW_KEYS);
-  const stage = stageOf(renderer, object, given.slot);
-  const sheet = sheetOf('surface', surface);
-  const { device, maxSide } = sheet.engine;
+  const engine = engineOf(renderer, object, given.slot);
+  const state = stateOf(surface);
+  const runtime = runtimeOf(surface.patcher);
+  const { device, maxSide } = runtime;
   if (deviceOf(renderer) !== device) {
-    const message = `The surface "${sheet.label}" is on another GPUDevice than the renderer. Create it with patcherFor(renderer), or the renderer with { device }.`;
+    const message = `The surface "${state.label}" is on another GPUDevice than the renderer. Create it with patcherFor(renderer), or the renderer with { device }.`;
     throw new PatchError('wrong-owner', message);
   }
   const { maxSize = maxSide } = given;
   const showing = {
-    sheet,
+    runtime,
+    state,
     maxSize: Math.min(integer('maxSize', maxSize, 1), maxSide),
     upsideDown: flag('upsideDown', given.upsideDown),
   };
-  const item = chooseUnder(stage, object, given.select);
-  return display(renderer, item, checkKind(stage.textureOf(item) as Texture), showing);
+  const item = chooseUnder(engine, object, given.select);
+  return display(renderer, item, checkKind(engine.textureOf(item) as Texture), showing);
 }

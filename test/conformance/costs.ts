@@ -33,6 +33,15 @@ export const costs = {
     await wall.check();
   },
 
+  async 'a hundred dabs from the surface itself take two dispatches'({ rig, patcher, meter }) {
+    const wall = rig.surface(noise(512, 256));
+    for (let i = 0; i < 100; i++) {
+      wall.apply(wall, { x: 5 * i, y: 150, from: { x: 4 * i, y: i, width: 16, height: 16 } });
+    }
+    assert.strictEqual(meter.during(() => patcher.submit()).dispatches, 2);
+    await wall.check();
+  },
+
   async 'a steady frame creates no buffer, texture or pipeline'({ rig, patcher, meter }) {
     const wall = patcher.createSurface({
       width: 300,

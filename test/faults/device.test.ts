@@ -2,7 +2,7 @@ import { History, Patcher } from 'texpatch';
 import { SharedSurface } from 'texpatch/sync';
 import { test } from 'vitest';
 import * as Y from 'yjs';
-import { INNER } from '../../src/api/inner.ts';
+import { runtimeOf } from '../../src/api/patcher.ts';
 import { gpu } from '../support/dawn.ts';
 import { requestDevice } from '../support/device.ts';
 import { noise } from '../support/images.ts';
@@ -16,7 +16,7 @@ const DURING = {
   },
   'a read': ({ wall }) => wall.read(),
   "a read that waits for the caller's encoder"({ patcher, wall }) {
-    patcher[INNER].tuning.bandBytes = 1024;
+    runtimeOf(patcher).tuning.bandBytes = 1024;
     const reading = wall.read();
     patcher.encode(patcher.device.createCommandEncoder());
     return reading;

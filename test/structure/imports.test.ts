@@ -5,10 +5,10 @@ import { expect, test } from 'vitest';
 /** A folder of src/ may import only from the rows above its own: the diagram of docs/architecture.md. */
 const LAYERS = [
   ['common'],
-  ['plan'],
-  ['gpu'],
-  ['encode', 'check'],
-  ['record'],
+  ['memory'],
+  ['plan', 'gpu'],
+  ['edit', 'encode', 'check'],
+  ['runtime'],
   ['api'],
   ['history', 'reference', 'image', 'paged'],
   ['scene', 'index.ts'],
@@ -39,6 +39,32 @@ test('imports point one way', () => {
   expect(crossing.length).toBeGreaterThan(100);
   expect(
     crossing.filter(({ file, to }) => layerOf(to) < 0 || layerOf(to) >= layerOf(file)),
+  ).toEqual([]);
+});
+
+test('no file imports itself by way of others, except for types outside src/api', () => {
+  const imports = importsIn('src').filter(
+    ({ file, typeOnly }) => !typeOnly || folderOf(file) === 'api',
+  );
+  // Files that import nothing are peeled off until only circles are left.
+  let left = imports;
+  for (let count = -1; count !== left.length; ) {
+    count = left.length;
+    const importers = new Set(left.map(({ file }) => file));
+    left = left.filter(({ to }) => importers.has(to));
+  }
+  expect(imports.length).toBeGreaterThan(300);
+  expect(left).toEqual([]);
+});
+
+test('planning and editing know nothing of WebGPU', () => {
+  const folders = ['memory', 'plan', 'edit'];
+  const files = folders.flatMap((it) =>
+    readdirSync(`src/${it}`).map((name) => `src/${it}/${name}`),
+  );
+  expect(files.filter((file) => /\bGPU[A-Z]/.test(readFileSync(file, 'utf8')))).toEqual([]);
+  expect(
+    crossing.filter(({ file, to }) => folders.includes(folderOf(file)) && folderOf(to) === 'gpu'),
   ).toEqual([]);
 });
 

@@ -2,7 +2,7 @@ import { assert } from 'chai';
 import { PatchError, Patcher } from 'texpatch';
 import { PagedSurface } from 'texpatch/paged';
 import * as reference from 'texpatch/reference';
-import { INNER } from '../../src/api/inner.ts';
+import { runtimeOf } from '../../src/api/patcher.ts';
 import { requestDevice } from './device.ts';
 import { assertTexels } from './images.ts';
 import { Meter } from './meter.ts';
@@ -80,7 +80,7 @@ export class Rig {
     this.meter = meter;
     this.patcher = new Patcher(device);
     /** Where work is split. Shrinking these sends small inputs down the paths of large ones. */
-    this.tuning = this.patcher[INNER].tuning;
+    this.tuning = runtimeOf(this.patcher).tuning;
     this.made = [];
   }
 

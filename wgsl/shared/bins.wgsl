@@ -12,6 +12,7 @@ struct Bins {
   size: vec2u,
   surface_size: vec2u,
   patch_count: u32,
+  stamp_count: u32,
   segment_count: u32,
   segment_groups: u32, // the groups in a segment; the masks are padded to whole segments
   job_count: u32,      // room for at least as many jobs as there are

@@ -28,7 +28,7 @@ fn brush_of(entry: Entry) -> Brush {
 }
 
 fn texel_at(entry: Entry, brush: Brush, offset: vec2u) -> vec4f {
-  return to_texel(load_source(slot_of(entry), unpack_pair(brush.source_at) + offset));
+  return to_texel(load_source(unit_of(entry), unpack_pair(brush.source_at) + offset));
 }
 
 // The source coordinates of the texel at an offset below 2¹⁵: whole parts in xy, which wrap below
@@ -75,7 +75,7 @@ fn blend_wide(entry: Entry, brush: Brush, s: vec4f, d: vec4f) -> vec4f {
   let opacity = Value(brush.opacity);
   let linear_light = has(brush, LINEAR_LIGHT);
   // The blends that pick texels have no alpha to scale: opacity fades each channel to their result.
-  if (blend <= CUTOUT) {
+  if (picks(blend)) {
     let picked = blend_exact(blend, threshold_of(entry), s, d);
     return narrow(lerp(widen(d, linear_light), widen(picked, linear_light), opacity), linear_light);
   }
@@ -95,7 +95,7 @@ fn paint_texel(entry: Entry, brush: Brush, at: vec4u, below: vec4f) -> vec4f {
   let d = with_alpha(brush, below);
 
   let blend = blend_of(entry);
-  let exact = blend <= CUTOUT || (blend == OVER && !has(brush, LINEAR_LIGHT));
+  let exact = picks(blend) || (blend == OVER && !has(brush, LINEAR_LIGHT));
   var result: vec4f;
   if (is_fill(entry) || (exact && Value(brush.opacity) == ONE)) {
     result = blend_exact(blend, threshold_of(entry), s, d);
@@ -103,7 +103,7 @@ fn paint_texel(entry: Entry, brush: Brush, at: vec4u, below: vec4f) -> vec4f {
     result = blend_wide(entry, brush, s, d);
   }
   let locked = vec4(has(brush, 1u), has(brush, 2u), has(brush, 4u), has(brush, 8u));
-  return settle(select(result, below, locked));
+  return quantize(select(result, below, locked));
 }
 
 fn paint(entry: Entry, column: Column, rows: u32, texels: ptr<function, Texels>) {

@@ -22,13 +22,13 @@ fn paint(entry: Entry, column: Column, rows: u32, texels: ptr<function, Texels>)
   if (OPAQUE_PATH && is_opaque(*texels)) {
     for (var row = 0u; row < ROWS; row++) {
       let s = vec4f(sources[row].rgb, select(0.0, sources[row].a, has_row(rows, row)));
-      (*texels)[row] = settle(over_opaque(s, (*texels)[row]));
+      (*texels)[row] = quantize(over_opaque(s, (*texels)[row]));
     }
     return;
   }
   for (var row = 0u; row < ROWS; row++) {
     let d = (*texels)[row];
     let blended = blend_exact(blend_of(entry), threshold_of(entry), sources[row], d);
-    (*texels)[row] = select(d, settle(blended), has_row(rows, row));
+    (*texels)[row] = select(d, quantize(blended), has_row(rows, row));
   }
 }

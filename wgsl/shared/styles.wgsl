@@ -34,8 +34,8 @@ fn threshold_of(entry: Entry) -> u32 {
   return (entry.mode >> THRESHOLD_SHIFT) & 0xffu;
 }
 
-fn slot_of(entry: Entry) -> u32 {
-  return (entry.mode >> SLOT_SHIFT) & 0xffu;
+fn unit_of(entry: Entry) -> u32 {
+  return (entry.mode >> UNIT_SHIFT) & 0xffu;
 }
 
 fn is_fill(entry: Entry) -> bool {
@@ -53,7 +53,7 @@ fn source_column(entry: Entry, column: Column) -> Texels {
     return solid;
   }
   let top = unpack_pair(entry.source) + offset_in(entry, column);
-  switch (select(0u, slot_of(entry), SEVERAL_SOURCES)) {
+  switch (select(0u, unit_of(entry), SEVERAL_SOURCES)) {
     case 0u: { return load_column(source_0, top); }
     case 1u: { return load_column(source_1, top); }
     case 2u: { return load_column(source_2, top); }

@@ -49,6 +49,6 @@ fn reaches(alpha: f32, threshold: u32) -> bool {
 }
 
 // Rounds a blend's result to what the format holds, which here it is already.
-fn settle(texel: vec4f) -> vec4f {
+fn quantize(texel: vec4f) -> vec4f {
   return texel;
 }

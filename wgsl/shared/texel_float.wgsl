@@ -8,7 +8,7 @@ fn to_texel(loaded: vec4f) -> vec4f {
 }
 
 fn to_stored(texel: vec4f) -> vec4f {
-  return settle(texel);
+  return quantize(texel);
 }
 
 fn nearest(value: f32) -> f32 {
@@ -40,7 +40,7 @@ fn reaches(alpha: f32, threshold: u32) -> bool {
 
 // Rounds to the nearest half float, ties to even. A store may round or truncate, and may turn an
 // overflow into NaN, so it is only ever given values that it can hold.
-fn settle(texel: vec4f) -> vec4f {
+fn quantize(texel: vec4f) -> vec4f {
   if (!HALF) {
     return texel;
   }

@@ -1,0 +1,94 @@
+import type { BaseTexture, InternalTexture, PickingInfo, WebGPUEngine } from '@babylonjs/core';
+import type { EngineImage, EngineTexture, Sample } from '../adopt/engine.ts';
+import { checkUv } from '../adopt/texel.ts';
+import { copiesOf, labelOf, materialsOf } from './textures.ts';
+
+/** By the value of `wrapU` or `wrapV`. */
+const ADDRESS_MODES: readonly GPUAddressMode[] = ['clamp-to-edge', 'repeat', 'mirror-repeat'];
+
+/** The image of an `InternalTexture`, and of its copies. */
+export class BabylonImage implements EngineImage<unknown> {
+  readonly label: string;
+  /** Babylon.js uploads a file once, so the edits last on the GPU. */
+  readonly keep = undefined;
+  readonly #engine: WebGPUEngine;
+  readonly #first: BaseTexture;
+  readonly #internal: InternalTexture;
+  readonly #internals = new Set<InternalTexture>();
+  #overwritten: ((theirs: EngineTexture) => void) | undefined;
+
+  constructor(engine: WebGPUEngine, texture: BaseTexture) {
+    this.label = labelOf(texture);
+    this.#engine = engine;
+    this.#first = texture;
+    this.#internal = texture.getInternalTexture() as InternalTexture;
+    this.join();
+  }
+
+  get decoded(): GPUCopyExternalImageSource | undefined {
+    return (this.#internal._dynamicTextureSource ?? undefined) as HTMLCanvasElement | undefined;
+  }
+
+  get mips(): boolean {
+    return this.gpuTextures().some(({ texture }) => texture.mipLevelCount > 1);
+  }
+
+  join(): void {
+    // Uploads and their mips wait in the engine's encoder, and would land on top of an edit.
+    this.#engine.flushFramebuffer();
+    for (const internal of copiesOf(this.#internal)) {
+      const theirs = engineTextureOf(internal);
+      if (!theirs || this.#internals.has(internal)) continue;
+      this.#internals.add(internal);
+      this.#overwritten?.(theirs);
+    }
+  }
+
+  upload(): EngineTexture {
+    return engineTextureOf(this.#internal) as EngineTexture;
+  }
+
+  gpuTextures(): EngineTexture[] {
+    return [...this.#internals].flatMap((internal) => engineTextureOf(internal) ?? []);
+  }
+
+  attach(overwritten: (theirs: EngineTexture) => void): void {
+    this.#overwritten = overwritten;
+  }
+
+  detach(): void {
+    this.#overwritten = undefined;
+  }
+
+  sample(hit: object): Sample | undefined {
+    const pick = (hit as PickingInfo).getTextureCoordinates ? (hit as PickingInfo) : undefined;
+    const texture = pick ? this.#shownAt(pick) : this.#first;
+    if (!texture) return undefined;
+    const channel = texture.coordinatesIndex ? `uv${texture.coordinatesIndex + 1}` : 'uv';
+    const uv = pick ? pick.getTextureCoordinates(channel) : checkUv(hit);
+    if (!uv) return undefined;
+    const { m } = texture.getTextureMatrix();
+    return {
+      u: m[0] * uv.x + m[4] * uv.y + m[8],
+      v: m[1] * uv.x + m[5] * uv.y + m[9],
+      wrapU: ADDRESS_MODES[texture.wrapU],
+      wrapV: ADDRESS_MODES[texture.wrapV],
+      flipped: (texture.getInternalTexture() ?? this.#internal).invertY,
+    };
+  }
+
+  #shownAt({ pickedMesh: mesh, subMeshId }: PickingInfo): BaseTexture | undefined {
+    if (!mesh) return undefined;
+    const materials = materialsOf(mesh);
+    const index = materials.length > 1 ? mesh.subMeshes[subMeshId].materialIndex : 0;
+    const textures = materials[index]?.getActiveTextures() ?? [];
+    if (textures.includes(this.#first)) return this.#first;
+    return textures.find((it) => this.#internals.has(it.getInternalTexture() as InternalTexture));
+  }
+}
+
+function engineTextureOf(internal: InternalTexture): EngineTexture | undefined {
+  const texture: GPUTexture | undefined = internal._hardwareTexture?.underlyingResource;
+  if (!texture || !internal.isReady || internal.isCube) return undefined;
+  return { texture, flipped: internal.invertY, premultiplied: internal._premulAlpha };
+}

@@ -1,0 +1,66 @@
+// What an editing call becomes once its arguments are checked. stages.ts runs it.
+
+import { intersect, type Rect } from '../common/rect.ts';
+import { type Patch, solid } from '../plan/paint.ts';
+import type { StripColumns } from '../plan/strips.ts';
+import type { Style } from '../plan/style.ts';
+import type { SourceTexels } from './source-texels.ts';
+import type { Capture, SurfaceState } from './surface-state.ts';
+
+/** A rectangle that an edit takes texels from. A surface is read as it was before the edit. */
+export interface Read {
+  readonly from: SourceTexels | SurfaceState;
+  readonly rect: Rect;
+}
+
+interface Access {
+  readonly target: SurfaceState;
+  readonly reads: readonly Read[];
+  /** The journal that makes this edit to take a step back, and so does not capture it. */
+  readonly undoing?: Capture | undefined;
+}
+
+/** Its one read, placed at each x, y pair. */
+export interface PatchesEdit extends Access {
+  readonly kind: 'patches';
+  readonly style: Style;
+  readonly xy: ArrayLike<number>;
+  /** If the patches differ only in position: the corner of each. */
+  readonly corners: Int32Array | undefined;
+}
+
+/** Rectangles whose paint is known: fills, plain patches, and copies that are put back. */
+export interface RectsEdit extends Access {
+  readonly kind: 'rects';
+  readonly patches: readonly Patch[];
+}
+
+/** `columns.source` indexes its reads. */
+export interface StripsEdit extends Access {
+  readonly kind: 'strips';
+  readonly columns: StripColumns;
+}
+
+export type Edit = PatchesEdit | RectsEdit | StripsEdit;
+
+const NO_READS: readonly Read[] = [];
+
+export function rectsEdit(
+  target: SurfaceState,
+  patches: readonly Patch[],
+  undoing?: Capture,
+): RectsEdit {
+  return { kind: 'rects', target, reads: NO_READS, patches, undoing };
+}
+
+export function fillEdit(target: SurfaceState, colour: readonly number[], rect: Rect): RectsEdit {
+  const paint = solid(colour);
+  // Zeros need no page made for them.
+  const boxes = colour.some(Boolean)
+    ? [rect]
+    : target.levels[0].under(rect).map((page) => intersect(rect, page));
+  return rectsEdit(
+    target,
+    boxes.map((box) => ({ box, paint })),
+  );
+}

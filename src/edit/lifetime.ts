@@ -1,0 +1,42 @@
+import { PatchError, type PatchErrorCode } from '../common/errors.ts';
+
+const lostMessage = (cause: string): string =>
+  `The GPU device was lost (${cause}). Request a new device and make a new Patcher.`;
+
+/** Whether a patcher is still usable. Its end rejects all that waits for the GPU. */
+export class Lifetime {
+  #end: readonly [PatchErrorCode, string] | undefined;
+  readonly #waiting = new Set<(error: PatchError) => void>();
+
+  get ended(): boolean {
+    return this.#end !== undefined;
+  }
+
+  check(): void {
+    if (this.#end) throw new PatchError(...this.#end);
+  }
+
+  end(code: PatchErrorCode, message: string): void {
+    this.#end ??= [code, message];
+    for (const reject of this.#waiting) reject(new PatchError(...this.#end));
+    this.#waiting.clear();
+  }
+
+  deviceLost(cause: string): void {
+    this.end('device-lost', lostMessage(cause));
+  }
+
+  /** Waits for the device. A mapping can fail before the device's loss is reported. */
+  async wait(work: Promise<unknown>): Promise<void> {
+    await new Promise((resolve, reject) => {
+      const fail = (cause: Error): void =>
+        reject(
+          new PatchError(...(this.#end ?? ['device-lost', lostMessage(cause.message)]), { cause }),
+        );
+      this.#waiting.add(reject);
+      work.then(resolve, fail).finally(() => this.#waiting.delete(reject));
+      this.check();
+    });
+    this.check();
+  }
+}

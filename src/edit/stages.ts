@@ -1,0 +1,147 @@
+// The way of an edit. `record` runs at each call, and `finish` once before the recorded ops are encoded.
+// Neither touches WebGPU: they add plain ops to the schedule.
+
+import type { Rect } from '../common/rect.ts';
+import { planMips } from '../plan/mips.ts';
+import { texturesOf } from '../plan/page-table.ts';
+import type { Schedule } from '../plan/schedule.ts';
+import type { TileSet } from '../plan/tiles.ts';
+import { draw, tilesOf } from './draw.ts';
+import type { Edit } from './edit.ts';
+import { clearPreview, drawPreview, erasePreview } from './preview.ts';
+import type { Recorder } from './recorder.ts';
+import { SourceTexels } from './source-texels.ts';
+import type { SurfaceState } from './surface-state.ts';
+
+export function record(edit: Edit): void {
+  const { target } = edit;
+  const tiles = target.tracksTiles ? tilesOf(edit) : undefined;
+  // The last step that can refuse the call.
+  if (tiles) target.residency?.reserve(tiles, true);
+  target.touch();
+  const sources = takeSources(edit);
+  if (tiles) capture(edit, tiles);
+  draw(target.recorder.schedule, edit, sources);
+  if (tiles) markChanged(target, tiles);
+  for (const source of sources) source.release();
+}
+
+export function finish({ touched }: Recorder): void {
+  for (const surface of touched) {
+    if (surface.refused) continue;
+    erasePreview(surface);
+    drawPreview(surface);
+    propagate(surface);
+    for (const mirror of surface.mirrors) mirror.update();
+    surface.residency?.prune();
+  }
+  touched.clear();
+}
+
+/** The texels of each read. Those of the target itself are copied, since the edit changes them. */
+function takeSources({ reads, target }: Edit): SourceTexels[] {
+  const sources: SourceTexels[] = [];
+  for (const read of reads) sources.push(SourceTexels.of(read, read.from === target));
+  return sources;
+}
+
+/** Lets undo, and reads in progress, copy the tiles that are about to change. */
+function capture({ target, undoing }: Edit, tiles: TileSet): void {
+  if (tiles.list.length === 0) return;
+  for (const it of target.captures) if (it !== undoing) it.capture(target, tiles);
+}
+
+function markChanged(surface: SurfaceState, tiles: TileSet): void {
+  if (tiles.list.length === 0) return;
+  surface.dirty[0].include(tiles);
+  for (const listener of surface.listeners) listener(tiles);
+}
+
+/** Passes the first level's changes on: down the mip chain, to the output texture, and to mirrors. */
+export function propagate({
+  recorder: { schedule },
+  levels,
+  dirty,
+  format,
+  mirrors,
+}: SurfaceState): void {
+  if (dirty[0].list.length === 0) return;
+  for (const { stale } of mirrors) stale.include(dirty[0]);
+  planMips(schedule, levels, dirty, format.srgb);
+  levels.forEach((table, i) => {
+    const hasOutput = table.only ? table.only.output : format.storage !== format.name;
+    for (const rect of hasOutput ? dirty[i].rects() : []) {
+      for (const { page, region } of table.partsOf(rect)) {
+        if (page.output) schedule.add({ kind: 'export', from: region, texture: page.output });
+      }
+    }
+    dirty[i].clear();
+  });
+}
+
+/** Brings the mips up to date, without the preview, for the next op to read. */
+export function updateMips(surface: SurfaceState): void {
+  surface.touch();
+  for (const { rect } of surface.covered) surface.dirty[0].markRect(rect);
+  propagate(surface);
+}
+
+/** Takes in the texels that a new surface's texture came with. */
+export function importTexture(surface: SurfaceState): void {
+  const { recorder, levels, dirty } = surface;
+  recorder.log.repeat(() => surface.destroyed || importTexture(surface));
+  importOutput(surface, recorder.schedule, levels[0].rect);
+  if (levels.length > 1) dirty[0].markRect(levels[0].rect);
+}
+
+/** Takes in a write from outside. It is on the queue already, so it precedes all recorded work. */
+export function invalidate(surface: SurfaceState, rect: Rect): void {
+  const { recorder, written } = surface;
+  recorder.log.repeat(() => surface.destroyed || invalidate(surface, rect));
+  importOutput(surface, recorder.prologue, rect);
+  for (const snapshot of surface.covered) snapshot.retake(recorder.prologue, rect);
+  written.clear();
+  written.markRect(rect);
+  markChanged(surface, written);
+}
+
+function importOutput(surface: SurfaceState, schedule: Schedule, rect: Rect): void {
+  surface.touch();
+  for (const { page, region: to } of surface.levels[0].partsOf(rect)) {
+    if (page.output) schedule.add({ kind: 'import', texture: page.output, x: to.x, y: to.y, to });
+  }
+}
+
+/** The recorded work still runs. */
+export function destroySurface(surface: SurfaceState): void {
+  if (surface.destroyed) return;
+  const { recorder, levels } = surface;
+  for (const end of [...surface.onDestroy]) end();
+  clearPreview(surface);
+  if (!surface.refused) {
+    // Now and not at the submit, so that the texture can be wrapped again at once.
+    surface.touch();
+    erasePreview(surface);
+    propagate(surface);
+  }
+  surface.destroyed = true;
+  recorder.surfaces.delete(surface);
+  const pages = levels.flatMap((table) => [...table.pages.values()]);
+  for (const texture of pages.flatMap(texturesOf)) recorder.resources.release(texture);
+}
+
+/** After the GPU has refused memory: ends the surfaces that needed it, and drops the pages that lack it. */
+export function dropRefused({ surfaces, resources }: Recorder): void {
+  for (const surface of surfaces) {
+    for (const { pages } of surface.levels) {
+      for (const [index, page] of pages) {
+        if (!texturesOf(page).some(({ failed }) => failed)) continue;
+        // Every write to such a page was cancelled, so it is zeros again.
+        pages.delete(index);
+        for (const texture of texturesOf(page)) resources.release(texture);
+      }
+    }
+    surface.refused = surface.bases.some(({ failed }) => failed);
+    if (surface.refused) destroySurface(surface);
+  }
+}

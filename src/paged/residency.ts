@@ -1,0 +1,126 @@
+import { PatchError } from '../common/errors.ts';
+import { FORMATS, type FormatInfo } from '../common/formats.ts';
+import { MIB } from '../common/numbers.ts';
+import type { Size } from '../common/rect.ts';
+import { cropTexels, type TexelData, toTextureLayout } from '../common/texels.ts';
+import { importTexture } from '../edit/stages.ts';
+import { type Residency, SurfaceState } from '../edit/surface-state.ts';
+import { writeTexels } from '../gpu/write.ts';
+import { levelSize, subresourceOf, textureHandle } from '../memory/handles.ts';
+import { footprint } from '../plan/mips.ts';
+import { onPage, type Page, PageTable, texturesOf } from '../plan/page-table.ts';
+import type { TileSet } from '../plan/tiles.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+
+export interface Paging extends Size {
+  readonly format: FormatInfo;
+  readonly label: string;
+  readonly levels: number;
+  readonly pageSize: number;
+  /** Bytes of the first level's pages. */
+  readonly budget: number;
+}
+
+/** A format that kernels cannot write is held twice. */
+export function bytesOf({ width, height }: Size, format: FormatInfo): number {
+  const mirror = format.storage === format.name ? 0 : format.bytes;
+  return width * height * (FORMATS[format.storage].bytes + mirror);
+}
+
+export function checkBudget(bytes: number, { label, budget }: Paging): void {
+  if (bytes <= budget) return;
+  const mebibytes = (count: number): string => `${Math.ceil(count / MIB)} MiB`;
+  const message = `The pages of "${label}" would take ${mebibytes(bytes)}, and its budget is ${mebibytes(budget)}. Write a smaller area, or pass a larger budget.`;
+  throw new PatchError('limit', message);
+}
+
+function levelOf(paging: Paging, level: number): PageTable {
+  const { format, label, pageSize } = paging;
+  return new PageTable(levelSize(paging, level), pageSize, (rect): Page => {
+    const name = `${label} level ${level} at ${rect.x}, ${rect.y}`;
+    const subresource = subresourceOf(textureHandle(name, format.storage, rect));
+    const output =
+      format.storage === format.name ? undefined : textureHandle(name, format.name, rect);
+    return { ...rect, subresource, output };
+  });
+}
+
+/** A surface whose pages are made when first written, within a budget. */
+export function pagedSurface(
+  runtime: Runtime,
+  paging: Paging,
+  data: TexelData | undefined,
+): SurfaceState {
+  const { format, label } = paging;
+  const levels = Array.from({ length: paging.levels }, (_, level) => levelOf(paging, level));
+  const surface = new SurfaceState(runtime, format, label, levels);
+  const residency = new PageBudget(surface, paging);
+  surface.residency = residency;
+  if (!data) return surface;
+
+  const indices = levels[0].indicesUnder(levels[0].rect);
+  residency.reservePages(indices, true);
+  for (const page of indices.map((index) => levels[0].page(index))) {
+    const texture = runtime.allocations.get(page.output ?? page.subresource.texture);
+    const texels = toTextureLayout(cropTexels(data, paging.width, format.channels, page), format);
+    writeTexels(runtime.device, texture, onPage(page, page), texels);
+    surface.bases.push(...texturesOf(page));
+  }
+  importTexture(surface);
+  return surface;
+}
+
+class PageBudget implements Residency {
+  readonly #surface: SurfaceState;
+  readonly #paging: Paging;
+  /** The first level's pages that an edit has written. Any other is there for a preview. */
+  readonly #written = new Set<number>();
+  #writtenBytes = 0;
+  /** The pages that the preview lay on at the last submit. */
+  #previewed = new Set<number>();
+
+  constructor(surface: SurfaceState, paging: Paging) {
+    this.#surface = surface;
+    this.#paging = paging;
+  }
+
+  reserve(tiles: TileSet, lasting: boolean): void {
+    this.reservePages(this.#surface.levels[0].indicesOf(tiles), lasting);
+  }
+
+  reservePages(indices: readonly number[], lasting: boolean): void {
+    const { levels, format } = this.#surface;
+    const fresh = indices.filter((index) => !this.#written.has(index));
+    let bytes = this.#writtenBytes;
+    for (const index of fresh) bytes += bytesOf(levels[0].rectOf(index), format);
+    checkBudget(bytes, this.#paging);
+    if (!lasting) return;
+    this.#writtenBytes = bytes;
+    for (const index of fresh) this.#written.add(index);
+  }
+
+  prune(): void {
+    const { levels, covered } = this.#surface;
+    const before = this.#previewed;
+    this.#previewed = new Set(covered.flatMap(({ rect }) => levels[0].indicesUnder(rect)));
+    for (const index of before) {
+      if (!this.#written.has(index) && !this.#previewed.has(index)) this.#drop(0, index);
+    }
+  }
+
+  /** Drops a page of zeros, and the pages of the smaller levels that no other page contributes to. */
+  #drop(level: number, index: number): void {
+    const { levels, recorder } = this.#surface;
+    const [table, next] = levels.slice(level);
+    const page = table.pages.get(index);
+    if (!page) return;
+    table.pages.delete(index);
+    for (const texture of texturesOf(page)) recorder.resources.release(texture);
+    for (const child of next?.indicesUnder(footprint(page, table)) ?? []) {
+      const { x, y, width, height } = next.rectOf(child);
+      const odd = { x: table.width % 2, y: table.height % 2 };
+      const parents = { x: 2 * x, y: 2 * y, width: 2 * width + odd.x, height: 2 * height + odd.y };
+      if (table.under(parents).length === 0) this.#drop(level + 1, child);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+// Lets one copy of a tile serve both undo and the blend that is about to change it.
+
+import { tiles } from '../common/wgsl.generated.ts';
+import type { Subresource } from '../memory/handles.ts';
+import type { Batch } from './batch.ts';
+import { TILE_SHIFT } from './tiles.ts';
+
+const { Job } = tiles.structs;
+
+export interface SavedTile {
+  readonly column: number;
+  readonly row: number;
+  readonly slot: number;
+}
+
+export interface SavedTiles {
+  readonly tiles: readonly SavedTile[];
+  /** How many of them, in their order, each texture holds. */
+  readonly holders: readonly { readonly subresource: Subresource; readonly count: number }[];
+}
+
+export const NONE_SAVED: SavedTiles = { tiles: [], holders: [] };
+
+/** The undo copies within a batch's bounds, unless they are too few to be worth their own dispatches. */
+export function savedTilesOf(batch: Batch): SavedTiles {
+  const area = batch.bounds.tiles();
+  const found: SavedTile[] = [];
+  const holders = [];
+  for (const [subresource, { data, length }] of batch.undoCopies?.jobs ?? []) {
+    const first = found.length;
+    for (let at = 0; at < length; at += Job.words) {
+      const column = (data[at + Job.at.corner] & 0xffff) >> TILE_SHIFT;
+      const row = data[at + Job.at.corner] >>> (16 + TILE_SHIFT);
+      if (column < area.x || column >= area.x + area.width) continue;
+      if (row < area.y || row >= area.y + area.height) continue;
+      found.push({ column, row, slot: data[at + Job.at.slot] });
+    }
+    if (found.length > first) holders.push({ subresource, count: found.length - first });
+  }
+  const touched = Math.min(area.width * area.height, batch.entries);
+  return 2 * found.length >= touched && found.length <= touched
+    ? { tiles: found, holders }
+    : NONE_SAVED;
+}

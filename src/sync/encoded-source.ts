@@ -1,0 +1,73 @@
+// A source as the document holds it: a header and deflated texels, under the hash of both.
+
+import type { TexelImage } from '../api/options.ts';
+import { checkLimit } from '../check/values.ts';
+import type { Format } from '../common/formats.ts';
+import { MAX_SHARED_SIDE } from '../common/limits.ts';
+import type { Size } from '../common/rect.ts';
+import { HASH_BYTES, toHex, VERSION } from './format.ts';
+
+/** Four 16-bit numbers: the version, the channels, the width and the height. */
+const HEADER_BYTES = 8;
+
+/** The format that carries each number of channels. */
+export const FORMAT_BY_CHANNELS: Readonly<Record<number, Format>> = {
+  1: 'r8unorm',
+  2: 'rg8unorm',
+  4: 'rgba8unorm',
+};
+
+export function checkShareable<Source extends Size>(source: Source): Source {
+  const side = Math.max(source.width, source.height);
+  checkLimit('The longer side of a source for peers', side, MAX_SHARED_SIDE, 'Apply it in parts.');
+  return source;
+}
+
+const hashOf = async (plain: Uint8Array<ArrayBuffer>): Promise<string> =>
+  toHex((await crypto.subtle.digest('SHA-256', plain)).slice(0, HASH_BYTES));
+
+export async function encodeSource({
+  width,
+  height,
+  data,
+}: TexelImage): Promise<[hash: string, encoded: Uint8Array]> {
+  const header = Uint16Array.of(VERSION, data.length / (width * height), width, height);
+  const plain = new Uint8Array(HEADER_BYTES + data.length);
+  plain.set(new Uint8Array(header.buffer));
+  plain.set(data, HEADER_BYTES);
+  const texels = new Blob([plain.subarray(HEADER_BYTES)]).stream();
+  const deflated = await new Response(texels.pipeThrough(new CompressionStream('deflate'))).blob();
+  return [await hashOf(plain), new Uint8Array(await new Blob([header, deflated]).arrayBuffer())];
+}
+
+/** Rejects unless the bytes hold just the texels that the hash names. */
+export async function decodeSource(
+  hash: string,
+  encoded: Uint8Array<ArrayBuffer>,
+): Promise<TexelImage> {
+  const header = new Uint8Array(encoded.subarray(0, HEADER_BYTES));
+  const [version, channels, width, height] = new Uint16Array(header.buffer);
+  const fits = [width, height].every((side) => side >= 1 && side <= MAX_SHARED_SIDE);
+  if (version !== VERSION || !FORMAT_BY_CHANNELS[channels] || !fits)
+    throw new RangeError('bad header');
+
+  const plain = new Uint8Array(HEADER_BYTES + width * height * channels);
+  let length = 0;
+  // `set` throws at the first byte too many, so a small input cannot inflate without bound.
+  const write = (chunk: Uint8Array): void => {
+    plain.set(chunk, length);
+    length += chunk.length;
+  };
+  write(header);
+  await new Blob([encoded.subarray(HEADER_BYTES)])
+    .stream()
+    .pipeThrough(new DecompressionStream('deflate'))
+    .pipeTo(new WritableStream({ write }));
+  if ((await hashOf(plain)) !== hash) throw new RangeError('wrong hash');
+  return {
+    width,
+    height,
+    format: FORMAT_BY_CHANNELS[channels],
+    data: plain.subarray(HEADER_BYTES),
+  };
+}
