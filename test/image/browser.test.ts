@@ -6,7 +6,7 @@ import { assertTexels } from '../support/images.ts';
 import { hasSamples, sample } from '../support/samples.ts';
 import { blocks, exif, grey, opaque, SHOWN } from './blocks.ts';
 import { assertImage, readPng } from './oracle.ts';
-import { assemble, chunk, linesOf, noisePng, TYPES } from './png.ts';
+import { assemble, chunk, linesOf, noisePng, TYPES, withWrongAdler } from './png.ts';
 
 const site = useSite(new URL('page/', import.meta.url));
 let page;
@@ -178,23 +178,9 @@ test.skipIf(inFirefox)('an image that no array can hold is refused', () => {
   return refusal(load(file), 'limit', /not enough memory for 32768 × 32768 texels of rgba32float/);
 });
 
-test('a codec that cannot be fetched is reported, and tried again', async () => {
-  let online = false;
-  const prepare = async (tab) => {
-    await tab.setRequestInterception(true);
-    tab.on('request', (request) =>
-      request.url().endsWith('.wasm') && !online ? request.abort() : request.continue(),
-    );
-  };
-  const tab = await site.open('', { prepare });
-  const { file, image } = noisePng({ width: 3, height: 2 });
-  await refusal(load(file, 'page', tab), 'load-failed', /squoosh_png_bg\.wasm/);
-  online = true;
-  assertImage(await load(file, 'page', tab), image);
-  await tab.close();
-  // Only Chromium logs a request that fails.
-  expect(site.faults.splice(0)).toEqual(inFirefox ? [] : [expect.stringContaining('ERR_FAILED')]);
-});
+test.each(withWrongAdler())('a PNG of %s with a wrong Adler sum loads', async (_, file, image) =>
+  assertImage(await load(file), image),
+);
 
 describe.runIf(hasSamples)('the sample', () => {
   test('photographs come out upright', async () => {

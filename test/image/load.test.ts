@@ -15,6 +15,7 @@ import {
   RGB,
   RGBA,
   TYPES,
+  withWrongAdler,
   writePng,
 } from './png.ts';
 
@@ -140,6 +141,10 @@ describe('a file as tools really save it equals the clean one', () => {
     ],
     ['bytes after its end', Buffer.concat([small.file, Buffer.from('\r\n')])],
   ])('with %s', async (_, file) => assertImage(await loadImage(file), small.image));
+
+  test.each(withWrongAdler())('of %s with a wrong Adler sum', async (_, file, image) =>
+    assertImage(await loadImage(file), image),
+  );
 
   test('an index past the palette is black', async () => {
     const spec = { width: 2, height: 1, type: INDEXED, samples: [0, 7] };

@@ -145,3 +145,33 @@ export const TYPES = [
     ]),
   ),
 );
+
+/**
+ * Files whose CRCs are right and whose Adler-32 sum is not, as [name, file, image]. They differ in how
+ * much is inflated last, and in where the sum lies, both of which can change an inflater's answer.
+ */
+export function withWrongAdler() {
+  const flat = { width: 600, height: 600, samples: new Uint8Array(600 * 600 * 4).fill(7) };
+  const { width, height, samples: data } = flat;
+  return Object.entries({
+    'one texel': noisePng({ width: 1, height: 1 }),
+    noise: noisePng({ width: 200, height: 150 }),
+    'one colour': {
+      spec: flat,
+      image: { width, height, format: 'rgba8unorm', components: 4, data },
+    },
+  }).flatMap(([name, { spec, image }]) => {
+    const stream = deflateSync(linesOf(spec));
+    stream[stream.length - 1] ^= 1;
+    return Object.entries({
+      'in one chunk': [stream],
+      'split before the sum': [stream.subarray(0, -4), stream.subarray(-4)],
+      'split within the sum': [stream.subarray(0, -1), stream.subarray(-1)],
+      'with padding': [stream, Buffer.alloc(40)],
+    }).map(([layout, parts]) => [
+      `${name}, ${layout},`,
+      assemble(spec, ...parts.map((part) => chunk('IDAT', part))),
+      image,
+    ]);
+  });
+}

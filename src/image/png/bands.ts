@@ -1,12 +1,10 @@
 // Decodes a PNG band by band, so that it needs little memory besides the result.
 
-import { type Band, type Bytes, type DecodedBand, damaged, type Rgba, splitBand } from '../file.ts';
-import { COMPONENT_PLACES } from '../texels.ts';
-import { decodeLines } from './codec.ts';
-import { isFilter } from './filter.ts';
+import { type Band, type Bytes, type DecodedBand, splitBand } from '../file.ts';
+import type { ExpandRow } from './expand.ts';
+import { unfilterRow } from './filter.ts';
 import { type Header, rowBytesOf } from './header.ts';
 import { Inflater } from './inflater.ts';
-import { packRow } from './samples.ts';
 
 /** The first texel and the steps of each pass of an interlaced file. */
 const ADAM7 = [
@@ -28,58 +26,44 @@ function passesOf(header: Header): Band[] {
   });
 }
 
-/** Puts the last row of a decoded band in its first line, unfiltered, for the next band to refer to. */
-async function carryOver(header: Header, lines: Uint8Array, rgba: Rgba): Promise<void> {
-  const { width, samples, bitDepth, indexed } = header;
-  const rowBytes = rowBytesOf(header);
-  if (indexed || bitDepth < 8) {
-    // Colours do not tell which bytes they came from. The same lines decoded as 8-bit grey do.
-    const grey = { ...header, width: rowBytes, bitDepth: 8, indexed: false };
-    return carryOver(grey, lines, await decodeLines(grey, [], lines));
-  }
-  const packing = {
-    channels: 4,
-    places: COMPONENT_PLACES[samples],
-    full: 2 ** bitDepth - 1,
-    bitDepth,
-  };
-  packRow(rgba.subarray(-width * 4), packing, lines.subarray(1, 1 + rowBytes));
-}
-
+/** The bands of a pass share one array, so each is valid only until the next is asked for. */
 async function* decodePass(
-  file: Header,
+  header: Header,
   pass: Band,
-  colours: readonly Bytes[],
+  expandRow: ExpandRow,
   inflater: Inflater,
 ): AsyncGenerator<DecodedBand> {
-  const { width } = pass;
-  const lineBytes = 1 + rowBytesOf({ ...file, width });
+  const rowBytes = rowBytesOf({ ...header, width: pass.width });
+  const texelBytes = rowBytesOf({ ...header, width: 1 });
+  const rowLength = pass.width * 4;
   const bands = splitBand(pass);
-  // The first line holds the row above the band, which at the top is zeros.
-  const room = new Uint8Array((1 + bands[0].height) * lineBytes);
+  const lines = new Uint8Array(bands[0].height * (1 + rowBytes));
+  const rgba = new (header.bitDepth === 16 ? Uint16Array : Uint8Array)(bands[0].height * rowLength);
+  let above = new Uint8Array(rowBytes);
   for (const band of bands) {
-    const header = { ...file, width, height: 1 + band.height };
-    const lines = room.subarray(0, header.height * lineBytes);
-    await inflater.fill(lines.subarray(lineBytes));
-    for (let at = 0; at < lines.length; at += lineBytes) {
-      if (!isFilter(lines[at])) throw damaged('PNG', `a row has the unknown filter ${lines[at]}`);
+    await inflater.fill(lines.subarray(0, band.height * (1 + rowBytes)));
+    for (let y = 0, at = 0; y < band.height; y++, at += 1 + rowBytes) {
+      const row = lines.subarray(at + 1, at + 1 + rowBytes);
+      unfilterRow(lines[at], row, above, texelBytes);
+      expandRow(row, rgba.subarray(y * rowLength, (y + 1) * rowLength));
+      above = row;
     }
-    const rgba = await decodeLines(header, colours, lines);
-    if (band !== bands.at(-1)) await carryOver(header, lines, rgba);
-    yield { ...band, rgba: rgba.subarray(width * 4) };
+    // The next band overwrites `lines`, and its first row is predicted from this one's last.
+    above = above.slice();
+    yield { ...band, rgba: rgba.subarray(0, band.height * rowLength) };
   }
 }
 
-/** `colours` are the PLTE and tRNS chunks, and `data` what the IDAT chunks hold. */
+/** `data` is what the IDAT chunks hold. */
 export async function* decodeBands(
   header: Header,
-  colours: readonly Bytes[],
+  expandRow: ExpandRow,
   data: readonly Bytes[],
 ): AsyncGenerator<DecodedBand> {
   const inflater = new Inflater(data);
   try {
     for (const pass of passesOf(header)) {
-      if (pass.width > 0 && pass.height > 0) yield* decodePass(header, pass, colours, inflater);
+      if (pass.width > 0 && pass.height > 0) yield* decodePass(header, pass, expandRow, inflater);
     }
   } finally {
     await inflater.close();

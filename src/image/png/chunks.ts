@@ -17,8 +17,11 @@ export interface Chunk {
   readonly framed: Bytes;
 }
 
+export const totalLength = (parts: readonly Uint8Array[]): number =>
+  parts.reduce((sum, { length }) => sum + length, 0);
+
 export function join(parts: readonly Uint8Array[]): Bytes {
-  const joined = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  const joined = new Uint8Array(totalLength(parts));
   let at = 0;
   for (const part of parts) {
     joined.set(part, at);
@@ -27,7 +30,7 @@ export function join(parts: readonly Uint8Array[]): Bytes {
   return joined;
 }
 
-const REMAINDERS = /* @__PURE__ */ new Int32Array(256).map((_, byte) => {
+const CRC_TABLE = /* @__PURE__ */ new Int32Array(256).map((_, byte) => {
   let remainder = byte;
   for (let bit = 0; bit < 8; bit++)
     remainder = (remainder >>> 1) ^ (remainder & 1 ? 0xedb88320 : 0);
@@ -37,25 +40,19 @@ const REMAINDERS = /* @__PURE__ */ new Int32Array(256).map((_, byte) => {
 /** `before` is the checksum of the bytes that precede these. */
 function crc32(bytes: Uint8Array, before = 0): number {
   let crc = ~before;
-  for (let i = 0; i < bytes.length; i++) crc = REMAINDERS[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
+  for (let i = 0; i < bytes.length; i++) crc = CRC_TABLE[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
   return ~crc >>> 0;
 }
 
-/** A chunk with a blank checksum. */
-export function frameChunk(type: string, parts: readonly Uint8Array[] = []): Bytes {
+export function writeChunk(type: string, parts: readonly Uint8Array[] = []): Bytes {
   const blank = new Uint8Array(4);
   const framed = join([blank, new TextEncoder().encode(type), ...parts, blank]);
   viewOf(framed).setUint32(0, framed.length - FRAME_BYTES);
-  return framed;
-}
-
-export function writeChunk(type: string, parts?: readonly Uint8Array[]): Bytes {
-  const framed = frameChunk(type, parts);
   viewOf(framed).setUint32(framed.length - 4, crc32(framed.subarray(4, -4)));
   return framed;
 }
 
-/** Some writers put a whole image in one chunk, so this pauses within it. */
+/** Checks a chunk's CRC. Some writers put a whole image in one chunk, so it pauses within one. */
 export async function isIntact({ framed }: Chunk, pause: Pause): Promise<boolean> {
   const covered = framed.subarray(4, -4);
   let crc = 0;

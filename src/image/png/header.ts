@@ -34,11 +34,11 @@ export function readHeader(chunk: Chunk | undefined): Header {
   return { width, height, bitDepth, samples, indexed, interlaced: interlace !== 0 };
 }
 
-/** The start of a file that is not interlaced. */
-export function writeHeader({ width, height, bitDepth, samples, indexed }: Header): Bytes {
+/** The signature and IHDR of a file that is neither indexed nor interlaced. */
+export function writeHeader({ width, height, bitDepth, samples }: Header): Bytes {
   const data = new Uint8Array(13);
   viewOf(data).setUint32(0, width);
   viewOf(data).setUint32(4, height);
-  data.set([bitDepth, indexed ? INDEXED : COLOUR_TYPES[samples - 1]], 8);
+  data.set([bitDepth, COLOUR_TYPES[samples - 1]], 8);
   return join([SIGNATURE, writeChunk('IHDR', [data])]);
 }

@@ -1,34 +1,52 @@
+// Inflates the zlib stream of a PNG's IDAT chunks. Its Adler-32 sum is never read: the chunks' CRCs cover
+// the same data, and a DecompressionStream that finds a wrong sum drops some of its output, so that
+// the answer would depend on the file's size.
+
 import { type Bytes, damaged } from '../file.ts';
+import { join, totalLength } from './chunks.ts';
+
+const ZLIB_HEADER_BYTES = 2;
+const ADLER_BYTES = 4;
 
 /** A browser inflates each piece whole, at worst to a thousand times its size. */
 const PIECE_BYTES = 2 ** 14;
 
 /**
  * Padding after the stream makes a browser drop what it has inflated but not yet handed over. So the
- * tail goes in crumbs, and the last row is out before the padding is in.
+ * tail is written in small pieces, and the last row is read before the padding is reached.
  */
 const TAIL_BYTES = 1024;
-const CRUMB_BYTES = 32;
+const TAIL_PIECE_BYTES = 32;
 
-function* piecesOf(parts: readonly Bytes[]): Generator<Bytes, void> {
-  let body = parts.reduce((sum, { length }) => sum + length, 0) - TAIL_BYTES;
+/** The bytes from `start` to `end` of the parts, as if they were joined. */
+function* piecesOf(parts: readonly Bytes[], start: number, end: number): Generator<Bytes, void> {
+  let [at, offset] = [start, 0];
   for (const part of parts) {
-    for (let at = 0; at < part.length; ) {
-      const piece = part.subarray(at, at + (body > 0 ? Math.min(body, PIECE_BYTES) : CRUMB_BYTES));
+    while (at < Math.min(offset + part.length, end)) {
+      const beforeTail = end - TAIL_BYTES - at;
+      const size = beforeTail > 0 ? Math.min(beforeTail, PIECE_BYTES) : TAIL_PIECE_BYTES;
+      const piece = part.subarray(at - offset, Math.min(at + size, end) - offset);
       at += piece.length;
-      body -= piece.length;
       yield piece;
     }
+    offset += part.length;
   }
 }
 
-/** Inflates a zlib stream as far as it is read, so data past the declared size costs nothing. */
+/** Deflate with a window of at most 32 KiB, no preset dictionary, and right check bits (RFC 1950). */
+const isZlibHeader = ([method, flags]: Uint8Array): boolean =>
+  (method & 0x8f) === 8 && (flags & 0x20) === 0 && (method * 256 + flags) % 31 === 0;
+
+/** Inflates only as far as it is read, so data past the declared size costs nothing. */
 export class Inflater {
   readonly #reader: ReadableStreamDefaultReader<Bytes>;
   #unread: Uint8Array = new Uint8Array();
 
   constructor(parts: readonly Bytes[]) {
-    const pieces = piecesOf(parts);
+    if (!isZlibHeader(join([...piecesOf(parts, 0, ZLIB_HEADER_BYTES)]))) {
+      throw damaged('PNG', 'its texels cannot be decompressed');
+    }
+    const pieces = piecesOf(parts, ZLIB_HEADER_BYTES, totalLength(parts) - ADLER_BYTES);
     const compressed = new ReadableStream<BufferSource>({
       pull(controller): void {
         const { value } = pieces.next();
@@ -36,7 +54,7 @@ export class Inflater {
         else controller.close();
       },
     });
-    this.#reader = compressed.pipeThrough(new DecompressionStream('deflate')).getReader();
+    this.#reader = compressed.pipeThrough(new DecompressionStream('deflate-raw')).getReader();
   }
 
   async fill(target: Uint8Array): Promise<void> {
@@ -49,7 +67,7 @@ export class Inflater {
     }
   }
 
-  /** A fault in what was never read does not matter. */
+  /** Never rejects, since a fault after the last row changes no texel. */
   async close(): Promise<void> {
     await Promise.allSettled([this.#reader.cancel()]);
   }

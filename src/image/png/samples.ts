@@ -1,5 +1,4 @@
 import type { Texels } from '../../common/texels.ts';
-import type { Rgba } from '../file.ts';
 
 /** Which values of an array's texels a PNG stores, and in what units they are. */
 export interface Packing {
@@ -13,7 +12,7 @@ export interface Packing {
 }
 
 /** Fills `row` with the samples of a row of texels: clamped, rounded, and the high byte first. */
-export function packRow(texels: Texels | Rgba, packing: Packing, row: Uint8Array): void {
+export function packRow(texels: Texels, packing: Packing, row: Uint8Array): void {
   const { channels, places, full, bitDepth } = packing;
   const bytes = bitDepth === 8 && full === 255;
   if (bytes && places.length === channels && places[0] === 0) {
