@@ -4,12 +4,45 @@ import { assert } from 'chai';
 import { History } from 'texpatch';
 import * as reference from 'texpatch/reference';
 import { assertTexels, noise, positions, random } from '../support/images.ts';
+import { TOLERANCE } from '../support/rig.ts';
+import { StepModel } from './steps.ts';
+
+const SELECTING = [undefined, 'replace', 'threshold', 'cutout'];
+
+/**
+ * Stand-ins on the float formats, whose tolerance is for values from 0 to 1 and does not cover a division
+ * by almost 0. The oracle's cases test these three.
+ */
+const BOUNDED = { add: 'screen', 'color-dodge': 'lighten', 'color-burn': 'darken' };
+
+/** Whether a patch computes its texels, and does not only select them. */
+const computes = ({ blend, opacity, tint, filter }) =>
+  !SELECTING.includes(blend) || opacity !== undefined || tint !== undefined || filter === 'linear';
+
+/** An opaque image of a source's size, and the options that say where it lands. */
+function silhouette({ width, height }, { x, y, from, scale, rotation, filter, wrap } = {}) {
+  const image = reference.createImage({ width, height, format: 'r8unorm' });
+  image.data.fill(255);
+  return [image, { x, y, from, scale, rotation, filter, wrap }];
+}
+
+/** A resampled patch writes the tiles under a box that is a little larger than what it covers. */
+const isResampled = ({ scale, rotation, filter }) =>
+  scale !== undefined || rotation !== undefined || filter === 'linear';
+
+function halfToFloat(bits) {
+  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
+  const size = exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24;
+  return bits >> 15 ? -size : size;
+}
 
 export class Player {
   constructor(rig, { surfaces, sources }, format) {
     this.rig = rig;
     this.format = format;
     this.channels = noise(1, 1, 1, format).data.length;
+    this.float = format in TOLERANCE;
+    this.tolerance = TOLERANCE[format] ?? 0;
     this.sources = sources.map(({ width, height, seed }) =>
       rig.source(noise(width, height, seed, format)),
     );
@@ -20,8 +53,8 @@ export class Player {
       const history =
         budget === undefined
           ? undefined
-          : { gpu: new History(twin.gpu, { budget }), cpu: new reference.History(twin.cpu) };
-      return { twin, history, saved: [], preview: undefined };
+          : { gpu: new History(twin.gpu, { budget }), model: new StepModel(twin.cpu) };
+      return { twin, history, sparse: paged === 'blank', saved: [], preview: undefined };
     });
     this.encoders = [];
     this.reads = [];
@@ -29,7 +62,13 @@ export class Player {
 
   async play(commands) {
     try {
-      for (const command of commands) await this[command.kind](this.sides[command.on], command);
+      for (const command of commands) {
+        const side = this.sides[command.on];
+        await this[command.kind](side, command);
+        if (!side.history) continue;
+        const { undoCount, redoCount } = side.history.gpu;
+        assert.deepEqual({ undoCount, redoCount }, side.history.model.counts, command.kind);
+      }
     } finally {
       this.#finishEncoders();
       await Promise.all(this.reads.splice(0));
@@ -52,11 +91,62 @@ export class Player {
     return { ...style, blend: erasing ? undefined : blend, channels: letters || undefined };
   }
 
+  /** An alpha test of a computed float could go either way, so there alpha is left as it is. */
+  #forFloats({ blend, tint, filter, ...style }) {
+    const tests = blend === 'threshold' || blend === 'cutout';
+    return {
+      ...style,
+      blend: BOUNDED[blend] ?? blend,
+      tint: tint?.map((byte, i) => (tests && i === 3 ? 1 : byte / 255)),
+      filter: tests ? undefined : filter,
+    };
+  }
+
   /** Keeps a wrapped patch within the limit on its size. */
   #style({ twin }, style) {
-    return this.#fit(
+    const fitted = this.#fit(
       Math.min(twin.cpu.width, twin.cpu.height) < 24 ? { ...style, wrap: false } : style,
     );
+    return this.float ? this.#forFloats(fitted) : fitted;
+  }
+
+  /**
+   * Tells the model of the next write, which covers what `draw(mask)` does. An inexact one that covers
+   * nothing may or may not open a step, so a fill of one texel opens it first.
+   */
+  #willWrite(side, draw, inexact = false) {
+    const model = side.history?.model;
+    if (!model) return;
+    const tiles = model.tilesUnder(draw);
+    if (inexact && tiles.size === 0 && !model.isOpen) {
+      this.fill(side, { colour: [1, 2, 3, 4], rect: { x: 0, y: 0, width: 1, height: 1 } });
+    }
+    model.write(tiles, inexact);
+  }
+
+  #apply(side, source, options) {
+    const draw = (mask) => reference.apply(mask, ...silhouette(source.cpu, options));
+    this.#willWrite(side, draw, isResampled(options));
+    side.twin.apply(source, options);
+  }
+
+  /**
+   * Floats are within their tolerance after each patch, and later patches could magnify that. So computed
+   * texels are checked at once, and the model goes on from the GPU's.
+   */
+  async #adoptFloats({ twin }, patches = 1) {
+    if (!this.float) return;
+    this.#finishEncoders();
+    const texels = await twin.gpu.read();
+    assertTexels(texels, twin.cpu, patches * this.tolerance, 'computed texels');
+    twin.cpu.data.set(texels);
+  }
+
+  async #peek(texture, level) {
+    const valueBytes = this.format.match(/\d+/)[0] / 8;
+    const bytes = await this.rig.peek(texture, level, this.channels * valueBytes);
+    if (valueBytes === 2) return Float32Array.from(new Uint16Array(bytes.buffer), halfToFloat);
+    return this.float ? new Float32Array(bytes.buffer) : bytes;
   }
 
   #finishEncoders() {
@@ -65,11 +155,13 @@ export class Player {
     this.rig.patcher.submitted();
   }
 
-  apply(side, { source, x, y, style }) {
-    side.twin.apply(this.#source(source), { x, y, ...this.#style(side, style) });
+  async apply(side, { source, x, y, style }) {
+    const options = { x, y, ...this.#style(side, style) };
+    this.#apply(side, this.#source(source), options);
+    if (computes(options)) await this.#adoptFloats(side);
   }
 
-  applyMany(side, { source, count, seed, style, each }) {
+  async applyMany(side, { source, count, seed, style, each }) {
     const whole = positions(count, 150, 150, seed, 40);
     const xy = seed % 2 ? whole : Float32Array.from(whole, (value) => value * 0.75);
     const next = random(seed);
@@ -80,27 +172,50 @@ export class Player {
     if (each && seed % 3 === 0) options.opacity = list(count, 1);
     if (each && seed % 5 === 0) options.scale = list(count * (1 + (seed % 2)), 2);
     if (each && seed % 7 === 0) options.rotation = list(count, 7);
+    const [image, placement] = silhouette(this.#source(source).cpu, options);
+    const draw = (mask) => reference.applyMany(mask, image, xy, placement);
+    this.#willWrite(side, draw, isResampled(options));
     side.twin.applyMany(this.#source(source), xy, options);
+    if (computes(options)) await this.#adoptFloats(side, count);
   }
 
-  fill({ twin }, { colour, rect }) {
-    twin.fill(colour.slice(0, this.channels), rect);
+  /** Zeros write only where a paged surface has pages, which it surely has under any other value. */
+  fill(side, { colour, rect }) {
+    const texel = colour.slice(0, this.channels).map((byte) => (this.float ? byte / 255 : byte));
+    const skips = side.sparse && !texel.some(Boolean);
+    const draw = (mask) => {
+      reference.fill(mask, [255], rect);
+      if (skips)
+        mask.data.set(mask.data.map((it, i) => side.twin.cpu.data[i * this.channels] && it));
+    };
+    this.#willWrite(side, draw, skips);
+    side.twin.fill(texel, rect);
   }
 
   save({ twin, saved }, { rect }) {
     saved.push(twin.save(rect));
   }
 
-  restore({ twin, saved }, { index }) {
+  restore(side, { index }) {
+    const { twin, saved } = side;
     if (saved.length === 0) return;
-    twin.restore(saved[index % saved.length]);
+    const chosen = saved[index % saved.length];
+    this.#willWrite(side, (mask) => reference.fill(mask, [255], chosen.cpu.rect));
+    twin.restore(chosen);
     if (index > 8) saved.splice(index % saved.length, 1)[0].gpu.destroy();
   }
 
-  strips({ twin }, { strips, shift }) {
-    twin.paintStrips(
-      strips.map((it) => ({ ...it, x: it.x + shift, source: this.#source(it.source) })),
-    );
+  async strips(side, { strips, shift }) {
+    const placed = strips.map((it) => ({
+      ...it,
+      x: it.x + shift,
+      source: this.#source(it.source),
+    }));
+    const [source] = silhouette({ width: 1, height: 1 });
+    const outlines = placed.map(({ x, height, offset }) => ({ x, height, offset, source, u: 0 }));
+    this.#willWrite(side, (mask) => reference.paintStrips(mask, outlines));
+    side.twin.paintStrips(placed);
+    await this.#adoptFloats(side);
   }
 
   update(_, { index, seed }) {
@@ -127,25 +242,20 @@ export class Player {
   }
 
   commit({ history }) {
-    if (history?.gpu.commit()) history.cpu.commit();
+    assert.strictEqual(history?.gpu.commit(), history?.model.commit(), 'commit');
   }
 
   undo({ history }) {
-    if (!history) return;
-    if (history.gpu.undoCount > history.cpu.undoCount) history.cpu.commit();
-    assert.strictEqual(history.gpu.undo(), history.cpu.undo());
+    assert.strictEqual(history?.gpu.undo(), history?.model.undo(), 'undo');
   }
 
   redo({ history }) {
-    if (!history) return;
-    const open = history.gpu.undoCount > history.cpu.undoCount;
-    assert.strictEqual(history.gpu.redo(), !open && history.cpu.redo());
+    assert.strictEqual(history?.gpu.redo(), history?.model.redo(), 'redo');
   }
 
   revert({ history }, { rect }) {
-    if (!history) return;
-    if (history.gpu.undoCount > history.cpu.undoCount) history.cpu.commit();
-    if (history.gpu.revert(rect)) history.cpu.revert(rect);
+    const area = history?.model.isAmbiguous(rect) ? undefined : rect;
+    assert.strictEqual(history?.gpu.revert(area), history?.model.revert(area), 'revert');
   }
 
   async submit({ history }) {
@@ -168,9 +278,9 @@ export class Player {
   }
 
   /** A surface that is made, used and destroyed before the GPU has answered for its memory. */
-  visitor({ twin }, { seed }) {
+  visitor(side, { seed }) {
     const visitor = this.rig.surface(noise(9, 9, seed, this.format));
-    twin.apply(visitor, { x: seed % 50, y: seed % 31 });
+    this.#apply(side, visitor, { x: seed % 50, y: seed % 31 });
     visitor.gpu.destroy();
     if (this.encoders.length === 0) this.rig.patcher.submit();
   }
@@ -185,13 +295,19 @@ export class Player {
   }
 
   /** The read is left running while a write lands, which it must not see. */
-  async read({ twin }, command) {
+  async read(side, command) {
+    const { twin } = side;
     this.#finishEncoders();
     const level = Math.min(command.level, twin.gpu.mipLevelCount - 1);
     const expected = reference.mips(reference.crop(twin.cpu))[level];
     const reading = twin.gpu.read({ level });
-    twin.apply(this.sources[0], { x: 1, y: twin.cpu.height - 2 });
-    assertTexels(await reading, expected, 0, `texels read from level ${level}`);
+    this.#apply(side, this.sources[0], { x: 1, y: twin.cpu.height - 2 });
+    assertTexels(
+      await reading,
+      expected,
+      level && this.tolerance,
+      `texels read from level ${level}`,
+    );
   }
 
   /** What the textures show, preview and all, at every level. */
@@ -204,10 +320,11 @@ export class Player {
       for (const { rect, texture } of gpu.pages?.({ level }) ?? [
         { rect: expected, texture: gpu.texture },
       ]) {
-        const data = await this.rig.peek(texture, gpu.pages ? 0 : level, this.channels);
+        const data = await this.#peek(texture, gpu.pages ? 0 : level);
         reference.apply(seen, { ...cpu, ...rect, data }, { x: rect.x, y: rect.y });
       }
-      assertTexels(seen.data, expected, 0, `texels shown at level ${level}`);
+      const tolerance = preview || level > 0 ? this.tolerance : 0;
+      assertTexels(seen.data, expected, tolerance, `texels shown at level ${level}`);
     }
   }
 }

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { TOLERANCE } from '../support/rig.ts';
 import { program } from './commands.ts';
 import { Player } from './player.ts';
 
@@ -65,5 +66,12 @@ export const properties = Object.fromEntries([
   ...OTHER_FORMATS.map((format, i) => [
     `everything on ${format}`,
     property({ brushes: true, paged: true }, Object.values(PATHS)[i % 4], format),
+  ]),
+  ...Object.keys(TOLERANCE).flatMap((format, i) => [
+    [`plain patches on ${format}`, property({ paged: true }, Object.values(PATHS)[i + 1], format)],
+    [
+      `everything on ${format}`,
+      property({ brushes: true, paged: true }, Object.values(PATHS)[i], format),
+    ],
   ]),
 ]);
