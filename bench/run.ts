@@ -4,7 +4,7 @@ import { type Choices, commandFor } from './choices.ts';
 import { type Scale, sizesFor } from './loads/scale.ts';
 import type { Session } from './measure/measure.ts';
 import { Rig, UNNAMED } from './measure/rig.ts';
-import type { Effort } from './measure/rounds.ts';
+import type { Sampling } from './measure/rounds.ts';
 import { IN_FIREFOX } from './measure/wait.ts';
 import { type AdapterInfo, FORMAT, type Results, VERSION } from './report/results.ts';
 import { judge } from './report/targets.ts';
@@ -12,7 +12,7 @@ import { execute, type Progress } from './steps/execute.ts';
 import { listSteps } from './steps/list.ts';
 
 /** What a run is asked for. It is plain data, so that it can be sent to another process. */
-export interface Order {
+export interface RunRequest {
   readonly choices: Choices;
   /** When the budget ends, by `Date.now()`. */
   readonly deadline?: number | undefined;
@@ -20,7 +20,7 @@ export interface Order {
   readonly earlier?: Results | undefined;
 }
 
-export interface RunOptions extends Order {
+export interface RunOptions extends RunRequest {
   readonly gpu: GPU;
   readonly host: string;
   /** The name of a software adapter that gives none, where the host knows it. */
@@ -31,10 +31,10 @@ export interface RunOptions extends Order {
   onProgress?(progress: Progress): void | Promise<void>;
 }
 
-const THOROUGH: Effort = { samples: 9, roundMs: 150 };
+const THOROUGH: Sampling = { samples: 9, roundMs: 150 };
 /** A software adapter has no clocks to raise, and its batches are long. */
-const SOFTWARE: Effort = { samples: 5, roundMs: 80 };
-const QUICK: Effort = { samples: 3, roundMs: 30 };
+const SOFTWARE: Sampling = { samples: 5, roundMs: 80 };
+const QUICK: Sampling = { samples: 3, roundMs: 30 };
 
 export async function run(options: RunOptions): Promise<Results> {
   const { gpu, host, choices, earlier, deadline, signal, peers = [] } = options;

@@ -1,4 +1,4 @@
-// Node's half of a run in a headless browser.
+// The part in Node of a run in a headless browser.
 
 import type { Page } from 'puppeteer';
 import { serve } from '../../scripts/serve.ts';
@@ -8,10 +8,10 @@ import type { Flags } from '../shell/flags.ts';
 import type { Launch } from '../shell/supervise.ts';
 import { nameOfOnlyDriver, openChrome, openFirefox } from './open.ts';
 
-/** Runs each order in a new browser. */
+/** Runs each request in a new browser. */
 const browserWorker =
   (open: () => Promise<Page>): Launch =>
-  (order, send) => {
+  (request, send) => {
     const opening = open();
     const failed = (error: Error): void => {
       const { message } = error;
@@ -24,7 +24,7 @@ const browserWorker =
         await page.exposeFunction('tellSupervisor', send);
         const version = (await page.browser().version()).replace('firefox', 'Firefox');
         const setting = { host: `Headless ${version}, ${processor()}`, driver: nameOfOnlyDriver() };
-        await page.evaluate((options) => runOrder(options), { ...order, ...setting });
+        await page.evaluate((options) => runRequest(options), { ...request, ...setting });
       })
       .catch(failed);
     // A browser that failed to open has been reported already.

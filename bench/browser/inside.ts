@@ -1,4 +1,4 @@
-// The headless page's half: it runs what drive.ts asks for.
+// The part of a run inside the headless page: it runs what drive.ts asks for.
 
 import { PEERS } from '../contenders/peers.ts';
 import type { RunOptions } from '../run.ts';
@@ -6,9 +6,9 @@ import type { Message } from '../shell/supervise.ts';
 import { work } from '../work.ts';
 
 declare global {
-  var runOrder: (options: Omit<RunOptions, 'gpu'>) => Promise<void>;
+  var runRequest: (options: Omit<RunOptions, 'gpu'>) => Promise<void>;
   var tellSupervisor: (message: Message) => Promise<void>;
 }
 
-globalThis.runOrder = (options) =>
+globalThis.runRequest = (options) =>
   work({ ...options, gpu: navigator.gpu, peers: PEERS }, tellSupervisor);

@@ -1,6 +1,6 @@
 import type { Image } from 'texpatch/reference';
 import type { PatchJob } from '../inputs/jobs.ts';
-import { groundRects, groundTile } from '../inputs/noise.ts';
+import { backdropRects, backdropTile } from '../inputs/noise.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { Contender } from '../measure/trial.ts';
 import { CANVAS } from '../report/names.ts';
@@ -15,11 +15,11 @@ export const canvas: Contender<PatchJob> = {
   takes: ({ blend, mips }) => (blend === 'replace' || blend === 'over') && !mips,
   async open(_stage, job) {
     const element = new OffscreenCanvas(job.width, job.height);
-    // Said outright, or Chrome takes the canvas off the GPU after a few reads.
+    // Without this explicit hint, Chrome takes the canvas off the GPU after a few reads.
     const context = element.getContext('2d', { willReadFrequently: false });
     if (!context) throw new Error('The browser gave no 2D context.');
-    const tile = imageData(groundTile());
-    for (const { x, y } of groundRects(job.width, job.height)) context.putImageData(tile, x, y);
+    const tile = imageData(backdropTile());
+    for (const { x, y } of backdropRects(job.width, job.height)) context.putImageData(tile, x, y);
     const bitmap = await createImageBitmap(imageData(job.source));
     const { width, height } = bitmap;
     const replaces = job.blend === 'replace';

@@ -2,7 +2,7 @@
 
 import type { PatchJob, Size } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
-import type { Stage } from '../measure/stage.ts';
+import type { TrialScope } from '../measure/scope.ts';
 import type { Contender, Trial } from '../measure/trial.ts';
 import { BARE_COPY, DISPATCHES, STORE_ONLY } from '../report/names.ts';
 import bareCopyCode from '../wgsl/bare_copy.wgsl?raw';
@@ -33,7 +33,10 @@ interface Compiled {
   readonly group: GPUBindGroup;
 }
 
-function compile({ device }: Stage, { label, code, constants = {}, bindings }: Kernel): Compiled {
+function compile(
+  { device }: TrialScope,
+  { label, code, constants = {}, bindings }: Kernel,
+): Compiled {
   const visibility = GPUShaderStage.COMPUTE;
   const layout = device.createBindGroupLayout({
     label,
@@ -50,12 +53,12 @@ function compile({ device }: Stage, { label, code, constants = {}, bindings }: K
 
 /** A trial whose batch is one compute pass. */
 const passTrial = (
-  stage: Stage,
+  scope: TrialScope,
   surface: GPUTexture,
   encode: (pass: GPUComputePassEncoder) => void,
 ): Trial => ({
   batch: (timestampWrites) =>
-    stage.submit((encoder) => {
+    scope.submit((encoder) => {
       const pass = encoder.beginComputePass({
         label: 'batch',
         ...(timestampWrites && { timestampWrites }),
@@ -63,19 +66,19 @@ const passTrial = (
       encode(pass);
       pass.end();
     }),
-  read: stage.reader(surface),
+  read: scope.reader(surface),
 });
 
 /** A trial whose batch is one dispatch. */
 function kernelTrial(
-  stage: Stage,
+  scope: TrialScope,
   surface: GPUTexture,
   kernel: Kernel,
   across: number,
   down: number,
 ): Trial {
-  const { pipeline, group } = compile(stage, kernel);
-  return passTrial(stage, surface, (pass) => {
+  const { pipeline, group } = compile(scope, kernel);
+  return passTrial(scope, surface, (pass) => {
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, group);
     pass.dispatchWorkgroups(across, down);
@@ -86,26 +89,26 @@ function kernelTrial(
 export const bareCopy: Contender<PatchJob> = {
   name: BARE_COPY,
   takes: ({ blend }) => blend === 'replace',
-  open(stage, job) {
+  open(scope, job) {
     const { source, batches } = job;
-    const surface = stage.surface(job);
+    const surface = scope.surface(job);
     const kernel = {
       label: BARE_COPY,
       code: bareCopyCode,
       constants: { X: batches[0][0], Y: batches[0][1] },
-      bindings: [reading(stage.upload(source)), writing(surface)],
+      bindings: [reading(scope.upload(source)), writing(surface)],
     };
-    return kernelTrial(stage, surface, kernel, source.width / 16, source.height / 32);
+    return kernelTrial(scope, surface, kernel, source.width / 16, source.height / 32);
   },
 };
 
 export const storeOnly: Contender<Size> = {
   name: STORE_ONLY,
-  open(stage, size) {
-    const surface = stage.surface(size);
+  open(scope, size) {
+    const surface = scope.surface(size);
     const kernel = { label: STORE_ONLY, code: storeOnlyCode, bindings: [writing(surface)] };
     return kernelTrial(
-      stage,
+      scope,
       surface,
       kernel,
       Math.ceil(size.width / 32),
@@ -119,8 +122,8 @@ export const dispatches: Contender<PatchJob> = {
   name: DISPATCHES,
   mostPatches: 100_000,
   takes: ({ blend, mips }) => blend !== 'threshold' && !mips,
-  open(stage, job) {
-    const { device } = stage;
+  open(scope, job) {
+    const { device } = scope;
     const { source, count } = job;
     const { COPY_DST, STORAGE, UNIFORM } = GPUBufferUsage;
     const buffer = (label: string, size: number, usage: number): GPUBuffer =>
@@ -132,8 +135,8 @@ export const dispatches: Contender<PatchJob> = {
     for (let i = 0; i < count; i++) table[(i * stride) / 4] = i;
     device.queue.writeBuffer(indices, 0, table);
 
-    const surface = stage.surface(job);
-    const texels = stage.upload(source);
+    const surface = scope.surface(job);
+    const texels = scope.upload(source);
     const placement: Binding[] = [
       [{ buffer: { type: 'read-only-storage' } }, { buffer: positions }],
       [{ buffer: { hasDynamicOffset: true } }, { buffer: indices, size: 4 }],
@@ -155,12 +158,12 @@ export const dispatches: Contender<PatchJob> = {
       return [{ label: 'one patch, over', code: overCode, bindings }, storing(scratch)];
     };
     const kernels = (job.blend === 'over' ? blending() : [storing(texels)]).map((kernel) =>
-      compile(stage, kernel),
+      compile(scope, kernel),
     );
     const next = cycle(job.batches);
     const offsets = Uint32Array.from({ length: count }, (_, i) => i * stride);
     const [across, down] = [Math.ceil(source.width / 16), Math.ceil(source.height / 32)];
-    return passTrial(stage, surface, (pass) => {
+    return passTrial(scope, surface, (pass) => {
       device.queue.writeBuffer(positions, 0, next());
       for (let i = 0; i < count; i++) {
         for (const { pipeline, group } of kernels) {

@@ -8,14 +8,14 @@ export const copies: Contender<PatchJob> = {
   name: COPIES,
   mostPatches: 100_000,
   takes: ({ blend, mips }) => blend === 'replace' && !mips,
-  open(stage, job) {
-    const from = { texture: stage.upload(job.source) };
-    const to = { texture: stage.surface(job), origin: { x: 0, y: 0 } };
+  open(scope, job) {
+    const from = { texture: scope.upload(job.source) };
+    const to = { texture: scope.surface(job), origin: { x: 0, y: 0 } };
     const size = { width: job.source.width, height: job.source.height };
     const next = cycle(job.batches);
     return {
       batch: (stamps) =>
-        stage.submit((encoder) => {
+        scope.submit((encoder) => {
           // Only a pass can write a timestamp, so an empty one stands at each end.
           const stamp = (end: 'beginningOfPassWriteIndex' | 'endOfPassWriteIndex'): void => {
             if (!stamps) return;
@@ -31,7 +31,7 @@ export const copies: Contender<PatchJob> = {
           }
           stamp('endOfPassWriteIndex');
         }),
-      read: stage.reader(to.texture),
+      read: scope.reader(to.texture),
     };
   },
 };

@@ -8,10 +8,10 @@ import { LOOP } from '../report/names.ts';
  */
 export const loop: Contender<StripJob> = {
   name: LOOP,
-  open(stage, job) {
+  open(scope, job) {
     const { width, height, source, heights, u } = job;
     const { width: stride, height: rows } = source;
-    const texture = stage.surface(job);
+    const texture = scope.surface(job);
     const texels = new Uint32Array(source.data.buffer);
     const frame = new Uint32Array(width * height);
     const at = new Int32Array(width);
@@ -37,9 +37,9 @@ export const loop: Contender<StripJob> = {
       batch() {
         paint();
         const layout = { bytesPerRow: 4 * width };
-        stage.device.queue.writeTexture({ texture }, frame, layout, [width, height]);
+        scope.device.queue.writeTexture({ texture }, frame, layout, [width, height]);
       },
-      read: stage.reader(texture),
+      read: scope.reader(texture),
     };
   },
 };

@@ -17,11 +17,11 @@ export const pixi: Contender<PatchJob> = {
   name: PIXI,
   mostPatches: 100_000,
   takes: ({ blend, mips }) => (blend === 'replace' || blend === 'over') && !mips,
-  async open(stage, job) {
-    const { adapter, device } = stage;
+  async open(scope, job) {
+    const { adapter, device } = scope;
     const renderer = new WebGPURenderer();
     await renderer.init({ gpu: { adapter, device }, width: 1, height: 1 });
-    const surface = stage.surface(job);
+    const surface = scope.surface(job);
     const target = new Texture({ source: new ExternalSource({ resource: surface, renderer }) });
     target.source.format = 'rgba8unorm';
 
@@ -52,7 +52,7 @@ export const pixi: Contender<PatchJob> = {
         }
         renderer.render({ container, target, clear: false });
       },
-      read: stage.reader(surface),
+      read: scope.reader(surface),
       close() {
         container.destroy({ children: true });
         renderer.destroy();

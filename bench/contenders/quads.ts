@@ -12,12 +12,12 @@ const OVER: GPUBlendState = {
 /** One draw cannot be interrupted on every GPU, so a very long one could trip the watchdog. */
 const MOST_INSTANCES = 2 ** 17;
 
-/** The rasteriser's way: one render pass, and an instance per patch. */
+/** Draws with the rasteriser: one render pass, and an instance per patch. */
 export const quads: Contender<PatchJob> = {
   name: QUADS,
   takes: ({ blend, mips }) => blend !== 'threshold' && !mips,
-  open(stage, job) {
-    const { device } = stage;
+  open(scope, job) {
+    const { device } = scope;
     const { width, height, blend, count, source } = job;
     const label = QUADS;
     const module = device.createShaderModule({ label, code });
@@ -41,17 +41,17 @@ export const quads: Contender<PatchJob> = {
         targets: [{ format: 'rgba8unorm', ...(blend === 'over' && { blend: OVER }) }],
       },
     });
-    const entries = [{ binding: 0, resource: stage.upload(source).createView() }];
+    const entries = [{ binding: 0, resource: scope.upload(source).createView() }];
     const group = device.createBindGroup({ label, layout, entries });
     const usage = GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST;
     const positions = device.createBuffer({ label, size: 8 * count, usage });
-    const surface = stage.surface(job);
+    const surface = scope.surface(job);
     const target = { view: surface.createView(), loadOp: 'load', storeOp: 'store' } as const;
     const next = cycle(job.batches);
 
     return {
       batch: (timestampWrites) =>
-        stage.submit((encoder) => {
+        scope.submit((encoder) => {
           device.queue.writeBuffer(positions, 0, next());
           const pass = encoder.beginRenderPass({
             label,
@@ -66,7 +66,7 @@ export const quads: Contender<PatchJob> = {
           }
           pass.end();
         }),
-      read: stage.reader(surface),
+      read: scope.reader(surface),
     };
   },
 };

@@ -2,9 +2,9 @@
 
 import { History, Patcher, type Surface } from 'texpatch';
 import { runtimeOf } from '../../src/api/patcher.ts';
-import type { PatchJob, Size, StripJob, Upkeep } from '../inputs/jobs.ts';
+import type { PatchJob, Size, StripJob, SurfaceFeatures } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
-import type { Stage } from '../measure/stage.ts';
+import type { TrialScope } from '../measure/scope.ts';
 import type { Contender, Trial } from '../measure/trial.ts';
 import { NO_HISTORY, OURS } from '../report/names.ts';
 
@@ -12,7 +12,7 @@ import { NO_HISTORY, OURS } from '../report/names.ts';
 type Recorder = (history: History | undefined) => void;
 
 /** A new patcher, with the values that the tuning sweep is trying. */
-export function createPatcher({ device, tuning }: Stage): Patcher {
+export function createPatcher({ device, tuning }: TrialScope): Patcher {
   const patcher = new Patcher(device);
   Object.assign(runtimeOf(patcher).tuning, tuning);
   return patcher;
@@ -20,18 +20,18 @@ export function createPatcher({ device, tuning }: Stage): Patcher {
 
 /** A trial on a surface of noise. `prepare` does the set-up, off the clock. */
 export function patcherTrial(
-  stage: Stage,
-  job: Size & Upkeep,
+  scope: TrialScope,
+  job: Size & SurfaceFeatures,
   prepare: (surface: Surface) => Recorder,
 ): Trial {
-  const patcher = createPatcher(stage);
-  const surface = patcher.wrap(stage.surface(job));
+  const patcher = createPatcher(scope);
+  const surface = patcher.wrap(scope.surface(job));
   const record = prepare(surface);
   let history: History | undefined;
 
   function submit(timestampWrites?: GPUComputePassTimestampWrites): void {
-    if (stage.dry) {
-      const encoder = stage.device.createCommandEncoder({ label: 'dropped' });
+    if (scope.dry) {
+      const encoder = scope.device.createCommandEncoder({ label: 'dropped' });
       patcher.encode(encoder);
       encoder.finish();
       patcher.submitted();
@@ -51,15 +51,15 @@ export function patcherTrial(
       if (job.history) history = new History(surface, { budget: job.history });
       submit();
     },
-    read: stage.reader(surface.texture),
+    read: scope.reader(surface.texture),
     close: () => patcher.destroy(),
   };
 }
 
 export const patches: Contender<PatchJob> = {
   name: OURS,
-  open: (stage, job) =>
-    patcherTrial(stage, job, (surface) => {
+  open: (scope, job) =>
+    patcherTrial(scope, job, (surface) => {
       const { blend, count, separate } = job;
       const source = surface.patcher.createSource(job.source);
       const next = cycle(job.batches);
@@ -80,13 +80,13 @@ export const patches: Contender<PatchJob> = {
 /** The same batches with no undo history, to show what one costs. */
 export const withoutHistory: Contender<PatchJob> = {
   name: NO_HISTORY,
-  open: (stage, { history, ...job }) => patches.open(stage, job),
+  open: (scope, { history, ...job }) => patches.open(scope, job),
 };
 
 export const strips: Contender<StripJob> = {
   name: OURS,
-  open: (stage, job) =>
-    patcherTrial(stage, job, (surface) => {
+  open: (scope, job) =>
+    patcherTrial(scope, job, (surface) => {
       const sources = [surface.patcher.createSource(job.source)];
       return () => surface.paintStrips({ sources, height: job.heights, u: job.u });
     }),

@@ -1,15 +1,15 @@
 import { ExternalTexture, Vector2, WebGPURenderer } from 'three/webgpu';
 import type { PatchJob } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
-import type { Stage } from '../measure/stage.ts';
+import type { TrialScope } from '../measure/scope.ts';
 import type { Contender, Trial } from '../measure/trial.ts';
 import { THREE, THREE_MIPS } from '../report/names.ts';
 
 /** `renderer.copyTextureToTexture`, between textures that are on the GPU already. It cannot blend. */
-async function open(stage: Stage, job: PatchJob, automaticMips: boolean): Promise<Trial> {
-  const renderer = await new WebGPURenderer({ device: stage.device }).init();
-  const surface = stage.surface(job);
-  const [from, to] = [stage.upload(job.source), surface].map((texture) => {
+async function open(scope: TrialScope, job: PatchJob, automaticMips: boolean): Promise<Trial> {
+  const renderer = await new WebGPURenderer({ device: scope.device }).init();
+  const surface = scope.surface(job);
+  const [from, to] = [scope.upload(job.source), surface].map((texture) => {
     const image = { width: texture.width, height: texture.height };
     const generateMipmaps = automaticMips && texture === surface;
     return Object.assign(new ExternalTexture(texture), { image, generateMipmaps });
@@ -23,7 +23,7 @@ async function open(stage: Stage, job: PatchJob, automaticMips: boolean): Promis
         renderer.copyTextureToTexture(from, to, null, position.set(xy[i], xy[i + 1]));
       }
     },
-    read: stage.reader(surface),
+    read: scope.reader(surface),
     close: () => renderer.dispose(),
   };
 }
@@ -33,12 +33,12 @@ export const three: Contender<PatchJob> = {
   name: THREE,
   mostPatches: 10_000,
   takes: ({ blend }) => blend === 'replace',
-  open: (stage, job) => open(stage, job, false),
+  open: (scope, job) => open(scope, job, false),
 };
 
 /** The default for a texture with mips: every copy rebuilds them all. */
 export const threeWithMips: Contender<PatchJob> = {
   name: THREE_MIPS,
   takes: ({ blend, mips = false }) => blend === 'replace' && mips,
-  open: (stage, job) => open(stage, job, true),
+  open: (scope, job) => open(scope, job, true),
 };

@@ -7,14 +7,14 @@ export interface Size {
   readonly height: number;
 }
 
-/** What a surface keeps up besides its texels. */
-export interface Upkeep {
+/** What a surface maintains besides its texels: mips and undo. */
+export interface SurfaceFeatures {
   readonly mips?: boolean;
   /** The budget, in bytes, of an undo history. */
   readonly history?: number;
 }
 
-export interface PatchJob extends Size, Upkeep {
+export interface PatchJob extends Size, SurfaceFeatures {
   readonly source: Image;
   readonly blend: 'replace' | 'threshold' | 'cutout' | 'over';
   /** How many patches a batch has. */

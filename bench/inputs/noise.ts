@@ -20,7 +20,10 @@ export function random(seed: number): () => number {
   return () => next() / 2 ** 32;
 }
 
-/** A square of random bytes, alpha included, so that no blend or texture compression has it easy. */
+/**
+ * A square of random bytes, alpha included, so that no blend takes a shortcut and no texture
+ * compresses.
+ */
 export function noise(side: number, seed: number): Image {
   const image = createImage({ width: side, height: side });
   const texels = new Uint32Array(image.data.buffer);
@@ -32,14 +35,14 @@ export function noise(side: number, seed: number): Image {
 let tile: Image | undefined;
 
 /** Every surface starts as this tile, repeated. Its side is prime, so it lines up with nothing. */
-export function groundTile(): Image {
+export function backdropTile(): Image {
   tile ??= noise(509, 1);
   return tile;
 }
 
 /** A rectangle of a surface as it starts. */
-export function ground({ x, y, width, height }: Rect): Image {
-  const { width: side, data } = groundTile();
+export function backdrop({ x, y, width, height }: Rect): Image {
+  const { width: side, data } = backdropTile();
   const image = createImage({ width, height });
   const [from, to] = [new Uint32Array(data.buffer), new Uint32Array(image.data.buffer)];
   for (let row = 0; row < height; row++) {
@@ -51,8 +54,8 @@ export function ground({ x, y, width, height }: Rect): Image {
 }
 
 /** Where the copies of the tile lie on a surface. */
-export function groundRects(width: number, height: number): Rect[] {
-  const side = groundTile().width;
+export function backdropRects(width: number, height: number): Rect[] {
+  const side = backdropTile().width;
   const rects: Rect[] = [];
   for (let y = 0; y < height; y += side) {
     for (let x = 0; x < width; x += side) {

@@ -66,8 +66,8 @@ export function brushLoad({ side, huge }: Scale): Load {
       return [
         {
           name: OURS,
-          open: (stage) =>
-            patcherTrial(stage, job, (surface) => {
+          open: (scope) =>
+            patcherTrial(scope, job, (surface) => {
               const brush = surface.patcher.createSource(image);
               const next = cycle(frames);
               return (history) => {

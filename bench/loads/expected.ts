@@ -3,9 +3,9 @@
 
 import type { ApplyOptions, Rect } from 'texpatch';
 import { apply, type Image, mips } from 'texpatch/reference';
-import type { PatchJob, Size, Upkeep } from '../inputs/jobs.ts';
-import { ground, random } from '../inputs/noise.ts';
-import type { Sample } from '../measure/trial.ts';
+import type { PatchJob, Size, SurfaceFeatures } from '../inputs/jobs.ts';
+import { backdrop, random } from '../inputs/noise.ts';
+import type { ExpectedWindow } from '../measure/trial.ts';
 
 export type Point = readonly [x: number, y: number];
 
@@ -37,11 +37,11 @@ function windowsAt(surface: Size, points: readonly Point[]): Rect[] {
 }
 
 /** What `draw` gives for each window, and any mips of that. */
-export function samplesAt(
-  surface: Size & Upkeep,
+export function expectWindows(
+  surface: Size & SurfaceFeatures,
   points: readonly Point[],
   draw: (window: Rect) => Image,
-): Sample[] {
+): ExpectedWindow[] {
   return windowsAt(surface, points).flatMap((window) => {
     const image = draw(window);
     return (surface.mips ? mips(image).slice(0, LEVELS + 1) : [image]).map(
@@ -56,12 +56,12 @@ export function samplesAt(
 
 /** Patches of equally large sources in turn, none scaled up, on a surface that starts as `start`. */
 export function expectPatches(
-  surface: Size & Upkeep,
+  surface: Size & SurfaceFeatures,
   sources: readonly Image[],
   xy: ArrayLike<number>,
   styleOf: (index: number) => ApplyOptions,
-  start: (window: Rect) => Image = ground,
-): Sample[] {
+  start: (window: Rect) => Image = backdrop,
+): ExpectedWindow[] {
   const [{ width, height }] = sources;
   const count = xy.length / 2;
   // From the first patch's top left corner to the last one's bottom right.
@@ -69,7 +69,7 @@ export function expectPatches(
     const at = 2 * Math.round(share * (count - 1));
     return [xy[at] + share * width, xy[at + 1] + share * height];
   });
-  return samplesAt(surface, points, (window) => {
+  return expectWindows(surface, points, (window) => {
     const image = start(window);
     for (let i = 0; i < count; i++) {
       const x = xy[2 * i] - window.x;
@@ -81,5 +81,5 @@ export function expectPatches(
   });
 }
 
-export const expectJob = (job: PatchJob): Sample[] =>
+export const expectJob = (job: PatchJob): ExpectedWindow[] =>
   expectPatches(job, [job.source], job.batches[0], () => ({ blend: job.blend }));

@@ -3,20 +3,20 @@
 import type { Rect, Saved, Surface } from 'texpatch';
 import { bareCopy } from '../contenders/compute.ts';
 import { patcherTrial } from '../contenders/texpatch.ts';
-import { ground } from '../inputs/noise.ts';
-import type { Stage } from '../measure/stage.ts';
+import { backdrop } from '../inputs/noise.ts';
+import type { TrialScope } from '../measure/scope.ts';
 import type { Load, Trial } from '../measure/trial.ts';
 import { OURS } from '../report/names.ts';
-import { type Point, samplesAt } from './expected.ts';
+import { expectWindows, type Point } from './expected.ts';
 import { patchLoad } from './patches.ts';
 import { FULL_SIDE, type Scale } from './scale.ts';
 
 const SPOILT = [255, 0, 255, 255];
 
-function saving(stage: Stage, side: number, rect: Rect): Trial {
+function saving(scope: TrialScope, side: number, rect: Rect): Trial {
   let saved: Saved | undefined;
   let edited: Surface;
-  const trial = patcherTrial(stage, { width: side, height: side }, (surface) => {
+  const trial = patcherTrial(scope, { width: side, height: side }, (surface) => {
     edited = surface;
     return () => {
       saved?.destroy();
@@ -35,8 +35,8 @@ function saving(stage: Stage, side: number, rect: Rect): Trial {
   };
 }
 
-const restoring = (stage: Stage, side: number, rect: Rect): Trial =>
-  patcherTrial(stage, { width: side, height: side }, (surface) => {
+const restoring = (scope: TrialScope, side: number, rect: Rect): Trial =>
+  patcherTrial(scope, { width: side, height: side }, (surface) => {
     const saved = surface.save(rect);
     surface.fill(SPOILT, rect);
     return () => surface.restore(saved);
@@ -61,8 +61,8 @@ export function largeLoads(scale: Scale): Load[] {
       entries: () => [
         {
           name: OURS,
-          open: (stage: Stage) => open(stage, side, rect),
-          expected: () => samplesAt({ width: side, height: side }, points, ground),
+          open: (scope: TrialScope) => open(scope, side, rect),
+          expected: () => expectWindows({ width: side, height: side }, points, backdrop),
         },
       ],
     })),

@@ -30,8 +30,8 @@ export function mixedLoad(scale: Scale): Load {
       return [
         {
           name: OURS,
-          open: (stage) =>
-            patcherTrial(stage, size, (surface) => {
+          open: (scope) =>
+            patcherTrial(scope, size, (surface) => {
               const sources = images.map((image) => surface.patcher.createSource(image));
               return () => {
                 for (let i = 0; i < count; i++) {

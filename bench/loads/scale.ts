@@ -9,9 +9,12 @@ export const SIDES = [256, 512, 1024, 2048, 4096, FULL_SIDE];
 
 /** How large the loads are, and who takes part besides the contenders that run everywhere. */
 export interface Scale {
-  /** Stands for 8192. Counts shrink with its area, so patches lie as deep as at full size. */
+  /**
+   * The side that is used in place of 8192. Counts shrink with its area, so patches lie as deep as
+   * at full size.
+   */
   readonly side: number;
-  /** Stands for 16384. */
+  /** The side that is used in place of 16384. */
   readonly huge: number;
   /** Whether the growth curves are run. */
   readonly curves: boolean;

@@ -21,17 +21,17 @@ export function startupLoad({ side }: Scale): Load {
     entries: () => [
       {
         name: OURS,
-        open(stage) {
+        open(scope) {
           let surface: Surface | undefined;
           return {
             batch() {
-              const patcher = createPatcher(stage);
-              surface = stage.uncounted(() => patcher.createSurface(size));
+              const patcher = createPatcher(scope);
+              surface = scope.uncounted(() => patcher.createSurface(size));
               surface.apply(patcher.createSource(image), { x, y });
               patcher.submit();
             },
             read: async (rect, level) =>
-              surface ? stage.reader(surface.texture)(rect, level) : [],
+              surface ? scope.reader(surface.texture)(rect, level) : [],
             close: () => surface?.patcher.destroy(),
           };
         },

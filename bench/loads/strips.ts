@@ -7,8 +7,8 @@ import { loop } from '../contenders/loop.ts';
 import { strips } from '../contenders/texpatch.ts';
 import type { StripJob } from '../inputs/jobs.ts';
 import { noise } from '../inputs/noise.ts';
-import { enter, type Load, type Sample } from '../measure/trial.ts';
-import { type Point, samplesAt } from './expected.ts';
+import { type ExpectedWindow, enter, type Load } from '../measure/trial.ts';
+import { expectWindows, type Point } from './expected.ts';
 import { FULL_SIDE, type Scale } from './scale.ts';
 
 function painted({ height, source, heights, u }: StripJob, window: Rect): Image {
@@ -34,8 +34,8 @@ export function stripLoad({ side }: Scale): Load {
   const points = [0, 0.5, 1].map((share): Point => [share * width, share * height]);
   const expecting =
     (draw: typeof painted) =>
-    (job: StripJob): Sample[] =>
-      samplesAt(job, points, (window) => draw(job, window));
+    (job: StripJob): ExpectedWindow[] =>
+      expectWindows(job, points, (window) => draw(job, window));
   return {
     name: 'strips',
     size: `${width}×${height}`,

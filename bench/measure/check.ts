@@ -1,11 +1,11 @@
 import type { Check } from '../report/results.ts';
-import type { Sample, Trial } from './trial.ts';
+import type { ExpectedWindow, Trial } from './trial.ts';
 
 /** Compares what a trial drew with what was expected, byte for byte. */
-export async function check(trial: Trial, samples: readonly Sample[]): Promise<Check> {
-  const outputs = await Promise.all(samples.map(({ rect, level }) => trial.read(rect, level)));
+export async function check(trial: Trial, windows: readonly ExpectedWindow[]): Promise<Check> {
+  const outputs = await Promise.all(windows.map(({ rect, level }) => trial.read(rect, level)));
   let [texels, wrong, worst] = [0, 0, 0];
-  samples.forEach(({ data }, index) => {
+  windows.forEach(({ data }, index) => {
     const output = outputs[index];
     if (output.length !== data.length) {
       throw new Error(`It gave ${output.length} bytes where ${data.length} were expected.`);

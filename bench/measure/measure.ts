@@ -3,14 +3,14 @@
 import type { Tuning } from '../../src/plan/tuning.ts';
 import type { Figures, Measurement } from '../report/results.ts';
 import { check } from './check.ts';
+import { GpuTimer } from './gpu-timer.ts';
 import { Rig } from './rig.ts';
-import { type Effort, type Round, round, summariseRounds, takeSamples } from './rounds.ts';
+import { type Round, round, type Sampling, summariseRounds, takeSamples } from './rounds.ts';
+import { TrialScope } from './scope.ts';
 import { countCommands } from './spy.ts';
-import { Stage } from './stage.ts';
-import { Stopwatch } from './stopwatch.ts';
 import type { Entry, Load, Trial } from './trial.ts';
 
-export interface Session extends Effort {
+export interface Session extends Sampling {
   readonly gpu: GPU;
   readonly rig: Rig;
   /** Values for texpatch in place of its defaults. */
@@ -29,19 +29,19 @@ const DRY_ROUND_MS = 200;
 
 /** Opens a trial for `use`, frees it after, and throws any WebGPU error that either made. */
 async function withTrial<Found>(
-  stage: Stage,
+  scope: TrialScope,
   entry: Entry,
   use: (trial: Trial) => Promise<Found>,
 ): Promise<Found> {
-  const { device } = stage;
+  const { device } = scope;
   const scopes = ['validation', 'out-of-memory'] as const;
   for (const scope of scopes) device.pushErrorScope(scope);
   const run = async (): Promise<Found> => {
-    const trial = await entry.open(stage);
+    const trial = await entry.open(scope);
     return use(trial).finally(() => trial.close?.());
   };
   const [outcome] = await Promise.allSettled([run()]);
-  stage.close();
+  scope.close();
   // Running out of memory comes first: it makes the validation errors that follow it.
   const error = (await Promise.all(scopes.map(() => device.popErrorScope()))).find(Boolean);
   if (error) throw new Error(error.message);
@@ -49,31 +49,35 @@ async function withTrial<Found>(
   return outcome.value;
 }
 
-async function firstBatch(stage: Stage, trial: Trial, entry: Entry): Promise<[Round, Figures]> {
+async function firstBatch(
+  scope: TrialScope,
+  trial: Trial,
+  entry: Entry,
+): Promise<[Round, Figures]> {
   let commands = 0;
   const batch = (): void => {
-    commands = countCommands(stage.device, () => trial.batch());
+    commands = countCommands(scope.device, () => trial.batch());
   };
-  const first = await round(stage, { ...trial, batch }, 1);
-  if (stage.dry) return [first, { commands }];
+  const first = await round(scope, { ...trial, batch }, 1);
+  if (scope.dry) return [first, { commands }];
   return [first, { check: await check(trial, entry.expected()), first: first.sustained, commands }];
 }
 
 function warm(session: Session, load: Load, entry: Entry): Promise<Sampled> {
-  const stage = new Stage(session.rig, load.mode === 'dry', session.tuning);
-  return withTrial(stage, entry, async (trial) => {
-    const [, figures] = await firstBatch(stage, trial, entry);
-    const watch = session.rig.info.timestamps && !stage.dry ? new Stopwatch(stage) : undefined;
-    const effort = stage.dry ? { ...session, roundMs: DRY_ROUND_MS } : session;
+  const scope = new TrialScope(session.rig, load.mode === 'dry', session.tuning);
+  return withTrial(scope, entry, async (trial) => {
+    const [, figures] = await firstBatch(scope, trial, entry);
+    const timer = session.rig.info.timestamps && !scope.dry ? new GpuTimer(scope) : undefined;
+    const sampling = scope.dry ? { ...session, roundMs: DRY_ROUND_MS } : session;
     const rounds = await takeSamples(
-      effort,
+      sampling,
       load.most ?? MOST_BATCHES,
-      (batches) => round(stage, trial, batches, watch),
+      (batches) => round(scope, trial, batches, timer),
       load.fewest,
-    ).finally(() => watch?.destroy());
+    ).finally(() => timer?.destroy());
     const { batches, js, ...times } = summariseRounds(rounds);
-    const timed = { batches, js, ...(!stage.dry && times) };
-    return { figures: { ...figures, ...timed, bytes: stage.peakBytes }, rounds };
+    const timed = { batches, js, ...(!scope.dry && times) };
+    return { figures: { ...figures, ...timed, bytes: scope.peakBytes }, rounds };
   });
 }
 
@@ -83,12 +87,12 @@ async function cold(session: Session, entry: Entry): Promise<Sampled> {
   const runs: Figures[] = [];
   while (runs.length < session.samples) {
     session.signal?.throwIfAborted();
-    const stage = new Stage(await Rig.open(session.gpu), false, session.tuning);
-    const [first, figures] = await withTrial(stage, entry, (trial) =>
-      firstBatch(stage, trial, entry),
-    ).finally(() => stage.device.destroy());
+    const scope = new TrialScope(await Rig.open(session.gpu), false, session.tuning);
+    const [first, figures] = await withTrial(scope, entry, (trial) =>
+      firstBatch(scope, trial, entry),
+    ).finally(() => scope.device.destroy());
     rounds.push(first);
-    runs.push({ ...figures, bytes: stage.peakBytes, pipelines: stage.pipelines });
+    runs.push({ ...figures, bytes: scope.peakBytes, pipelines: scope.pipelines });
   }
   const shown = runs.find((run) => run.check?.wrong) ?? runs[0];
   return { figures: { ...shown, ...summariseRounds(rounds) }, rounds };

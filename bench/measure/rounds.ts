@@ -1,13 +1,13 @@
 // A round is many batches back to back, and one wait. A sample is one round.
 
 import type { Figures } from '../report/results.ts';
-import type { Stage } from './stage.ts';
+import type { GpuTimer } from './gpu-timer.ts';
+import type { TrialScope } from './scope.ts';
 import { summarise } from './statistics.ts';
-import type { Stopwatch } from './stopwatch.ts';
 import type { Trial } from './trial.ts';
 import { waitFor } from './wait.ts';
 
-export interface Effort {
+export interface Sampling {
   readonly samples: number;
   /** How long a round should last, so that its one wait hardly counts. */
   readonly roundMs: number;
@@ -25,25 +25,25 @@ export interface Round {
 /** A slow contender stops at so many samples, once it has had its share of time. */
 const FEWEST_SAMPLES = 3;
 
-async function settle(stage: Stage, trial: Trial): Promise<void> {
+async function waitUntilIdle(scope: TrialScope, trial: Trial): Promise<void> {
   trial.finish?.();
-  await waitFor(stage.device, stage.device.queue.onSubmittedWorkDone());
+  await waitFor(scope.device, scope.device.queue.onSubmittedWorkDone());
 }
 
 export async function round(
-  stage: Stage,
+  scope: TrialScope,
   trial: Trial,
   batches: number,
-  watch?: Stopwatch,
+  timer?: GpuTimer,
 ): Promise<Round> {
   trial.reset?.();
-  await settle(stage, trial);
+  await waitUntilIdle(scope, trial);
   const start = performance.now();
-  for (let left = batches - 1; left >= 0; left--) trial.batch(watch?.lap(left));
+  for (let left = batches - 1; left >= 0; left--) trial.batch(timer?.lap(left));
   const js = (performance.now() - start) / batches;
-  await settle(stage, trial);
+  await waitUntilIdle(scope, trial);
   const sustained = (performance.now() - start) / batches;
-  return { batches, js, sustained, gpu: await watch?.read(batches) };
+  return { batches, js, sustained, gpu: await timer?.read(batches) };
 }
 
 const lengthOf = (rounds: readonly Round[]): number =>
@@ -54,7 +54,7 @@ const lengthOf = (rounds: readonly Round[]): number =>
  * samples. A trial has had one batch before this, which is warm-up enough if a batch outlasts a round.
  */
 export async function takeSamples(
-  { samples, roundMs, signal }: Effort,
+  { samples, roundMs, signal }: Sampling,
   most: number,
   run: (batches: number) => Promise<Round>,
   fewest = 1,

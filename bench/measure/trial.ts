@@ -2,7 +2,7 @@
 
 import type { Rect } from 'texpatch';
 import type { LoadInfo } from '../report/results.ts';
-import type { Stage } from './stage.ts';
+import type { TrialScope } from './scope.ts';
 
 /** One contender, set up for one load. */
 export interface Trial {
@@ -11,9 +11,9 @@ export interface Trial {
   read(rect: Rect, level: number): Promise<ArrayLike<number>>;
   /** Runs before each round, off the clock. */
   reset?(): void;
-  /** Waits for work that is not on the stage's queue. */
+  /** Waits for work that is not on the scope's queue. */
   finish?(): void;
-  /** Frees what the stage does not. */
+  /** Frees what the trial's scope does not. */
   close?(): void;
 }
 
@@ -23,11 +23,11 @@ export interface Contender<Job> {
   readonly mostPatches?: number;
   /** Whether it can do the job. By default it can. */
   takes?(job: Job): boolean;
-  open(stage: Stage, job: Job): Trial | Promise<Trial>;
+  open(scope: TrialScope, job: Job): Trial | Promise<Trial>;
 }
 
 /** What a rectangle of a mip level must hold after the first batch. */
-export interface Sample {
+export interface ExpectedWindow {
   readonly rect: Rect;
   readonly level: number;
   readonly data: ArrayLike<number>;
@@ -35,8 +35,8 @@ export interface Sample {
 
 export interface Entry {
   readonly name: string;
-  open(stage: Stage): Trial | Promise<Trial>;
-  expected(): readonly Sample[];
+  open(scope: TrialScope): Trial | Promise<Trial>;
+  expected(): readonly ExpectedWindow[];
 }
 
 export interface Load extends LoadInfo {
@@ -57,14 +57,14 @@ export const infoOf = ({ most, fewest, mode, entries, ...info }: Load): LoadInfo
 export function enter<Job>(
   contenders: readonly Contender<Job>[],
   job: Job,
-  expect: (job: Job) => Sample[],
+  expect: (job: Job) => ExpectedWindow[],
 ): Entry[] {
-  let samples: Sample[] | undefined;
+  let windows: ExpectedWindow[] | undefined;
   return contenders
     .filter(({ takes }) => takes?.(job) ?? true)
     .map(({ name, open }) => ({
       name,
-      open: (stage) => open(stage, job),
-      expected: () => (samples ??= expect(job)),
+      open: (scope) => open(scope, job),
+      expected: () => (windows ??= expect(job)),
     }));
 }

@@ -1,4 +1,4 @@
-// Results as SVG, for the page and the docs alike. Both draw on a dark ground.
+// Results as SVG, for the page and the docs alike. Both draw on a dark background.
 
 import * as Plot from '@observablehq/plot';
 import * as names from './names.ts';
@@ -6,7 +6,7 @@ import { rounded, whole } from './numbers.ts';
 import { type LoadResult, labelOf } from './results.ts';
 
 /** Where a chart is drawn. */
-export interface Paper {
+export interface ChartContext {
   readonly document: Document;
   readonly width: number;
 }
@@ -20,10 +20,10 @@ export interface Point {
 }
 
 /** A shape as well as a colour, so that neither has to be told apart alone. */
-export type Look = readonly [colour: string, Plot.SymbolName];
-export type Looks = ReadonlyMap<string, Look>;
+export type SeriesStyle = readonly [colour: string, Plot.SymbolName];
+export type SeriesStyles = ReadonlyMap<string, SeriesStyle>;
 
-const CONTENDERS = new Map<string, Look>([
+const CONTENDERS = new Map<string, SeriesStyle>([
   [names.OURS, ['#ff9f43', 'circle']],
   [names.NO_HISTORY, ['#ffd9ae', 'diamond']],
   [names.BARE_COPY, ['#e9ebf0', 'cross']],
@@ -54,19 +54,19 @@ export const pointsOf = (loads: readonly LoadResult[]): Point[] =>
   );
 
 function plot(
-  paper: Paper,
+  context: ChartContext,
   ariaLabel: string,
-  series: Looks,
+  series: SeriesStyles,
   options: Plot.PlotOptions,
 ): SVGSVGElement {
   const domain = [...series.keys()];
-  const looks = [...series.values()];
+  const styles = [...series.values()];
   const svg = Plot.plot({
-    ...paper,
+    ...context,
     ariaLabel,
     className: 'chart',
-    color: { domain, range: looks.map(([colour]) => colour) },
-    symbol: { domain, range: looks.map(([, symbol]) => symbol) },
+    color: { domain, range: styles.map(([colour]) => colour) },
+    symbol: { domain, range: styles.map(([, symbol]) => symbol) },
     ...options,
   }) as SVGSVGElement;
   svg.setAttribute('font-size', '12');
@@ -80,12 +80,12 @@ function plot(
 function dots(points: readonly Point[], place: Plot.DotOptions): Plot.Markish[] {
   const title = ({ load, series, ms }: Point): string =>
     `${labelOf(load)}, ${series}: ${rounded(ms)} ms`;
-  const look = { ...place, symbol: 'series', r: 4.5, title };
+  const mark = { ...place, symbol: 'series', r: 4.5, title };
   const having = (wanted: boolean): Point[] =>
     points.filter(({ exact }) => exact === wanted).reverse();
   return [
-    Plot.dot(having(false), { ...look, stroke: 'series' }),
-    Plot.dot(having(true), { ...look, fill: 'series' }),
+    Plot.dot(having(false), { ...mark, stroke: 'series' }),
+    Plot.dot(having(true), { ...mark, fill: 'series' }),
   ];
 }
 
@@ -100,20 +100,20 @@ function timeScale(points: readonly Point[]): Plot.ScaleOptions {
 
 /** Plot's own legend is HTML, which an SVG file cannot hold. */
 export function seriesLegend(
-  paper: Paper,
+  context: ChartContext,
   points: readonly Point[],
-  looks: Looks,
+  styles: SeriesStyles,
   columnWidth: number,
 ): SVGSVGElement {
   const present = new Set(points.map(({ series }) => series));
-  const shown = [...looks.keys()].filter((name) => present.has(name));
-  const columns = Math.max(1, Math.floor(paper.width / columnWidth));
+  const shown = [...styles.keys()].filter((name) => present.has(name));
+  const columns = Math.max(1, Math.floor(context.width / columnWidth));
   const rows = Math.max(1, Math.ceil(shown.length / columns));
   const place = {
     x: (_: string, i: number) => i % columns,
     y: (_: string, i: number) => Math.floor(i / columns),
   };
-  return plot(paper, `Legend: ${shown.join('; ')}`, looks, {
+  return plot(context, `Legend: ${shown.join('; ')}`, styles, {
     height: ROW * rows + 8,
     margin: 4,
     marginLeft: 12,
@@ -126,20 +126,20 @@ export function seriesLegend(
   });
 }
 
-export const legend = (paper: Paper, loads: readonly LoadResult[]): SVGSVGElement =>
-  seriesLegend(paper, pointsOf(loads), CONTENDERS, 175);
+export const legend = (context: ChartContext, loads: readonly LoadResult[]): SVGSVGElement =>
+  seriesLegend(context, pointsOf(loads), CONTENDERS, 175);
 
 /** A row for each load and size, or nothing if there are no points. */
 export function rowChart(
-  paper: Paper,
+  context: ChartContext,
   ariaLabel: string,
   points: readonly Point[],
-  looks: Looks,
+  styles: SeriesStyles,
 ): SVGSVGElement | undefined {
   if (points.length === 0) return undefined;
   const place = { x: 'ms', y: ({ load }: Point) => labelOf(load) };
   const domain = [...new Set(points.map(place.y))];
-  return plot(paper, ariaLabel, looks, {
+  return plot(context, ariaLabel, styles, {
     height: LOAD_ROW * domain.length + 74,
     marginTop: 60,
     marginRight: 24,
@@ -160,11 +160,14 @@ export function rowChart(
   });
 }
 
-export const loadChart = (paper: Paper, loads: readonly LoadResult[]): SVGSVGElement | undefined =>
-  rowChart(paper, 'The time of each contender on each load', pointsOf(loads), CONTENDERS);
+export const loadChart = (
+  context: ChartContext,
+  loads: readonly LoadResult[],
+): SVGSVGElement | undefined =>
+  rowChart(context, 'The time of each contender on each load', pointsOf(loads), CONTENDERS);
 
 /** For each growth curve, a line for each contender. */
-export function growthCharts(paper: Paper, loads: readonly LoadResult[]): SVGSVGElement[] {
+export function growthCharts(context: ChartContext, loads: readonly LoadResult[]): SVGSVGElement[] {
   const all = pointsOf(loads);
   const curves = new Set(all.flatMap(({ load }) => load.sweep?.of ?? []));
   return [...curves].map((label) => {
@@ -172,7 +175,7 @@ export function growthCharts(paper: Paper, loads: readonly LoadResult[]): SVGSVG
     const place = { x: ({ load }: Point) => load.sweep?.at, y: 'ms' };
     const ticks = [...new Set(points.map(place.x))];
     const sizes = `${points[0].load.size} to ${points.at(-1)?.load.size}`;
-    return plot(paper, `Time against ${label.toLowerCase()}`, CONTENDERS, {
+    return plot(context, `Time against ${label.toLowerCase()}`, CONTENDERS, {
       height: 280,
       marginTop: 32,
       marginRight: 32,

@@ -2,10 +2,10 @@
 
 import { describeConformance, describeFaults, failedCaseTable, unfinishedTable } from './faults.ts';
 import { headline } from './headline.ts';
-import { pictures } from './pictures.ts';
 import { adapterOf, inNode, kindOf, stemOf } from './published.ts';
 import { candidateTable, rankingTable } from './ranking.ts';
 import { isLavapipe, mainLoads, type Results, toJson } from './results.ts';
+import { svgFiles } from './svg-files.ts';
 import {
   describeRun,
   lossTable,
@@ -29,7 +29,7 @@ const folded = (title: string, table: Table): string[] =>
 /** A run's section of performance.md, and the files that it refers to. */
 function publishRun(results: Results): { text: string; files: Record<string, string> } {
   const stem = stemOf(kindOf(results));
-  const { loads: overview, growth } = pictures(results);
+  const { loads: overview, growth } = svgFiles(results);
   const loads = mainLoads(results.loads);
   const cases = describeConformance(results);
   const faults = describeFaults(results);

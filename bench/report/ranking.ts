@@ -47,7 +47,7 @@ function rankParameter(sweep: readonly TuningResult[]): Ranking {
     sweep.flatMap(({ load }, i) => (isFaster(a[i], b[i]) ? load.name : [])).join(', ');
   const [wins, losses] = [where(best.times, base.times), where(base.times, best.times)];
   const lead = `${rounded(base.mean / best.mean)}× as fast as the default`;
-  // A win on one load is no lead if the others take it back.
+  // A value that wins on one load but not over all of them has no real lead.
   const kept = (base.mean / best.mean) ** sweep.length > SMALLEST_LEAD;
   if (!wins || !kept) return { ...found(`within noise: ${lead}`), withinNoise: true };
   return found(`${lead}; clearly faster on ${wins}${losses && `; clearly slower on ${losses}`}`);

@@ -1,6 +1,6 @@
 // Several runs beside each other, to compare GPUs and browsers.
 
-import { type Look, type Paper, pointsOf, rowChart, seriesLegend } from './charts.ts';
+import { type ChartContext, pointsOf, rowChart, type SeriesStyle, seriesLegend } from './charts.ts';
 import { describeConformance } from './faults.ts';
 import { OURS } from './names.ts';
 import { withSpread } from './numbers.ts';
@@ -14,7 +14,7 @@ export interface NamedRun {
   readonly results: Results;
 }
 
-const LOOKS: readonly Look[] = [
+const STYLES: readonly SeriesStyle[] = [
   ['#ff9f43', 'circle'],
   ['#7db8ff', 'square'],
   ['#5fd39a', 'triangle'],
@@ -26,7 +26,7 @@ const LOOKS: readonly Look[] = [
 ];
 
 /** More runs than this could not be told apart in a chart. */
-export const MOST_RUNS = LOOKS.length;
+export const MOST_RUNS = STYLES.length;
 
 /** Numbered, since two files may have one name. */
 export const titleOf = ({ name }: NamedRun, index: number): string => `${index + 1}. ${name}`;
@@ -38,8 +38,11 @@ function loadOrder(runs: readonly NamedRun[]): (a: LoadResult, b: LoadResult) =>
 }
 
 /** A legend and a chart of texpatch's times, or nothing if no run has any. */
-export function sideBySideCharts(paper: Paper, runs: readonly NamedRun[]): SVGSVGElement[] {
-  const looks = new Map(runs.map((run, i) => [titleOf(run, i), LOOKS[i]]));
+export function sideBySideCharts(
+  context: ChartContext,
+  runs: readonly NamedRun[],
+): SVGSVGElement[] {
+  const styles = new Map(runs.map((run, i) => [titleOf(run, i), STYLES[i]]));
   const order = loadOrder(runs);
   const points = runs
     .flatMap((run, i) =>
@@ -48,8 +51,8 @@ export function sideBySideCharts(paper: Paper, runs: readonly NamedRun[]): SVGSV
         .map((point) => ({ ...point, series: titleOf(run, i) })),
     )
     .sort((a, b) => order(a.load, b.load));
-  const chart = rowChart(paper, 'The time of texpatch in each run', points, looks);
-  return chart ? [seriesLegend(paper, points, looks, 280), chart] : [];
+  const chart = rowChart(context, 'The time of texpatch in each run', points, styles);
+  return chart ? [seriesLegend(context, points, styles, 280), chart] : [];
 }
 
 function describeTime(load: LoadResult | undefined): string {

@@ -77,7 +77,10 @@ export const verdictTable = ({ verdicts }: Results): Table => ({
   ]),
 });
 
-/** The loads on which a rival is faster: the fastest, and the fastest exact one. Baselines do not race. */
+/**
+ * The loads on which a rival is faster: the fastest, and the fastest exact one. Baselines are not
+ * counted as rivals.
+ */
 export function lossTable(loads: readonly LoadResult[]): Table {
   const timeOf = (it?: Measurement): number => it?.sustained?.median ?? Number.NaN;
   const rows = loads.flatMap((load) => {

@@ -22,7 +22,7 @@ class NoFigure extends Error {
 }
 
 /** A run's figures, as the targets ask for them. One that is missing throws `NoFigure`. */
-class Evidence {
+class RunFigures {
   readonly adapter: AdapterInfo;
   /** The loads that have been asked for. */
   readonly #used = new Set<LoadResult>();
@@ -89,7 +89,7 @@ interface Target {
   readonly bound: readonly [keyof typeof MEETS, number, unit: string];
   /** Whether a software adapter can be held to it. */
   readonly anyAdapter?: boolean;
-  figure(run: Evidence): number;
+  figure(run: RunFigures): number;
 }
 
 const within = (load: string, ms: number): Target => ({
@@ -130,7 +130,7 @@ const tenfold = (what: string, cost: (it: Measurement) => number | undefined): T
 });
 
 /** texpatch's time over a rival's. Both ran the same batches, so the ratio holds at any size. */
-const ratio = (run: Evidence, load: string, rival: string): number =>
+const ratio = (run: RunFigures, load: string, rival: string): number =>
   run.time('sustained', load, OURS, true) / run.time('sustained', load, rival, true);
 
 const beats = (load: string, rival: string): Target => ({
@@ -218,7 +218,7 @@ const TARGETS: readonly Target[] = [
 export function judge(adapter: AdapterInfo, loads: readonly LoadResult[]): Verdict[] {
   const targets = isLavapipe(adapter) ? [...LAVAPIPE_TARGETS, ...TARGETS] : TARGETS;
   return targets.map(({ load, text, bound: [side, limit, unit], anyAdapter, figure }): Verdict => {
-    const run = new Evidence(adapter, loads);
+    const run = new RunFigures(adapter, loads);
     const target = text.replace('#', `${side} ${limit}${unit}`);
     try {
       if (adapter.software && !anyAdapter) throw new NoFigure('needs a GPU');

@@ -2,20 +2,20 @@
 
 import { fileURLToPath } from 'node:url';
 import { BenchError } from '../measure/rig.ts';
-import type { Order } from '../run.ts';
+import type { RunRequest } from '../run.ts';
 import { work } from '../work.ts';
 import { benchmark, main, processor } from './command.ts';
 import { parseFlags, USAGE } from './flags.ts';
 import { AS_WORKER, forkWorker } from './fork.ts';
 
-async function workOn(order: Order): Promise<void> {
+async function workOn(request: RunRequest): Promise<void> {
   const { create, globals } = await import('webgpu');
   // Dawn would round timestamps to 65 µs. It aborts the process if this object is collected.
   const gpu = create(['disable-dawn-features=timestamp_quantization']);
   Object.assign(globalThis, globals, { gpu });
   const host = `Node ${process.versions.node} on Dawn, ${processor()}`;
   await work(
-    { ...order, gpu, host },
+    { ...request, gpu, host },
     (message) => new Promise((sent) => process.send?.(message, () => sent())),
   );
 }

@@ -1,13 +1,13 @@
 import { fork } from 'node:child_process';
 import type { Launch, Message } from './supervise.ts';
 
-/** The argument that makes a script the worker, which waits for an order. */
+/** The argument that makes a script the worker, which waits for a request. */
 export const AS_WORKER = '--as-worker';
 
-/** Runs each order in a new Node process of `script`. */
+/** Runs each request in a new Node process of `script`. */
 export const forkWorker =
   (script: string): Launch =>
-  (order, send) => {
+  (request, send) => {
     const child = fork(script, [AS_WORKER]);
     child.on('message', (message) => send(message as Message));
     child.on('error', ({ message }) => send({ kind: 'crashed', message }));
@@ -15,7 +15,7 @@ export const forkWorker =
     child.on('close', (status, signal) =>
       send({ kind: 'crashed', message: `the process ended with ${signal ?? `status ${status}`}` }),
     );
-    child.send(order);
+    child.send(request);
     return () => {
       // A process that is stuck in a driver can take long to die, and nothing waits for it.
       child.kill('SIGKILL');

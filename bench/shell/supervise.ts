@@ -3,7 +3,7 @@
 
 import { BenchError } from '../measure/rig.ts';
 import type { Results, Unfinished } from '../report/results.ts';
-import type { Order } from '../run.ts';
+import type { RunRequest } from '../run.ts';
 import { during, endStep, HANG_MS, outOfTime, timeLimit, waiting } from '../steps/budget.ts';
 import type { Progress } from '../steps/execute.ts';
 
@@ -14,8 +14,11 @@ export type Message =
   | { readonly kind: 'refused'; readonly code: BenchError['code']; readonly message: string }
   | { readonly kind: 'crashed'; readonly message: string };
 
-/** Starts a worker on an order, and gives the function that ends it. */
-export type Launch = (order: Order, send: (message: Message) => void) => () => void | Promise<void>;
+/** Starts a worker on a request, and gives the function that ends it. */
+export type Launch = (
+  request: RunRequest,
+  send: (message: Message) => void,
+) => () => void | Promise<void>;
 
 /** How long after its own time limit a worker may still answer. */
 export const GRACE_MS = 1500;
@@ -23,30 +26,31 @@ export const GRACE_MS = 1500;
 type Fault = { readonly cause: Unfinished['cause']; readonly message: string };
 
 /** A worker's results, or what ended it and the last that it reported. */
-type Ending = Results | (Fault & { readonly last: Progress | undefined; readonly since: number });
+type WorkerOutcome =
+  Results | (Fault & { readonly last: Progress | undefined; readonly since: number });
 
 async function watch(
   launch: Launch,
-  order: Order,
+  request: RunRequest,
   hangMs: number,
   onProgress: (progress: Progress) => void,
-): Promise<Ending> {
+): Promise<WorkerOutcome> {
   let timer: NodeJS.Timeout | undefined;
   let end: ReturnType<Launch> | undefined;
   let ended = false;
   try {
-    return await new Promise<Ending>((resolve, reject) => {
+    return await new Promise<WorkerOutcome>((resolve, reject) => {
       let last: Progress | undefined;
       let since = Date.now();
       const giveUp = (fault: Fault): void => resolve({ ...fault, last, since });
       const restartTimer = (): void => {
-        if (order.deadline === undefined) return;
-        const { ms, ...fault } = timeLimit(order.deadline, hangMs);
+        if (request.deadline === undefined) return;
+        const { ms, ...fault } = timeLimit(request.deadline, hangMs);
         clearTimeout(timer);
         timer = setTimeout(giveUp, ms + GRACE_MS, fault);
       };
       restartTimer();
-      end = launch(order, (it) => {
+      end = launch(request, (it) => {
         if (ended) return;
         if (it.kind === 'finished') return resolve(it.results);
         if (it.kind === 'refused') return reject(new BenchError(it.code, it.message));
@@ -66,16 +70,16 @@ async function watch(
 
 export async function supervise(
   launch: Launch,
-  order: Order,
+  request: RunRequest,
   onProgress: (progress: Progress) => void,
   hangMs = HANG_MS,
 ): Promise<Results> {
   let earlier: Results | undefined;
   for (;;) {
-    const ending = await watch(launch, { ...order, earlier }, hangMs, onProgress);
-    if ('format' in ending) return ending;
-    const { cause, message, last, since } = ending;
-    // A new worker that fails before its first step is charged that step, so that the loop ends.
+    const outcome = await watch(launch, { ...request, earlier }, hangMs, onProgress);
+    if ('format' in outcome) return outcome;
+    const { cause, message, last, since } = outcome;
+    // If a new worker fails before its first step, that step is marked as failed, so that restarts end.
     const results = last?.results ?? earlier;
     if (!results) throw new BenchError('lost', `The run ended before its first step: ${message}.`);
     const step = last ?? waiting(results)[0];

@@ -45,7 +45,7 @@ export async function conformanceSteps(): Promise<Step[]> {
         await runner.run(test);
         found.conformance = [{ name }];
       } catch (error) {
-        // A case that was given up for hung must leave the next one's device alone.
+        // A case that timed out may still end later, and must not destroy the next case's device.
         session.signal?.throwIfAborted();
         const message = error instanceof Error ? error.message : String(error);
         found.conformance = [{ name, error: message.slice(0, MOST_ERROR_CHARACTERS) }];

@@ -33,7 +33,7 @@ export interface Execution {
   readonly signal?: AbortSignal | undefined;
   /** Opens a new device. Every fault is followed by one. */
   openSession(): Promise<Session>;
-  /** The work waits for this, so that a crash cannot outrun its report. */
+  /** The work waits for this, so that progress is saved before the next thing that could crash. */
   onProgress(progress: Progress): void | Promise<void>;
 }
 

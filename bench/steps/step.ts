@@ -1,4 +1,4 @@
-// A run is a list of steps. A step is what the time budget hands out, and the most that a fault loses.
+// A run is a list of steps. Time is budgeted by the step, and a fault loses one step at most.
 
 import type { Session } from '../measure/measure.ts';
 import type { Part, Results } from '../report/results.ts';

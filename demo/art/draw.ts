@@ -9,7 +9,7 @@ export interface Art {
   readonly data: Uint8Array<ArrayBuffer>;
 }
 
-/** One texel in the making. Colours are written 0xrrggbb. */
+/** The texel that a shader is drawing. Colours are written 0xrrggbb. */
 export class Texel {
   red = 0;
   green = 0;

@@ -1,4 +1,4 @@
-// Seeded chance and the small functions that shape it.
+// Seeded hashes and noise, and the scalar functions that shape them.
 
 export const clamp = (value: number): number => Math.min(Math.max(value, 0), 1);
 

@@ -1,6 +1,6 @@
 // Results in the page: one run in detail, and several side by side.
 
-import { growthCharts, legend, loadChart, type Paper } from '../../bench/report/charts.ts';
+import { type ChartContext, growthCharts, legend, loadChart } from '../../bench/report/charts.ts';
 import {
   describeConformance,
   describeFaults,
@@ -18,20 +18,20 @@ import { describeRun, sizeTable, timeTable, verdictTable } from '../../bench/rep
 import { byId, element, fill, table } from './dom.ts';
 
 /** As wide as the inside of a card. */
-const paperOf = (): Paper => ({
+const chartContext = (): ChartContext => ({
   document,
   width: byId('form').querySelector('.controls')?.clientWidth ?? 0,
 });
 
 function showCharts({ loads }: Results): void {
-  const paper = paperOf();
+  const context = chartContext();
   const main = mainLoads(loads);
-  const overview = loadChart(paper, main);
-  fill('loads', overview ? [legend(paper, main), overview] : []);
+  const overview = loadChart(context, main);
+  fill('loads', overview ? [legend(context, main), overview] : []);
   const points = loads.filter(({ sweep }) => sweep);
-  const width = paper.width < 700 ? paper.width : Math.floor(paper.width / 2);
+  const width = context.width < 700 ? context.width : Math.floor(context.width / 2);
   const curves = growthCharts({ document, width }, points);
-  fill('growth', curves.length > 0 ? [legend(paper, points), ...curves] : []);
+  fill('growth', curves.length > 0 ? [legend(context, points), ...curves] : []);
 }
 
 /** While a run goes on, what it has yet to reach is not shown as left out, nor judged. */
@@ -59,7 +59,7 @@ export function showResults(results: Results | undefined, running: boolean): voi
 
 export function showComparison(runs: readonly NamedRun[]): void {
   const content = (): Element[] => [
-    ...sideBySideCharts(paperOf(), runs),
+    ...sideBySideCharts(chartContext(), runs),
     ...table('Runs side by side', sideBySideTable(runs)),
   ];
   fill('comparison', runs.length > 1 ? content() : []);

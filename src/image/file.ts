@@ -18,7 +18,10 @@ export interface DecodedBand extends Band {
   readonly rgba: Rgba;
 }
 
-/** A file whose structure and size have been checked. Its size is as stored, before it is turned. */
+/**
+ * A file whose structure and size have been checked. Its size is as stored, before its orientation
+ * is applied.
+ */
 export interface ImageFile extends Size {
   readonly components: number;
   readonly bitDepth: 8 | 16;
@@ -28,7 +31,7 @@ export interface ImageFile extends Size {
   close?(): void;
 }
 
-/** Few enough to decode in about a frame. */
+/** A band of this many texels decodes in about a frame. */
 const BAND_TEXELS = 2 ** 19;
 
 export const splitBand = (band: Band): Band[] =>

@@ -14,7 +14,7 @@ const READABLE: readonly (readonly [Kind, RegExp])[] = [
   ['AVIF', /^.{4}ftyp(.{4}){0,12}avi[fs]/s],
 ];
 
-/** What people pass by mistake. The first match names it. */
+/** File types that are passed by mistake, for the error message. The first match wins. */
 const OTHERS: readonly (readonly [string, RegExp])[] = [
   ['empty', /^$/],
   ['a GIF image', /^GIF8[79]a/],

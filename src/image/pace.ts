@@ -1,7 +1,7 @@
 /** How long work may hold the thread: half a frame. */
-const TURN_MS = 8;
+const TIME_SLICE_MS = 8;
 
-/** A message, because a hidden tab holds each timer back for a second. */
+/** Yields through a message and not a timer, because a hidden tab delays each timer by a second. */
 function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
@@ -16,7 +16,7 @@ export type Pause = () => Promise<void>;
 export function pacer(signal: AbortSignal | undefined): Pause {
   let since = performance.now();
   return async () => {
-    if (performance.now() - since > TURN_MS) {
+    if (performance.now() - since > TIME_SLICE_MS) {
       await nextTask();
       since = performance.now();
     }

@@ -33,12 +33,12 @@ function channelPlaces({ name, channels }: FormatInfo, components: number): read
 }
 
 /** Whether the file's rows are the image's columns. */
-const isTurned = ({ orientation }: ImageFile): boolean => orientation > 4;
+const isTransposed = ({ orientation }: ImageFile): boolean => orientation > 4;
 
 /** Where a file's first texel goes, and how far its right and lower neighbours are from it. */
 function stepsOf(file: ImageFile): [number, number, number] {
   const { width, height, orientation } = file;
-  const [across, down] = isTurned(file) ? [height, 1] : [1, width];
+  const [across, down] = isTransposed(file) ? [height, 1] : [1, width];
   const mirrored = [2, 3, 7, 8].includes(orientation);
   const flipped = [3, 4, 6, 7].includes(orientation);
   const first = (mirrored ? (width - 1) * across : 0) + (flipped ? (height - 1) * down : 0);
@@ -71,13 +71,13 @@ function bandWriter(
   const [first, right, down] = stepsOf(file).map((texels) => texels * format.channels);
   const places = channelPlaces(format, file.components);
   const values = valuesOf(file.bitDepth, format);
-  const alike = format.name.startsWith('rgba8') && file.bitDepth === 8;
+  const sameLayout = format.name.startsWith('rgba8') && file.bitDepth === 8;
   return ({ x, y, width, height, stepX, stepY, rgba }) => {
     const step = stepX * right;
     for (let row = 0; row < height; row++) {
       const samples = rgba.subarray(row * width * 4, (row + 1) * width * 4);
       const start = first + x * right + (y + row * stepY) * down;
-      if (alike && step === 4) {
+      if (sameLayout && step === 4) {
         data.set(samples, start);
         continue;
       }
@@ -105,6 +105,8 @@ export async function decodeTexels(
     await pause();
     onProgress?.(done / (file.width * file.height));
   }
-  const [width, height] = isTurned(file) ? [file.height, file.width] : [file.width, file.height];
+  const [width, height] = isTransposed(file)
+    ? [file.height, file.width]
+    : [file.width, file.height];
   return { width, height, format: format.name, components: file.components, data };
 }

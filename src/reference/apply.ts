@@ -8,41 +8,41 @@ import { composite, lerp, times } from './modes.ts';
 import { place } from './placement.ts';
 import { arithmeticOf } from './values.ts';
 
-/** What a source texel `s` makes of a destination texel `d`. */
-function painter(format: Format, options: ApplyOptions): (s: Texel, d: Texel) => Texel {
+/** Gives the function that blends a source texel `s` onto a destination texel `d`. */
+function texelBlender(format: Format, options: ApplyOptions): (s: Texel, d: Texel) => Texel {
   const math = arithmeticOf(format);
   const { full, one, quotient, widen, narrow } = math;
   const { blend: named = 'replace', threshold, tint } = options;
   const opacity = math.fraction(options.opacity ?? 1);
-  const light = options.space === 'linear';
+  const linearLight = options.space === 'linear';
   const hasAlpha = channelsOf(format).length === 4;
   const blend = !hasAlpha && ['threshold', 'cutout', 'over'].includes(named) ? 'replace' : named;
-  const picks = ['replace', 'threshold', 'cutout'].includes(blend);
+  const selects = ['replace', 'threshold', 'cutout'].includes(blend);
   const tinted = (value: number, i: number): number =>
     i < 3 || hasAlpha ? quotient(value * (tint?.[i] ?? full), full) : value;
 
   return (texel, d) => {
     const s = tint ? texel.map(tinted) : texel;
-    if (opacity === one && (picks || (blend === 'over' && !light))) {
+    if (opacity === one && (selects || (blend === 'over' && !linearLight))) {
       return blendExact(math, blend, threshold, s, d);
     }
-    const below = widen(d, light);
-    // The blends that pick texels have no alpha to scale: opacity fades each channel to their result.
-    if (picks) {
-      const picked = widen(blendExact(math, blend, threshold, s, d), light);
+    const below = widen(d, linearLight);
+    // The blends that select texels have no alpha to scale: opacity fades each channel to their result.
+    if (selects) {
+      const selected = widen(blendExact(math, blend, threshold, s, d), linearLight);
       return narrow(
-        below.map((value, i) => lerp(math, value, picked[i], opacity)),
-        light,
+        below.map((value, i) => lerp(math, value, selected[i], opacity)),
+        linearLight,
       );
     }
-    const [r, g, b, a] = widen(s, light);
+    const [r, g, b, a] = widen(s, linearLight);
     const alpha = times(math, a, opacity);
-    return alpha <= 0 ? d : narrow(composite(math, blend, [r, g, b, alpha], below), light);
+    return alpha <= 0 ? d : narrow(composite(math, blend, [r, g, b, alpha], below), linearLight);
   };
 }
 
 /** The multiples of `size` that bring a span onto the surface. */
-function shifts(start: number, length: number, size: number): number[] {
+function wrapOffsets(start: number, length: number, size: number): number[] {
   const all: number[] = [];
   for (
     let shift = Math.floor(-(start + length) / size) * size;
@@ -59,15 +59,16 @@ export function apply(surface: Image, source: Image, options: ApplyOptions = {})
   const { x = 0, y = 0, wrap, channels } = options;
   const near = wrap ? { ...options, x: x % width, y: y % height } : options;
   const { box, texelAt } = place(source, near, format);
-  const paint = painter(format, options);
+  const blendTexel = texelBlender(format, options);
 
-  for (const dy of wrap ? shifts(box.y, box.height, height) : [0]) {
-    for (const dx of wrap ? shifts(box.x, box.width, width) : [0]) {
+  for (const dy of wrap ? wrapOffsets(box.y, box.height, height) : [0]) {
+    for (const dx of wrap ? wrapOffsets(box.x, box.width, width) : [0]) {
       const area = clip(surface, { ...box, x: box.x + dx, y: box.y + dy });
       for (let row = area.y; row < area.y + area.height; row++) {
         for (let column = area.x; column < area.x + area.width; column++) {
           const s = texelAt(column - dx, row - dy);
-          if (s) setTexel(surface, column, row, paint(s, getTexel(surface, column, row)), channels);
+          if (s)
+            setTexel(surface, column, row, blendTexel(s, getTexel(surface, column, row)), channels);
         }
       }
     }

@@ -12,7 +12,7 @@ function weightsAlong(size: number, i: number): number[] {
 
 function nextLevel(parent: Image): Image {
   const { quotient, widen, narrow } = arithmeticOf(parent.format);
-  const light = parent.format.endsWith('srgb');
+  const linearLight = parent.format.endsWith('srgb');
   const mean = (weights: number[], valueAt: (i: number) => Texel): Texel => {
     const values = weights.map((_, i) => valueAt(i));
     const total = weights.reduce((sum, weight) => sum + weight);
@@ -27,9 +27,9 @@ function nextLevel(parent: Image): Image {
   return generate({ ...parent, ...size }, (x, y) => {
     const row = (j: number): Texel =>
       mean(weightsAlong(parent.width, x), (i) =>
-        widen(getTexel(parent, 2 * x + i, 2 * y + j), light),
+        widen(getTexel(parent, 2 * x + i, 2 * y + j), linearLight),
       );
-    return narrow(mean(weightsAlong(parent.height, y), row), light);
+    return narrow(mean(weightsAlong(parent.height, y), row), linearLight);
   });
 }
 

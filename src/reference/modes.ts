@@ -55,7 +55,7 @@ function separable(math: Arithmetic, blend: Blend, d: number, s: number): number
   }
 }
 
-/** Lays s, with an alpha above 0, on d. */
+/** Composites the source s, whose alpha is above 0, onto the destination d. */
 export function composite(math: Arithmetic, blend: Blend, s: Texel, d: Texel): Texel {
   const { one, quotient, limit } = math;
   const colour = (channel: (i: number) => number): number[] => [0, 1, 2].map(channel);

@@ -22,7 +22,7 @@ export interface Placement {
 }
 
 /** The least scale that draws anything. */
-const THINNEST = 2 ** -14;
+const MIN_SCALE = 2 ** -14;
 
 const quantise = (value: number): number => Math.round(value * 2 ** 32) / 2 ** 32;
 
@@ -33,9 +33,10 @@ const quantise = (value: number): number => Math.round(value * 2 ** 32) / 2 ** 3
 function axis(origin: number, across: number, down: number): (dx: number, dy: number) => number {
   const terms = [origin, across, down].map(quantise);
   const wholes = terms.map(Math.floor);
-  const rests = terms.map((term, i) => term - wholes[i]);
+  const fractions = terms.map((term, i) => term - wholes[i]);
   const sum = ([o, a, d]: number[], dx: number, dy: number): number => o + a * dx + d * dy;
-  return (dx, dy) => sum(wholes, dx, dy) * 256 + Math.floor((sum(rests, dx, dy) + 2 ** -17) * 256);
+  return (dx, dy) =>
+    sum(wholes, dx, dy) * 256 + Math.floor((sum(fractions, dx, dy) + 2 ** -17) * 256);
 }
 
 /** An 8-bit source on a float surface runs from 0 to 1. */
@@ -53,15 +54,19 @@ export function place(source: Image, options: ApplyOptions, format: Format): Pla
   const from = options.from ?? clip(source);
   const [scaleX, scaleY] = typeof scale === 'number' ? [scale, scale] : scale;
   const linear = options.filter === 'linear';
-  const cut = clip(source, from);
+  const clipped = clip(source, from);
 
   const onTexels = !linear || (Number.isInteger(x) && Number.isInteger(y));
   if (scaleX === 1 && scaleY === 1 && rotation === 0 && onTexels) {
-    const texels = inUnitsOf(format, crop(source, cut));
-    const box = { ...cut, x: firstTexel(x) + cut.x - from.x, y: firstTexel(y) + cut.y - from.y };
+    const texels = inUnitsOf(format, crop(source, clipped));
+    const box = {
+      ...clipped,
+      x: firstTexel(x) + clipped.x - from.x,
+      y: firstTexel(y) + clipped.y - from.y,
+    };
     return { box, texelAt: (column, row) => getTexel(texels, column - box.x, row - box.y) };
   }
-  if (Math.min(Math.abs(scaleX), Math.abs(scaleY)) < THINNEST || cut.width === 0) {
+  if (Math.min(Math.abs(scaleX), Math.abs(scaleY)) < MIN_SCALE || clipped.width === 0) {
     return { box: { x: 0, y: 0, width: 0, height: 0 }, texelAt: () => undefined };
   }
 
@@ -70,25 +75,25 @@ export function place(source: Image, options: ApplyOptions, format: Format): Pla
   const [centreX, centreY] = [x + halfWidth, y + halfHeight];
   const [anchorX, anchorY] = [Math.floor(centreX), Math.floor(centreY)];
   const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-  const through = (middle: number, across: number, down: number): ReturnType<typeof axis> =>
+  const axisThrough = (middle: number, across: number, down: number): ReturnType<typeof axis> =>
     axis(
       middle + across * (anchorX + 0.5 - centreX) + down * (anchorY + 0.5 - centreY),
       across,
       down,
     );
-  const uAt = through(from.width / 2, cos / scaleX, sin / scaleX);
-  const vAt = through(from.height / 2, -sin / scaleY, cos / scaleY);
+  const uAt = axisThrough(from.width / 2, cos / scaleX, sin / scaleX);
+  const vAt = axisThrough(from.height / 2, -sin / scaleY, cos / scaleY);
 
-  const across = linear ? halvingsFor(scaleX, cut.width) : 0;
-  const down = linear ? halvingsFor(scaleY, cut.height) : 0;
-  const texels = inUnitsOf(format, halve(crop(source, cut), across, down));
-  const reach = Math.ceil(Math.hypot(halfWidth, halfHeight)) + 2;
+  const across = linear ? halvingsFor(scaleX, clipped.width) : 0;
+  const down = linear ? halvingsFor(scaleY, clipped.height) : 0;
+  const texels = inUnitsOf(format, halve(crop(source, clipped), across, down));
+  const radius = Math.ceil(Math.hypot(halfWidth, halfHeight)) + 2;
   return {
-    box: { x: anchorX - reach, y: anchorY - reach, width: 2 * reach, height: 2 * reach },
+    box: { x: anchorX - radius, y: anchorY - radius, width: 2 * radius, height: 2 * radius },
     texelAt(column, row) {
-      const u = uAt(column - anchorX, row - anchorY) - (cut.x - from.x) * 256;
-      const v = vAt(column - anchorX, row - anchorY) - (cut.y - from.y) * 256;
-      if (u < 0 || v < 0 || u >= cut.width * 256 || v >= cut.height * 256) return undefined;
+      const u = uAt(column - anchorX, row - anchorY) - (clipped.x - from.x) * 256;
+      const v = vAt(column - anchorX, row - anchorY) - (clipped.y - from.y) * 256;
+      if (u < 0 || v < 0 || u >= clipped.width * 256 || v >= clipped.height * 256) return undefined;
       return linear
         ? sampleLinear(texels, u >> across, v >> down)
         : getTexel(texels, u >> 8, v >> 8);

@@ -16,13 +16,13 @@ function paintStrip(surface: Image, source: Image, strip: StripOf<Image>): void 
   const H = surface.height;
   const column = Math.min(source.width - 1, Math.floor(source.width * (u - Math.floor(u))));
   const top = (h < H ? Math.floor((H - h) / 2) : -Math.floor((h - H) / 2)) + firstTexel(offset);
-  const light = Math.round(shade * 65535);
+  const factor = Math.round(shade * 65535);
   const cutout = blend === 'cutout' && channelsOf(surface.format).length === 4;
   for (let y = Math.max(top, 0); y < Math.min(top + h, H); y++) {
     // The product is below 2⁵³, so a double holds it exactly.
     const texel = getTexel(source, column, Math.floor(((y - top) * source.height) / h));
     if (cutout && !reaches(math, texel[3], threshold)) continue;
-    const shaded = texel.map((value, i) => (i < 3 ? math.quotient(value * light, 65535) : value));
+    const shaded = texel.map((value, i) => (i < 3 ? math.quotient(value * factor, 65535) : value));
     setTexel(surface, x, y, shaded);
   }
 }

@@ -1,4 +1,5 @@
-// The twin of value_fixed.wgsl and value_float.wgsl: the wide arithmetic of brushes and mips.
+// The twin of value_fixed.wgsl and value_float.wgsl: the arithmetic of brushes and mips. A wide
+// value is 16-bit fixed point, or a float.
 
 import type { Format } from '../common/formats.ts';
 import { isFloat, type Texel } from './image.ts';
@@ -10,7 +11,7 @@ export interface Arithmetic {
   readonly one: number;
   quotient(n: number, d: number): number;
   root(value: number): number;
-  /** Holds a colour to what the format can store. */
+  /** Clamps a colour to what the format can store. */
   limit(value: number): number;
   /** The wide value of a number from 0 to 1. */
   fraction(value: number): number;

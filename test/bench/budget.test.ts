@@ -119,9 +119,9 @@ test('a process that dies is replaced, and the file is whole all along', async (
   });
 
   const atRestarts = [];
-  const launch = (order, send) => {
-    if (order.earlier) atRestarts.push(outcomeOf(readResults(json)).passed);
-    return forkWorker('test/bench/worker.ts')(order, send);
+  const launch = (request, send) => {
+    if (request.earlier) atRestarts.push(outcomeOf(readResults(json)).passed);
+    return forkWorker('test/bench/worker.ts')(request, send);
   };
   expect(await benchmark(parseFlags(['a killed b exits c', '--json', json]), launch)).toBe(1);
   expect(atRestarts).toEqual([['a'], ['a', 'b']]);

@@ -21,7 +21,7 @@ describe('a contender', () => {
   }
 
   test('has its commands, its memory and its GPU time counted', async () => {
-    expect(await run((stage) => copies.open(stage, job))).toMatchObject({
+    expect(await run((scope) => copies.open(scope, job))).toMatchObject({
       check: { texels: 128 ** 2, wrong: 0, worst: 0 },
       commands: 3,
       bytes: 8 * 8 * 4,
@@ -31,18 +31,18 @@ describe('a contender', () => {
 
   test('that drops a patch is found out', async () => {
     const lazy = { ...job, batches: [batches[0].subarray(2)] };
-    expect((await run((stage) => copies.open(stage, lazy))).check.wrong).toBe(64);
+    expect((await run((scope) => copies.open(scope, lazy))).check.wrong).toBe(64);
   });
 
   test('that is one off in one channel is found out', async () => {
     const source = { ...job.source, data: job.source.data.with(5, job.source.data[5] ^ 1) };
-    const { check } = await run((stage) => copies.open(stage, { ...job, source }));
+    const { check } = await run((scope) => copies.open(scope, { ...job, source }));
     expect(check).toMatchObject({ wrong: 3, worst: 1 });
   });
 
   test('that breaks a rule of WebGPU gets the error, and no times', async () => {
     const outside = { ...job, batches: [Int32Array.of(125, 0)] };
-    const found = await run((stage) => copies.open(stage, outside));
+    const found = await run((scope) => copies.open(scope, outside));
     expect(found).toEqual({ contender: 'rival', error: expect.stringMatching(/outside/) });
   });
 
@@ -52,16 +52,16 @@ describe('a contender', () => {
   });
 
   test('that loses the device gets no figures', async () => {
-    const losing = async (stage) => {
-      stage.device.destroy();
-      await stage.device.lost;
-      return copies.open(stage, job);
+    const losing = async (scope) => {
+      scope.device.destroy();
+      await scope.device.lost;
+      return copies.open(scope, job);
     };
     await expect(run(losing)).rejects.toMatchObject({ code: 'lost' });
   });
 
   test('stops when told to', async () => {
-    const stopped = run((stage) => copies.open(stage, job), AbortSignal.abort());
+    const stopped = run((scope) => copies.open(scope, job), AbortSignal.abort());
     await expect(stopped).rejects.toMatchObject({ name: 'AbortError' });
   });
 });

@@ -48,8 +48,8 @@ test('a value reaches the patcher, and is timed and checked forwards and backwar
 test('a value that draws a wrong texel in either pass is a fault, and not the best', async () => {
   const [entry] = mips.entries();
   let opened = 0;
-  async function open(stage) {
-    const trial = await entry.open(stage);
+  async function open(scope) {
+    const trial = await entry.open(scope);
     return ++opened === 3 ? { ...trial, batch() {} } : trial;
   }
   const load = { ...mips, entries: () => [{ ...entry, open }] };

@@ -4,11 +4,11 @@ import type { Remote } from 'comlink';
 import { inWorker } from '../common/worker.ts';
 import type { Snapshot } from '../document/snapshot.ts';
 import type { Decal } from '../tools/decals.ts';
-import type { Studio } from './art.worker.ts';
+import type { ArtApi } from './art.worker.ts';
 import ArtWorker from './art.worker.ts?worker';
 
 export async function sampleSnapshot(): Promise<Snapshot> {
-  const { width, height, data } = await inWorker(new ArtWorker(), (it: Remote<Studio>) =>
+  const { width, height, data } = await inWorker(new ArtWorker(), (it: Remote<ArtApi>) =>
     it.sample(),
   );
   const origin = { kind: 'bytes', width, height, data: new Blob([data]) } as const;
@@ -16,6 +16,6 @@ export async function sampleSnapshot(): Promise<Snapshot> {
 }
 
 export async function builtInDecals(): Promise<Decal[]> {
-  const drawn = await inWorker(new ArtWorker(), (it: Remote<Studio>) => it.decals());
+  const drawn = await inWorker(new ArtWorker(), (it: Remote<ArtApi>) => it.decals());
   return drawn.map(({ name, image }) => ({ name, picture: { ...image, depth: '8-bit' } }));
 }

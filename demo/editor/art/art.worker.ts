@@ -3,7 +3,7 @@ import { decals, sampleTexture } from '../../art/index.ts';
 
 const SAMPLE_SIDE = 1024;
 
-const studio = {
+const api = {
   decals,
   sample() {
     const art = sampleTexture(SAMPLE_SIDE);
@@ -11,6 +11,6 @@ const studio = {
   },
 };
 
-export type Studio = typeof studio;
+export type ArtApi = typeof api;
 
-expose(studio);
+expose(api);

@@ -8,13 +8,13 @@ const BLOCK_SIDE = 1024;
 const SLACK = 0.5 / 65535;
 
 /** The values of a float surface that lie outside 0 to 1. */
-export interface Excess {
+export interface OutOfRange {
   /** The texels that have one. */
   readonly texels: number;
   readonly highest: number;
 }
 
-export async function findExcess(surface: Editable, progress: Progress): Promise<Excess> {
+export async function findOutOfRange(surface: Editable, progress: Progress): Promise<OutOfRange> {
   const blocks = [...new CellSet(surface, BLOCK_SIDE).cover([whole(surface)])];
   let [texels, highest] = [0, 0];
   for (const [index, block] of blocks.entries()) {

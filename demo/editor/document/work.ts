@@ -3,42 +3,44 @@ import type { ApplyOptions, Patchable, Patcher, Rect, Surface } from 'texpatch';
 import type { PagedSurface } from 'texpatch/paged';
 import type { Depth } from '../common/colour.ts';
 import { Backup } from './backup.ts';
-import type { Ledger, Tally } from './ledger.ts';
+import type { EditTarget, UndoStatus } from './edit-target.ts';
 import type { Basis, Snapshot } from './snapshot.ts';
 
-export type Sheet = Surface | PagedSurface;
+export type AnySurface = Surface | PagedSurface;
+/** @deprecated Use AnySurface. */
+export type Sheet = AnySurface;
 
-/** The texture that is being edited. It has a patcher to itself, and all that it made ends with it. */
+/** The open document. It owns its patcher, so destroying it frees all its GPU memory. */
 export class Work {
   readonly basis: Basis;
   readonly depth: Depth;
-  readonly surface: Sheet;
+  readonly surface: AnySurface;
   readonly patcher: Patcher;
-  readonly ledger: Ledger;
+  readonly editTarget: EditTarget;
   readonly backup: Backup;
   /** Goes up with every write. */
   readonly revision = signal(0);
   /** Goes up, from 1, with every write and every change of the preview. */
-  readonly look = signal(1);
+  readonly displayRevision = signal(1);
   /** Whether it holds changes that no exported file has. */
   readonly unexported = signal(false);
-  readonly tally = signal<Tally>({ undoCount: 0, redoCount: 0 });
+  readonly undoStatus = signal<UndoStatus>({ undoCount: 0, redoCount: 0 });
   #previewing = false;
   #destroyed = false;
 
-  constructor(surface: Sheet, depth: Depth, ledger: Ledger, snapshot: Snapshot) {
+  constructor(surface: AnySurface, depth: Depth, editTarget: EditTarget, snapshot: Snapshot) {
     this.basis = snapshot.basis;
     this.depth = depth;
     this.surface = surface;
     this.patcher = surface.patcher;
-    this.ledger = ledger;
+    this.editTarget = editTarget;
     this.backup = new Backup(surface, snapshot.tiles);
     this.unexported.value = snapshot.unexported;
-    this.tally.value = ledger.tally();
+    this.undoStatus.value = editTarget.undoStatus();
     surface.watch((rects) => this.#written(rects));
   }
 
-  /** The work as its backup has it. That needs no GPU. */
+  /** The document as of the last backup. It is still available after the device is lost. */
   get snapshot(): Snapshot {
     return { basis: this.basis, tiles: this.backup.tiles, unexported: this.unexported.peek() };
   }
@@ -46,34 +48,34 @@ export class Work {
   preview(source: Patchable, options: ApplyOptions): void {
     this.surface.preview(source, options);
     this.#previewing = true;
-    this.look.value = this.look.peek() + 1;
+    this.displayRevision.value = this.displayRevision.peek() + 1;
   }
 
   clearPreview(): void {
     if (!this.#previewing || this.#destroyed) return;
     this.#previewing = false;
     this.surface.clearPreview();
-    this.look.value = this.look.peek() + 1;
+    this.displayRevision.value = this.displayRevision.peek() + 1;
   }
 
   /** Makes `edit` one undo step, or nothing at all if it throws. */
-  step(edit: (ledger: Ledger) => void): void {
+  step(edit: (editTarget: EditTarget) => void): void {
     try {
-      edit(this.ledger);
+      edit(this.editTarget);
     } catch (error) {
-      this.ledger.discard();
+      this.editTarget.discard();
       throw error;
     }
-    this.ledger.commit();
+    this.editTarget.commit();
   }
 
-  /** Brings `tally` up to date: now, and again once the GPU has found room for the steps. */
-  async recount(): Promise<void> {
+  /** Updates `undoStatus` now, and again once the GPU has confirmed the memory of the steps. */
+  async refreshUndoStatus(): Promise<void> {
     this.patcher.submit();
-    this.tally.value = this.ledger.tally();
+    this.undoStatus.value = this.editTarget.undoStatus();
     try {
-      await Promise.all([this.patcher.settled(), this.ledger.settled()]);
-      this.tally.value = this.ledger.tally();
+      await Promise.all([this.patcher.settled(), this.editTarget.settled()]);
+      this.undoStatus.value = this.editTarget.undoStatus();
     } catch (error) {
       if (!this.#destroyed) throw error;
     }
@@ -81,7 +83,7 @@ export class Work {
 
   destroy(): void {
     this.#destroyed = true;
-    this.ledger.destroy();
+    this.editTarget.destroy();
     this.patcher.destroy();
   }
 
@@ -90,7 +92,7 @@ export class Work {
     batch(() => {
       this.unexported.value = true;
       this.revision.value++;
-      this.look.value++;
+      this.displayRevision.value++;
     });
   }
 }

@@ -5,27 +5,27 @@ import { PatchError } from 'texpatch';
 import { notify } from './notices.ts';
 
 /** How often memory has run out. Each time, the open work may have lost its last edit. */
-export const shortages = signal(0);
+export const outOfMemoryCount = signal(0);
 
 /** An array that cannot be allocated throws a RangeError. From a worker, it keeps only its name. */
-export const isShortage = (error: unknown): boolean =>
+export const isOutOfMemory = (error: unknown): boolean =>
   (error instanceof PatchError && error.code === 'out-of-memory') ||
   (error instanceof Error && error.name === 'RangeError' && /alloc/i.test(error.message));
 
 export const isLoss = (error: unknown): boolean =>
   error instanceof PatchError && error.code === 'device-lost';
 
-export function reportShortage(failure: string): void {
+export function reportOutOfMemory(failure: string): void {
   const detail = `${failure}. Your earlier work is kept. Close other tabs, or use a smaller texture.`;
   notify({ tone: 'error', title: 'Not enough memory', detail });
-  shortages.value = shortages.peek() + 1;
+  outOfMemoryCount.value = outOfMemoryCount.peek() + 1;
 }
 
 /** `title` says what failed. A cancellation is no fault, and a lost device has a message of its own. */
 export function report(title: string, thrown: unknown): void {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
   if (error.name === 'AbortError' || isLoss(error)) return;
-  if (isShortage(error)) reportShortage(title);
+  if (isOutOfMemory(error)) reportOutOfMemory(title);
   else notify({ tone: 'error', title, detail: error.message });
 }
 
@@ -38,5 +38,8 @@ export async function attempt(title: string, work: () => unknown): Promise<void>
   }
 }
 
-/** The title for a failed edit. Any later call on its patcher may be the one that hears of it. */
+/**
+ * The title for a failed edit. GPU errors arrive late, so any later call on the patcher may throw
+ * one.
+ */
 export const EDIT_FAILED = 'That edit could not be made';

@@ -9,7 +9,7 @@ export interface Progress {
   onProgress(done: number): void;
 }
 
-interface Brief {
+interface TaskInfo {
   /** Says what is going on. */
   readonly label: string;
   /** The title of the notice, should it fail. */
@@ -18,20 +18,20 @@ interface Brief {
   readonly replaces?: boolean;
 }
 
-interface Task extends Brief {
+interface Task extends TaskInfo {
   /** From 0 to 1, once it is known. */
   readonly done?: number;
   cancel(): void;
 }
 
 /** For work that is too short to show or cancel. */
-export const UNWATCHED: Progress = { signal: new AbortController().signal, onProgress() {} };
+export const NO_PROGRESS: Progress = { signal: new AbortController().signal, onProgress() {} };
 
 export const task = signal<Task | undefined>(undefined);
 
 /** Cancels the running task for this one. Gives nothing if it fails or is cancelled in turn. */
 export async function runTask<Result>(
-  brief: Brief,
+  info: TaskInfo,
   job: (progress: Progress) => Promise<Result>,
 ): Promise<Result | undefined> {
   task.peek()?.cancel();
@@ -39,14 +39,14 @@ export async function runTask<Result>(
   const cancel = (): void => controller.abort();
   const isCurrent = (): boolean => task.peek()?.cancel === cancel;
   const onProgress = (done: number): void => {
-    if (isCurrent()) task.value = { ...brief, done, cancel };
+    if (isCurrent()) task.value = { ...info, done, cancel };
   };
 
-  task.value = { ...brief, cancel };
+  task.value = { ...info, cancel };
   try {
     return await job({ signal: controller.signal, onProgress });
   } catch (error) {
-    report(brief.failure, error);
+    report(info.failure, error);
     return undefined;
   } finally {
     if (isCurrent()) task.value = undefined;

@@ -1,12 +1,12 @@
 import { proxy, type Remote } from 'comlink';
-import type { Picture } from '../common/picture.ts';
+import type { HostImage } from '../common/host-image.ts';
 import { inWorker } from '../common/worker.ts';
 import { type Progress, unlessAborted } from '../feedback/tasks.ts';
 import ImageWorker from './image.worker.ts?worker';
 import { type FileKind, kindOf } from './kinds.ts';
 import LoaderWorker from './loader.worker.ts?worker';
 
-interface Order {
+interface DecodeRequest {
   readonly kind: FileKind;
   /** A larger image is refused from its header. */
   readonly maxSide: number;
@@ -15,16 +15,16 @@ interface Order {
 /** What each of the two workers exposes. */
 export type Decoder = (
   file: Blob,
-  order: Order,
+  request: DecodeRequest,
   onProgress: Progress['onProgress'],
-) => Promise<Picture>;
+) => Promise<HostImage>;
 
 /** Decodes in a worker of its own: the page stays live, and ending the worker cancels at once. */
 export async function decode(
   file: Blob,
   { signal, onProgress }: Progress,
   maxSide = Infinity,
-): Promise<Picture> {
+): Promise<HostImage> {
   const kind = await kindOf(file);
   const worker = kind === 'tga' || kind === 'hdr' ? new LoaderWorker() : new ImageWorker();
   return inWorker(worker, (run: Remote<Decoder>) =>

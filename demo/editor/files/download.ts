@@ -1,4 +1,4 @@
-/** The browser gives no word of when it has read the blob. */
+/** How long a download's URL is kept, since no event says when the browser has read the blob. */
 const KEEP_MS = 60_000;
 
 export function download(blob: Blob, name: string): void {

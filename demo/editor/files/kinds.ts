@@ -20,5 +20,5 @@ export async function kindOf(file: Blob): Promise<FileKind> {
 }
 
 /** A file on disk is read only when needed, and by then an export may have overwritten it. */
-export const detach = async (file: Blob): Promise<Blob> =>
+export const copyToMemory = async (file: Blob): Promise<Blob> =>
   new Blob([await file.arrayBuffer()], { type: file.type });

@@ -5,7 +5,7 @@ import { FloatType } from 'three';
 import { HDRLoader } from 'three/addons/loaders/HDRLoader.js';
 import { TGALoader } from 'three/addons/loaders/TGALoader.js';
 import type { Size } from '../common/geometry.ts';
-import type { Picture } from '../common/picture.ts';
+import type { HostImage } from '../common/host-image.ts';
 import { sizeText } from '../common/text.ts';
 import type { Decoder } from './decode.ts';
 import { TGA_HEADER_BYTES } from './kinds.ts';
@@ -36,14 +36,14 @@ function tgaEnd(file: DataView, { width, height }: Size): number {
   return end;
 }
 
-function readTga(bytes: ArrayBuffer, maxSide: number): Picture {
+function readTga(bytes: ArrayBuffer, maxSide: number): HostImage {
   const file = new DataView(bytes);
   const size = checkSize(
     { width: file.getUint16(12, true), height: file.getUint16(14, true) },
     maxSide,
   );
   if (tgaEnd(file, size) > bytes.byteLength) throw new Error('The TGA file is cut short.');
-  return { ...size, depth: '8-bit', data: new TGALoader().parse(bytes).data } as Picture;
+  return { ...size, depth: '8-bit', data: new TGALoader().parse(bytes).data } as HostImage;
 }
 
 /** Where an HDR file's rows end, which its loader does not check either. */
@@ -64,7 +64,7 @@ function hdrEnd(file: Uint8Array, start: number, { width, height }: Size): numbe
   return end;
 }
 
-function readHdr(bytes: ArrayBuffer, maxSide: number): Picture {
+function readHdr(bytes: ArrayBuffer, maxSide: number): HostImage {
   const file = new Uint8Array(bytes);
   const header = String.fromCharCode(...file.subarray(0, HDR_HEADER_BYTES));
   const line = /^-Y +(\d+) +\+X +(\d+)\s*?\n/m.exec(header);
@@ -74,13 +74,13 @@ function readHdr(bytes: ArrayBuffer, maxSide: number): Picture {
   const end = hdrEnd(file, line.index + line[0].length, size);
   if (end > file.length) throw new Error('The HDR file is cut short.');
   const { data } = new HDRLoader().setDataType(FloatType).parse(bytes.slice(0, end));
-  return { ...size, depth: 'HDR', data } as Picture;
+  return { ...size, depth: 'HDR', data } as HostImage;
 }
 
 const decode: Decoder = async (file, { kind, maxSide }) => {
   const read = kind === 'tga' ? readTga : readHdr;
-  const picture = read(await file.arrayBuffer(), Math.min(maxSide, MAX_SIDE));
-  return transfer(picture, [picture.data.buffer]);
+  const image = read(await file.arrayBuffer(), Math.min(maxSide, MAX_SIDE));
+  return transfer(image, [image.data.buffer]);
 };
 
 expose(decode);

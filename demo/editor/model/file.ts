@@ -21,7 +21,7 @@ const JSON_AT = 20;
 
 const COMPRESSIONS = { KHR_draco_mesh_compression: 'Draco', KHR_texture_basisu: 'KTX2' };
 
-/** What the loader would meet with an obscure error, or with a request to the network. */
+/** Refuses a file on which the loader would throw an obscure error, or make a network request. */
 async function check(file: Blob): Promise<void> {
   const header = new DataView(await file.slice(0, JSON_AT).arrayBuffer());
   if (file.size < JSON_AT || header.getUint32(LENGTH_AT, true) > file.size) {

@@ -6,14 +6,14 @@ import * as pen from '../tools/pen.ts';
 import { ARROWS, togglePen } from '../view/keys.ts';
 import { grabbing } from '../view/pointing.ts';
 import { pixelOf, pressureOf } from '../view/samples.ts';
-import type { Aim } from './aim.ts';
+import type { TexelPicker } from './picker.ts';
 
 /** How far an arrow key turns the model. */
 const KEY_RADIANS = Math.PI / 24;
 
 export function listenToModel(
   canvas: HTMLCanvasElement,
-  aim: Aim,
+  picker: TexelPicker,
   controls: OrbitControls,
   signal: AbortSignal,
 ): void {
@@ -23,7 +23,7 @@ export function listenToModel(
 
   function press(event: PointerEvent): void {
     const pixel = pixelOf(event, canvas);
-    const texel = event.button === 0 && !grabbing.value && aim.texelAt(pixel, view());
+    const texel = event.button === 0 && !grabbing.value && picker.texelAt(pixel, view());
     if (holder || !texel) return;
     controls.enabled = false;
     holder = { id: event.pointerId, pixel };
@@ -34,10 +34,10 @@ export function listenToModel(
   function move(event: PointerEvent): void {
     const pixel = pixelOf(event, canvas);
     if (!holder) {
-      pen.hover(event.buttons ? undefined : aim.texelAt(pixel, view()));
+      pen.hover(event.buttons ? undefined : picker.texelAt(pixel, view()));
     } else if (event.pointerId === holder.id) {
       const pressure = pressureOf(event);
-      pen.move(aim.trace(holder.pixel, pixel, view()).map((texel) => ({ ...texel, pressure })));
+      pen.move(picker.trace(holder.pixel, pixel, view()).map((texel) => ({ ...texel, pressure })));
       holder.pixel = pixel;
     }
   }
@@ -60,14 +60,14 @@ export function listenToModel(
       controls.rotateUp(direction.y * KEY_RADIANS);
     }
     const { width, height } = view();
-    const texel = aim.texelAt({ x: width / 2, y: height / 2 }, view());
+    const texel = picker.texelAt({ x: width / 2, y: height / 2 }, view());
     const sample = texel && { ...texel, pressure: 1, detached: true };
     if (!sample) return;
     if (direction) pen.move([sample]);
     else togglePen(sample, event.altKey);
   }
 
-  // A press is judged here before the controls see it.
+  // Captured, so that a press on the model can disable the orbit controls before they see it.
   canvas.addEventListener('pointerdown', press, { signal, capture: true });
   canvas.addEventListener('pointermove', move, { signal });
   canvas.addEventListener('pointerup', lift, { signal });

@@ -33,7 +33,7 @@ const GEOMETRIES: Readonly<Record<Shape, () => BufferGeometry>> = {
   cylinder: () => new CylinderGeometry(1, 1, 2.4, 64),
 };
 
-/** With no sky to mirror, a metal would be black. */
+/** The scene has no environment map, so a fully metallic material would be black. */
 const MAX_METALNESS = 0.3;
 
 /** The shapes of three.js have v upwards, and glTF has it downwards. */

@@ -17,10 +17,10 @@ import type { Size } from '../common/geometry.ts';
 import type { Model } from '../document/snapshot.ts';
 import type { Work } from '../document/work.ts';
 import { attempt } from '../feedback/faults.ts';
-import { Frames } from '../view/frames.ts';
+import { FrameScheduler } from '../view/frames.ts';
 import type { Shape } from '../view/settings.ts';
 import { followSize } from '../view/size.ts';
-import { Aim } from './aim.ts';
+import { TexelPicker } from './picker.ts';
 import { listenToModel } from './pointing.ts';
 import { decodeSrgb, loadSubject } from './subject.ts';
 
@@ -71,7 +71,7 @@ export async function showModel(
   const canvas = Object.assign(renderer.domElement, { tabIndex: 0, ariaLabel: 'Model' });
   holder.append(canvas);
   const controls = orbit(camera, canvas);
-  listenToModel(canvas, new Aim(camera, root, display), controls, signal);
+  listenToModel(canvas, new TexelPicker(camera, root, display), controls, signal);
 
   const size = makeSignal<Size>({ width: 1, height: 1 });
   followSize(holder, size, signal);
@@ -81,12 +81,12 @@ export async function showModel(
     work.patcher.submit();
     renderer.render(scene, camera);
   };
-  const frames = new Frames(device, () => attempt('The model cannot be shown', draw));
+  const frames = new FrameScheduler(device, () => attempt('The model cannot be shown', draw));
   controls.addEventListener('change', () => frames.request());
   const stop = effect(() => {
     camera.aspect = size.value.width / size.value.height;
     camera.updateProjectionMatrix();
-    if (work.look.value) frames.request();
+    if (work.displayRevision.value) frames.request();
   });
   onAbort(() => {
     stop();

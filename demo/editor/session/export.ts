@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { encodePng } from 'texpatch/image';
 import { stemOf } from '../common/text.ts';
-import { findExcess } from '../document/range.ts';
+import { findOutOfRange } from '../document/range.ts';
 import { type Work, work } from '../document/work.ts';
 import { ask } from '../feedback/questions.ts';
 import { runTask } from '../feedback/tasks.ts';
@@ -15,11 +15,11 @@ const FAILURE = 'The export failed';
 /** Whether the values all fit a PNG, or the user accepts that they do not. */
 async function mayClip({ surface, depth }: Work): Promise<boolean> {
   if (depth === '8-bit') return true;
-  const brief = { label: 'Checking the range of values', failure: FAILURE };
-  const excess = await runTask(brief, (progress) => findExcess(surface, progress));
-  if (!excess?.texels) return excess !== undefined;
-  const count = excess.texels.toLocaleString('en');
-  const highest = Number(excess.highest.toPrecision(4));
+  const info = { label: 'Checking the range of values', failure: FAILURE };
+  const outOfRange = await runTask(info, (progress) => findOutOfRange(surface, progress));
+  if (!outOfRange?.texels) return outOfRange !== undefined;
+  const count = outOfRange.texels.toLocaleString('en');
+  const highest = Number(outOfRange.highest.toPrecision(4));
   const answer = await ask({
     title: 'This export will clip values',
     detail: `A PNG holds values from 0 to 1. Texels outside that range: ${count}. The highest value is ${highest}.`,

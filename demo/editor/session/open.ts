@@ -2,7 +2,7 @@
 
 import { effect } from '@preact/signals';
 import { sampleSnapshot } from '../art/art.ts';
-import type { Picture } from '../common/picture.ts';
+import type { HostImage } from '../common/host-image.ts';
 import { sizeText } from '../common/text.ts';
 import { build } from '../document/build.ts';
 import type { Basis, Origin } from '../document/snapshot.ts';
@@ -10,7 +10,7 @@ import { type Work, work } from '../document/work.ts';
 import { notify } from '../feedback/notices.ts';
 import { type Progress, runTask } from '../feedback/tasks.ts';
 import { decode } from '../files/decode.ts';
-import { detach, kindOf } from '../files/kinds.ts';
+import { copyToMemory, kindOf } from '../files/kinds.ts';
 import { replace } from './replace.ts';
 
 /** A file may be dropped while the editor is still starting. */
@@ -24,9 +24,9 @@ function openWork(): Promise<Work> {
   );
 }
 
-type Prepared = { readonly basis: Basis; readonly decoded?: Picture };
+type Prepared = { readonly basis: Basis; readonly decoded?: HostImage };
 
-/** The open work is asked about last, so that a bad file never puts it in question. */
+/** Builds the new work before asking to discard the open one, so that a bad file causes no prompt. */
 async function begin(
   label: string,
   failure: string,
@@ -43,11 +43,11 @@ async function begin(
 async function prepareFile(file: File, progress: Progress): Promise<Prepared> {
   if ((await kindOf(file)) === 'model') {
     const { basisOfModel } = await import('../model/file.ts');
-    return { basis: await basisOfModel(file.name, await detach(file)) };
+    return { basis: await basisOfModel(file.name, await copyToMemory(file)) };
   }
   const decoded = await decode(file, progress);
   return {
-    basis: { name: file.name, origin: { kind: 'file', data: await detach(file) } },
+    basis: { name: file.name, origin: { kind: 'file', data: await copyToMemory(file) } },
     decoded,
   };
 }

@@ -15,10 +15,10 @@ import { exportBits, exportPng } from './export.ts';
 /** Where the open work is shared, if it is. */
 export const room = signal<Room | undefined>(undefined);
 
-/** Work that is only built anew keeps the view and the settings that go with it. */
+/** The basis last installed. A rebuild of the same basis keeps the camera and the export settings. */
 let shown: Basis | undefined;
 
-/** Ends the open work, and leaves its room unless the next is in it too. */
+/** Destroys the open work and opens `next`. It leaves the room, unless that is `nextRoom`. */
 export function install(next: Work | undefined, nextRoom?: Room): void {
   pen.cancel();
   const [old, oldRoom] = [work.value, room.value];
@@ -51,7 +51,7 @@ async function mayDiscard(): Promise<boolean> {
   return answer === 'discard' || (answer === 'export' && (await exportPng()) && mayDiscard());
 }
 
-/** Installs work that is ready, if the user lets the open work go. Otherwise it ends the new. */
+/** Installs `next` if the user agrees to discard the open work, and destroys it otherwise. */
 export async function replace(next: Work | undefined, nextRoom?: Room): Promise<boolean> {
   const agreed = !!next && (await mayDiscard()) && next.patcher.device === device.value;
   if (agreed) install(next, nextRoom);

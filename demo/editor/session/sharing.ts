@@ -1,4 +1,4 @@
-// Starts, joins and leaves a room. Each builds the work anew, since its ledger changes.
+// Starts, joins and leaves a room. Each builds the work anew, since its `EditTarget` changes.
 
 import { effect } from '@preact/signals';
 import { build } from '../document/build.ts';
@@ -22,7 +22,7 @@ async function enter(
   const entered = new (await import('../share/room.ts')).Room(address);
   try {
     await fill(entered);
-    const share = entered.ledgerFor;
+    const share = entered.editTargetFor;
     return [await build(patcher.device, entered.start, progress, { share }), entered];
   } catch (error) {
     entered.leave();
@@ -34,8 +34,8 @@ export async function startSharing(relay: string): Promise<void> {
   const current = work.value;
   if (!current) return;
   pen.release();
-  const brief = { label: 'Starting to share', failure: 'The texture could not be shared' };
-  const entered = await runTask({ ...brief, replaces: true }, async (progress) => {
+  const info = { label: 'Starting to share', failure: 'The texture could not be shared' };
+  const entered = await runTask({ ...info, replaces: true }, async (progress) => {
     await current.backup.refresh(progress);
     const address = { relay, id: crypto.randomUUID() };
     return enter(current, address, progress, (it) => it.offer(current.snapshot, progress));
@@ -47,9 +47,9 @@ export async function stopSharing(): Promise<void> {
   const current = work.value;
   if (!current) return;
   pen.release();
-  const brief = { label: 'Leaving', failure: 'Sharing could not be stopped', replaces: true };
-  const alone = await runTask(brief, async (progress) => {
-    await current.recount();
+  const info = { label: 'Leaving', failure: 'Sharing could not be stopped', replaces: true };
+  const alone = await runTask(info, async (progress) => {
+    await current.refreshUndoStatus();
     await current.backup.refresh(progress);
     return build(current.patcher.device, current.snapshot, progress);
   });
@@ -59,11 +59,11 @@ export async function stopSharing(): Promise<void> {
 async function join(address: Address): Promise<void> {
   const current = work.value;
   if (!current || address.id === room.value?.address.id) return;
-  const brief = {
+  const info = {
     label: 'Waiting for the shared texture',
     failure: 'The shared texture could not be joined',
   };
-  const entered = await runTask(brief, (progress) =>
+  const entered = await runTask(info, (progress) =>
     enter(current, address, progress, (it) => it.receive(progress)),
   );
   if (!entered) return;

@@ -1,4 +1,4 @@
-// The shelf of stamps: the built-in ones, and the user's own, which the browser keeps.
+// The list of stamps: the built-in ones, and the user's own, which the browser keeps.
 
 import { batch } from '@preact/signals';
 import { builtInDecals } from '../art/art.ts';
@@ -21,8 +21,8 @@ async function storedDecals(): Promise<Decal[]> {
 
 export async function loadStamps(): Promise<void> {
   // If storage cannot be used at all, the first autosave says why.
-  const shelves = await Promise.all([builtInDecals(), storedDecals().catch(() => [])]);
-  decals.value = shelves.flat();
+  const lists = await Promise.all([builtInDecals(), storedDecals().catch(() => [])]);
+  decals.value = lists.flat();
   chosenDecal.value = decals.value[0];
 }
 
@@ -38,8 +38,8 @@ async function keep(decal: Decal): Promise<number | undefined> {
 
 async function addStamp(file: File): Promise<void> {
   const { name } = file;
-  const brief = { label: `Adding ${name}`, failure: `${name} could not be added as a stamp` };
-  await runTask(brief, async (progress) => {
+  const info = { label: `Adding ${name}`, failure: `${name} could not be added as a stamp` };
+  await runTask(info, async (progress) => {
     const picture = await decode(file, progress, MAX_SIDE);
     const decal = { name, picture, own: true, id: await keep({ name, picture }) };
     batch(() => {

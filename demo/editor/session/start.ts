@@ -5,21 +5,25 @@ import { build } from '../document/build.ts';
 import type { Snapshot } from '../document/snapshot.ts';
 import type { Work } from '../document/work.ts';
 import { notify } from '../feedback/notices.ts';
-import { runTask, UNWATCHED } from '../feedback/tasks.ts';
+import { NO_PROGRESS, runTask } from '../feedback/tasks.ts';
 import { startAutosave } from '../storage/autosave.ts';
-import { Slot } from '../storage/slot.ts';
+import { SaveRecord } from '../storage/record.ts';
 import { connect } from './device.ts';
-import { persist } from './outage.ts';
-import { findSave } from './recall.ts';
-import { afterLoss, watchShortages } from './recover.ts';
+import { findSave } from './find-save.ts';
+import { afterLoss, watchOutOfMemory } from './recover.ts';
 import { install } from './replace.ts';
+import { retryUntilDone } from './retry.ts';
 import { loadStamps } from './stamps.ts';
 
 /** A save that cannot be opened now is kept, for another try at the next start. */
-async function reopen(device: GPUDevice, slot: Slot, saved: Snapshot): Promise<Work | undefined> {
+async function reopen(
+  device: GPUDevice,
+  record: SaveRecord,
+  saved: Snapshot,
+): Promise<Work | undefined> {
   const { name } = saved.basis;
-  const brief = { label: `Restoring ${name}`, failure: `${name} could not be restored` };
-  const restored = await runTask(brief, (progress) => build(device, saved, progress));
+  const info = { label: `Restoring ${name}`, failure: `${name} could not be restored` };
+  const restored = await runTask(info, (progress) => build(device, saved, progress));
   if (restored) {
     if (saved.unexported) notify({ tone: 'hint', title: `Restored ${name} from its autosave` });
     return restored;
@@ -28,24 +32,24 @@ async function reopen(device: GPUDevice, slot: Slot, saved: Snapshot): Promise<W
     tone: 'warning',
     title: `The autosave of ${name} is kept`,
     detail: 'A new tab will try to restore it again, once this one is closed.',
-    actions: [{ label: 'Delete it', run: () => slot.clear() }],
+    actions: [{ label: 'Delete it', run: () => record.clear() }],
   });
   return undefined;
 }
 
 export async function start(): Promise<void> {
   const title = 'The editor cannot start';
-  const stamps = persist(title, loadStamps);
-  const device = await persist(title, () => connect(afterLoss));
+  const stamps = retryUntilDone(title, loadStamps);
+  const device = await retryUntilDone(title, () => connect(afterLoss));
   const found = await findSave();
-  const restored = found && (await reopen(device, found.slot, found.snapshot));
-  const slot = found && restored ? found.slot : await Slot.fresh();
+  const restored = found && (await reopen(device, found.record, found.snapshot));
+  const record = found && restored ? found.record : await SaveRecord.fresh();
   const sample = async (): Promise<Work> =>
-    build(await connect(afterLoss), await sampleSnapshot(), UNWATCHED);
-  const first = restored ?? (await persist(title, sample));
+    build(await connect(afterLoss), await sampleSnapshot(), NO_PROGRESS);
+  const first = restored ?? (await retryUntilDone(title, sample));
   await stamps;
-  slot.own();
+  record.own();
   install(first);
-  startAutosave(slot);
-  watchShortages();
+  startAutosave(record);
+  watchOutOfMemory();
 }

@@ -11,10 +11,10 @@ function command(failure: string, run: (current: Work) => unknown): () => Promis
       if (!current || !pen.ready.value) return;
       pen.rest();
       await run(current);
-      await current.recount();
+      await current.refreshUndoStatus();
     });
 }
 
-export const undo = command('Undo failed', ({ ledger }) => ledger.undo());
-export const redo = command('Redo failed', ({ ledger }) => ledger.redo());
+export const undo = command('Undo failed', ({ editTarget }) => editTarget.undo());
+export const redo = command('Redo failed', ({ editTarget }) => editTarget.redo());
 export const revert = command('Revert failed', (current) => current.step((it) => it.revert()));

@@ -4,13 +4,13 @@ import { signal } from '@preact/signals';
 import { SharedSurface } from 'texpatch/sync';
 import { WebsocketProvider } from 'y-websocket';
 import { Doc } from 'yjs';
-import type { Ledger } from '../document/ledger.ts';
+import type { EditTarget } from '../document/edit-target.ts';
 import type { Snapshot } from '../document/snapshot.ts';
-import type { Sheet } from '../document/work.ts';
+import type { AnySurface } from '../document/work.ts';
 import { report } from '../feedback/faults.ts';
 import { type Progress, unlessAborted } from '../feedback/tasks.ts';
+import { decodeSnapshot, encodeSnapshot } from './encoding.ts';
 import { type Address, relayOf } from './link.ts';
-import { pack, unpack } from './parcel.ts';
 
 const MAP = 'texpatch/editor';
 
@@ -37,12 +37,12 @@ export class Room {
     });
     // Others hear of a peer only once it has set a state.
     awareness.setLocalState({});
-    addEventListener('pagehide', this.#vanish);
+    addEventListener('pagehide', this.#clearPresence);
   }
 
   async offer(snapshot: Snapshot, progress: Progress): Promise<void> {
     await this.#reach(progress.signal);
-    this.#doc.getMap(MAP).set('start', await pack(snapshot, progress));
+    this.#doc.getMap(MAP).set('start', await encodeSnapshot(snapshot, progress));
     this.start = snapshot;
   }
 
@@ -53,16 +53,16 @@ export class Room {
     while (!map.has('start')) {
       await unlessAborted(new Promise((resolve) => this.#doc.once('update', resolve)), signal);
     }
-    this.start = await unpack(map.get('start'));
+    this.start = await decodeSnapshot(map.get('start'));
   }
 
-  readonly ledgerFor = (surface: Sheet): Ledger => {
+  readonly editTargetFor = (surface: AnySurface): EditTarget => {
     const onError = (error: Error): void => report('A shared edit could not be drawn', error);
     const shared = new SharedSurface(surface, this.#doc, { onError });
     return {
       shared: true,
       apply: (source, options) => shared.apply(source, options),
-      tally: () => ({ undoCount: shared.undoCount, redoCount: shared.redoCount }),
+      undoStatus: () => ({ undoCount: shared.undoCount, redoCount: shared.redoCount }),
       commit: () => shared.commit(),
       discard: () => shared.discard(),
       revert: (rect) => shared.revert(rect),
@@ -74,14 +74,14 @@ export class Room {
   };
 
   leave(): void {
-    removeEventListener('pagehide', this.#vanish);
+    removeEventListener('pagehide', this.#clearPresence);
     this.#provider.destroy();
     this.#doc.destroy();
   }
 
-  readonly #vanish = (): void => this.#provider.awareness.setLocalState(null);
+  readonly #clearPresence = (): void => this.#provider.awareness.setLocalState(null);
 
-  /** The provider would try for ever, which is right only once the relay has been seen to exist. */
+  /** Rejects if the first connection fails. The provider alone would retry a wrong address for ever. */
   #reach(signal: AbortSignal): Promise<unknown> {
     const message = `No relay answers at ${this.address.relay}. Start one with “npm run relay”, or check the address.`;
     const reached = new Promise((resolve, reject) => {

@@ -1,11 +1,11 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
-import { catchUp } from '../common/catch-up.ts';
+import { rerunOnChange } from '../common/rerun.ts';
 import { type Work, work } from '../document/work.ts';
-import { EDIT_FAILED, isLoss, isShortage, reportShortage } from '../feedback/faults.ts';
+import { EDIT_FAILED, isLoss, isOutOfMemory, reportOutOfMemory } from '../feedback/faults.ts';
 import { dismiss, notify } from '../feedback/notices.ts';
 import { pressed } from '../tools/pen.ts';
 import { causeOf } from './database.ts';
-import type { Slot } from './slot.ts';
+import type { SaveRecord } from './record.ts';
 
 const FAILURE = 'Your work is not being saved';
 
@@ -18,21 +18,21 @@ export const saveState = computed(() => {
   return failed.value ? 'failed' : 'saved';
 });
 
-/** A sample that nobody has touched is not worth coming back to, ahead of another tab's work. */
-function store(slot: Slot, { snapshot }: Work): Promise<void> {
+/** An unedited sample is not saved, so that a later start restores another tab's real work instead. */
+function store(record: SaveRecord, { snapshot }: Work): Promise<void> {
   const untouched = snapshot.basis.origin.kind === 'bytes' && snapshot.tiles.length === 0;
-  return untouched ? slot.clear() : slot.write(snapshot);
+  return untouched ? record.clear() : record.write(snapshot);
 }
 
-async function save(slot: Slot, current: Work): Promise<void> {
+async function save(record: SaveRecord, current: Work): Promise<void> {
   try {
-    // The first call after a shortage throws, and the next works.
+    // The first call after the GPU ran out of memory throws, and the next works.
     await current.backup.refresh().catch((error) => {
-      if (!isShortage(error)) throw error;
-      reportShortage(EDIT_FAILED);
+      if (!isOutOfMemory(error)) throw error;
+      reportOutOfMemory(EDIT_FAILED);
       return current.backup.refresh();
     });
-    await store(slot, current);
+    await store(record, current);
     failed.value = false;
     dismiss(FAILURE);
   } catch (error) {
@@ -54,10 +54,10 @@ async function save(slot: Slot, current: Work): Promise<void> {
 }
 
 /** Saves after every step, and holds the tab open while there is work that only it has. */
-export function startAutosave(slot: Slot): void {
-  behind.value = catchUp(
+export function startAutosave(record: SaveRecord): void {
+  behind.value = rerunOnChange(
     () => [work.value, work.value?.revision.value, work.value?.unexported.value, retries.value],
-    async () => work.value && save(slot, work.value),
+    async () => work.value && save(record, work.value),
     pressed,
   );
   addEventListener('beforeunload', (event) => {

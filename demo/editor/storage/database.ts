@@ -1,7 +1,7 @@
 // The autosave format. docs/editor.md describes it, and a test opens a sample of each version.
 
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
-import type { Picture } from '../common/picture.ts';
+import type { HostImage } from '../common/host-image.ts';
 import type { Basis, Tile } from '../document/snapshot.ts';
 
 const NAME = 'texpatch-editor';
@@ -21,7 +21,7 @@ interface Schema extends DBSchema {
   heads: { key: string; value: Head };
   bases: { key: string; value: Basis };
   tiles: { key: [id: string, x: number, y: number]; value: Tile };
-  stamps: { key: number; value: { readonly name: string; readonly picture: Picture } };
+  stamps: { key: number; value: { readonly name: string; readonly picture: HostImage } };
 }
 
 let opening: Promise<IDBPDatabase<Schema>> | undefined;

@@ -2,12 +2,12 @@
 
 import { signal } from '@preact/signals';
 import type { Source } from 'texpatch';
-import { convert, formatOf, type Picture } from '../common/picture.ts';
+import { convert, formatOf, type HostImage } from '../common/host-image.ts';
 import type { Work } from '../document/work.ts';
 
 export interface Decal {
   readonly name: string;
-  readonly picture: Picture;
+  readonly picture: HostImage;
   /** Whether the user added it, and its key in the browser's storage if there was room. */
   readonly own?: boolean;
   readonly id?: number | undefined;

@@ -25,7 +25,10 @@ const TOOLS: Partial<Record<ToolName, Tool>> = {
 export const pointer = signal<Point | undefined>(undefined);
 
 const gesture = signal<Gesture | undefined>(undefined);
-/** From a release or an undo until the pointer moves, when a preview would hide the result. */
+/**
+ * True from a release or an undo until the pointer moves. The preview is off meanwhile, to show the
+ * result.
+ */
 const resting = signal(false);
 
 export const pressed = computed(() => gesture.value !== undefined);
@@ -93,7 +96,7 @@ export function leave(): void {
 function finish(): void {
   gesture.value = undefined;
   rest();
-  attempt(EDIT_FAILED, () => work.value?.recount());
+  attempt(EDIT_FAILED, () => work.value?.refreshUndoStatus());
 }
 
 /** Keeps the stamp's preview under the pointer, and in step with its settings. */

@@ -18,9 +18,9 @@ export const restoreTool: Tool = (work, start) => {
     },
     end(at) {
       cancel();
-      work.step((ledger) => {
+      work.step((editTarget) => {
         for (const rect of piecesOf(spanning(start, at), work.surface, tiled.value)) {
-          ledger.revert(rect);
+          editTarget.revert(rect);
         }
       });
     },

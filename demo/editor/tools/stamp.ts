@@ -37,9 +37,9 @@ export const stampTool: Tool = (work) => ({
   end(at) {
     const patch = mayWrite('rgba') && patchAt(work, at);
     if (!patch) return;
-    work.step((ledger) => {
-      if (stamp.clean.value) ledger.revert();
-      ledger.apply(...patch);
+    work.step((editTarget) => {
+      if (stamp.clean.value) editTarget.revert();
+      editTarget.apply(...patch);
     });
   },
 });

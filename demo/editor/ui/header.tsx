@@ -26,7 +26,7 @@ const BIT_DEPTHS = [
 ] as const;
 
 function Steps(): JSX.Element {
-  const { undoCount = 0, redoCount = 0 } = work.value?.tally.value ?? {};
+  const { undoCount = 0, redoCount = 0 } = work.value?.undoStatus.value ?? {};
   return (
     <div class="group">
       <IconButton

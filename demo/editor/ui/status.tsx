@@ -20,14 +20,14 @@ const value = computed(() => {
 });
 
 const history = computed(() => {
-  const { undoCount = 0, memory } = work.value?.tally.value ?? {};
+  const { undoCount = 0, memory } = work.value?.undoStatus.value ?? {};
   const steps = `${undoCount} ${undoCount === 1 ? 'step' : 'steps'}`;
   if (!memory) return steps;
   const host = memory.hostBytes > 0 ? ` + ${bytesText(memory.hostBytes)} RAM` : '';
   return `${steps} · ${bytesText(memory.gpuBytes)} GPU${host}`;
 });
 
-export const company = computed(() => {
+export const peersText = computed(() => {
   if (!room.value) return '';
   if (!room.value.connected.value) return 'Offline: reconnecting';
   const peers = room.value.peers.value;
@@ -51,7 +51,7 @@ export function Status(): JSX.Element {
       <span id="position">{position}</span>
       <span id="value">{value}</span>
       <span id="company" role="status">
-        {company}
+        {peersText}
       </span>
       <span id="history" title="Undo steps, and the memory that they take">
         History: {history}

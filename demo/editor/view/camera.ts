@@ -10,7 +10,7 @@ export interface Pose extends Point {
 
 const MAX_ZOOM = 128;
 const MARGIN = 24;
-/** A glide covers all but a thousandth of its way in about seven times this. */
+/** The time constant of a glide, the animated zoom. */
 const GLIDE_MS = 35;
 const stillness = matchMedia('(prefers-reduced-motion: reduce)');
 

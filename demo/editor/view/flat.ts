@@ -4,9 +4,9 @@ import type { Work } from '../document/work.ts';
 import { attempt } from '../feedback/faults.ts';
 import { CHANNELS, tiled } from '../tools/settings.ts';
 import { pose, toPixels, viewport } from './camera.ts';
-import { Frames } from './frames.ts';
+import { FrameScheduler } from './frames.ts';
 import { type Layout, panesOf } from './panes.ts';
-import { type Look, Renderer } from './renderer.ts';
+import { Renderer, type ViewUniforms } from './renderer.ts';
 import { exposure, showGrid, shownChannel } from './settings.ts';
 
 const CHECKER_PIXELS = 8;
@@ -25,7 +25,7 @@ const layout = computed((): Layout => {
   };
 });
 
-function lookOf({ depth }: Work): Look {
+function uniformsOf({ depth }: Work): ViewUniforms {
   const closeness = clamp((pose.value.zoom - GRID.from) / (GRID.to - GRID.from), 0, 1);
   return {
     checker: Math.round(CHECKER_PIXELS * devicePixelRatio),
@@ -41,18 +41,20 @@ export function showFlat(canvas: HTMLCanvasElement, work: Work): () => void {
   const renderer = new Renderer(patcher.device, canvas);
   const scene = computed(() => ({
     layout: layout.value,
-    look: lookOf(work),
-    texels: work.look.value,
+    uniforms: uniformsOf(work),
+    texels: work.displayRevision.value,
   }));
 
   const draw = (): void => {
-    const { layout, look } = scene.value;
+    const { layout, uniforms } = scene.value;
     if (canvas.width !== layout.canvas.width) canvas.width = layout.canvas.width;
     if (canvas.height !== layout.canvas.height) canvas.height = layout.canvas.height;
     patcher.submit();
-    renderer.draw(panesOf(surface, layout), look);
+    renderer.draw(panesOf(surface, layout), uniforms);
   };
-  const frames = new Frames(patcher.device, () => attempt('The texture cannot be shown', draw));
+  const frames = new FrameScheduler(patcher.device, () =>
+    attempt('The texture cannot be shown', draw),
+  );
   const stop = effect(() => {
     if (scene.value) frames.request();
   });

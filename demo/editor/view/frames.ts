@@ -2,7 +2,7 @@
 const IN_FLIGHT = 2;
 
 /** Draws on demand: once a display frame at most, and no faster than the GPU keeps up with. */
-export class Frames {
+export class FrameScheduler {
   readonly #queue: GPUQueue;
   readonly #draw: () => void;
   #wanted = false;

@@ -2,10 +2,10 @@
 
 import { computed, signal } from '@preact/signals';
 import type { Texels } from 'texpatch';
-import { catchUp } from '../common/catch-up.ts';
 import { texelUnder } from '../common/geometry.ts';
+import { rerunOnChange } from '../common/rerun.ts';
 import { work } from '../document/work.ts';
-import { EDIT_FAILED, isShortage, reportShortage } from '../feedback/faults.ts';
+import { EDIT_FAILED, isOutOfMemory, reportOutOfMemory } from '../feedback/faults.ts';
 import { pointer } from '../tools/pen.ts';
 import { tiled } from '../tools/settings.ts';
 
@@ -16,13 +16,14 @@ export const probedAt = computed(
 export const probedValue = signal<Texels | undefined>(undefined);
 
 export function startProbe(): void {
-  catchUp(
+  rerunOnChange(
     () => [work.value, work.value?.revision.value, probedAt.value?.x, probedAt.value?.y],
     async () => {
       const rect = probedAt.value;
-      // But for memory, a read fails only if its work has ended, with nothing left to show.
+      // Apart from running out of memory, a read fails only once its surface is destroyed, which
+      // needs no notice.
       const failed = (error: unknown): undefined => {
-        if (isShortage(error)) reportShortage(EDIT_FAILED);
+        if (isOutOfMemory(error)) reportOutOfMemory(EDIT_FAILED);
       };
       probedValue.value = rect && (await work.value?.surface.read({ rect }).catch(failed));
     },

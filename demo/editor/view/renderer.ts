@@ -1,15 +1,15 @@
 import type { Pane } from './panes.ts';
 import code from './show.wgsl?raw';
 
-/** The fields of `Look` in show.wgsl that are not the canvas's size. */
-export interface Look {
+/** The fields of `ViewUniforms` in show.wgsl that are not the canvas's size. */
+export interface ViewUniforms {
   readonly checker: number;
   readonly grid: number;
   readonly channel: number;
   readonly gain: number;
 }
 
-const LOOK_BYTES = 32;
+const UNIFORM_BYTES = 32;
 const PANE_BYTES = 32;
 
 function createPipeline(device: GPUDevice, format: GPUTextureFormat): GPURenderPipeline {
@@ -39,7 +39,7 @@ export class Renderer {
   readonly #device: GPUDevice;
   readonly #context: GPUCanvasContext;
   readonly #pipeline: GPURenderPipeline;
-  readonly #look: GPUBuffer;
+  readonly #uniforms: GPUBuffer;
   readonly #zeros: GPUTexture;
   /** By level. */
   readonly #bindGroups = new WeakMap<GPUTexture, GPUBindGroup[]>();
@@ -51,7 +51,7 @@ export class Renderer {
     this.#context = canvas.getContext('webgpu') as GPUCanvasContext;
     this.#context.configure({ device, format, alphaMode: 'premultiplied' });
     this.#pipeline = createPipeline(device, format);
-    this.#look = this.#createBuffer('look', LOOK_BYTES, GPUBufferUsage.UNIFORM);
+    this.#uniforms = this.#createBuffer('uniforms', UNIFORM_BYTES, GPUBufferUsage.UNIFORM);
     this.#panes = this.#createBuffer('panes', PANE_BYTES, GPUBufferUsage.VERTEX);
     this.#zeros = device.createTexture({
       label: 'unwritten page',
@@ -61,11 +61,11 @@ export class Renderer {
     });
   }
 
-  draw(panes: readonly Pane[], { checker, grid, channel, gain }: Look): void {
+  draw(panes: readonly Pane[], { checker, grid, channel, gain }: ViewUniforms): void {
     const device = this.#device;
     const target = this.#context.getCurrentTexture();
-    const look = Float32Array.of(target.width, target.height, checker, grid, channel, gain);
-    device.queue.writeBuffer(this.#look, 0, look);
+    const uniforms = Float32Array.of(target.width, target.height, checker, grid, channel, gain);
+    device.queue.writeBuffer(this.#uniforms, 0, uniforms);
     this.#upload(panes);
 
     const encoder = device.createCommandEncoder({ label: 'flat view' });
@@ -83,7 +83,7 @@ export class Renderer {
   }
 
   destroy(): void {
-    for (const resource of [this.#look, this.#panes, this.#zeros]) resource.destroy();
+    for (const resource of [this.#uniforms, this.#panes, this.#zeros]) resource.destroy();
   }
 
   #createBuffer(label: string, size: number, usage: number): GPUBuffer {
@@ -111,7 +111,7 @@ export class Renderer {
       label: `${texture.label} level ${level}`,
       layout: this.#pipeline.getBindGroupLayout(0),
       entries: [
-        { binding: 0, resource: { buffer: this.#look } },
+        { binding: 0, resource: { buffer: this.#uniforms } },
         { binding: 1, resource: texture.createView({ baseMipLevel: level, mipLevelCount: 1 }) },
       ],
     });

@@ -1,7 +1,7 @@
 // Draws one pane of the flat view: an instance is a rectangle of the canvas that shows one texture.
 // Texels are loaded and not sampled, because 32-bit floats cannot be filtered on every device.
 
-struct Look {
+struct ViewUniforms {
   canvas: vec2f, // in pixels
   checker: f32, // the side of a square, in pixels
   grid: f32, // the strength of the lines between texels
@@ -20,13 +20,13 @@ struct Fragment {
   @location(1) @interpolate(flat, either) mapping: vec4f,
 }
 
-@group(0) @binding(0) var<uniform> look: Look;
+@group(0) @binding(0) var<uniform> uniforms: ViewUniforms;
 @group(0) @binding(1) var texels: texture_2d<f32>;
 
 @vertex
 fn place(@builtin(vertex_index) index: u32, pane: Pane) -> Fragment {
   let pixel = pane.pixels.xy + pane.pixels.zw * vec2f(vec2u(index & 1u, index >> 1u));
-  let clip = (pixel / look.canvas * 2.0 - 1.0) * vec2f(1.0, -1.0);
+  let clip = (pixel / uniforms.canvas * 2.0 - 1.0) * vec2f(1.0, -1.0);
   return Fragment(vec4f(clip, 0.0, 1.0), pane.pixels.xy, pane.mapping);
 }
 
@@ -54,19 +54,19 @@ fn show(in: Fragment) -> @location(0) vec4f {
   let step = in.mapping.zw;
   let at = in.mapping.xy + (in.position.xy - in.corner) * step;
   var texel = mean(at, step);
-  if (look.gain > 0.0) {
-    texel = vec4f(to_srgb(saturate(texel.rgb * look.gain)), texel.a);
+  if (uniforms.gain > 0.0) {
+    texel = vec4f(to_srgb(saturate(texel.rgb * uniforms.gain)), texel.a);
   }
   texel = saturate(texel);
 
-  let square = vec2u(in.position.xy / look.checker);
+  let square = vec2u(in.position.xy / uniforms.checker);
   let backdrop = vec3f(select(0.3, 0.38, (square.x + square.y) % 2u == 0u));
   var colour = mix(backdrop, texel.rgb, texel.a);
-  if (look.channel >= 0.0) {
-    colour = vec3f(texel[u32(look.channel)]);
+  if (uniforms.channel >= 0.0) {
+    colour = vec3f(texel[u32(uniforms.channel)]);
   }
   if (any(fract(at) < step)) {
-    colour = mix(colour, vec3f(select(1.0, 0.0, colour.g > 0.3)), look.grid);
+    colour = mix(colour, vec3f(select(1.0, 0.0, colour.g > 0.3)), uniforms.grid);
   }
   return vec4f(colour, 1.0);
 }

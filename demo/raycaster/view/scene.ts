@@ -40,7 +40,7 @@ export class Scene {
     return strips.frame();
   }
 
-  /** Sprays the wall under the crosshair. Says no if the crosshair is above or below the wall. */
+  /** Sprays the wall under the crosshair. Returns false if the crosshair is above or below the wall. */
   spray(pose: Pose, decal: Source, size: number): boolean {
     const ahead = facing(pose);
     const hit = cast({ x: pose.x, y: pose.y, dx: ahead.x, dy: ahead.y });

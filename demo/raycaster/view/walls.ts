@@ -1,48 +1,48 @@
 // The texels of the wall faces. A clean face shows its wall's source, which it shares with many. When
-// it is first sprayed it gets a slot of its own on a shelf: a surface with a row of such slots, since
+// it is first sprayed it gets its own region of an atlas. The regions lie in one row, since
 // a strip takes a whole column. So memory follows the sprayed faces, and a frame binds few textures.
 
 import type { Patchable, Patcher, Source, Surface, TexelImage } from 'texpatch';
 import { beside, type Hit } from '../world/rays.ts';
 import type { Strips } from './strips.ts';
 
-const MIN_SLOT = 512;
-const MAX_SLOT = 1024;
-const SLOTS_PER_SHELF = 8;
+const MIN_SIDE = 512;
+const MAX_SIDE = 1024;
+const REGIONS_PER_ATLAS = 8;
 
 /** A whole multiple of a wall's side where that fits, so that a copy looks just like the original. */
-const slotSide = (side: number): number => Math.min(side * Math.ceil(MIN_SLOT / side), MAX_SLOT);
+const regionSide = (side: number): number => Math.min(side * Math.ceil(MIN_SIDE / side), MAX_SIDE);
 
 /** The columns of an image that a face shows. */
-interface Look {
+interface FaceTexture {
   readonly image: Patchable;
   readonly left: number;
   readonly width: number;
 }
 
-interface Slot extends Look {
+interface AtlasRegion extends FaceTexture {
   readonly image: Surface;
 }
 
-interface Wall extends Look {
+interface Wall extends FaceTexture {
   readonly image: Source;
-  readonly slots: Slot[];
+  readonly regions: AtlasRegion[];
 }
 
-/** Aims at the middle of a texel, so that rounding never reaches the next slot. */
-const columnOf = ({ image, left, width }: Look, u: number): number =>
+/** Aims at the middle of a texel, so that rounding never reaches the next region. */
+const columnOf = ({ image, left, width }: FaceTexture, u: number): number =>
   (left + Math.floor(u * width) + 0.5) / image.width;
 
 /** Blends a decal onto a face. Its corner `x`, `y` and the side of its texels are parts of the face. */
 function stamp(
-  { image, left, width }: Slot,
+  { image, left, width }: AtlasRegion,
   decal: Source,
   x: number,
   y: number,
   texel: number,
 ): void {
   const { height } = image;
-  // What hangs over the face's edges lands on other slots, which are then put back.
+  // What hangs over the face's edges lands on other regions, which are then put back.
   const [before, after] = [-x, x + decal.width * texel - 1].map((part) =>
     Math.max(Math.ceil(part * width), 0),
   );
@@ -66,7 +66,7 @@ function stamp(
 
 export class Walls {
   readonly #patcher: Patcher;
-  readonly #sprayed = new Map<number, Slot>();
+  readonly #sprayed = new Map<number, AtlasRegion>();
   #walls: Wall[] = [];
 
   constructor(patcher: Patcher, images: readonly TexelImage[]) {
@@ -80,7 +80,7 @@ export class Walls {
       const opaque = data.slice();
       for (let alpha = 3; alpha < opaque.length; alpha += 4) opaque[alpha] = 255;
       const image = this.#patcher.createSource({ width, height, data: opaque, label: 'wall' });
-      return { image, left: 0, width, slots: [] };
+      return { image, left: 0, width, regions: [] };
     });
     this.restore();
     for (const { image } of this.#walls) image.destroy();
@@ -88,13 +88,14 @@ export class Walls {
   }
 
   restore(): void {
-    for (const { slots } of this.#walls) for (const { image } of slots.splice(0)) image.destroy();
+    for (const { regions } of this.#walls)
+      for (const { image } of regions.splice(0)) image.destroy();
     this.#sprayed.clear();
   }
 
   add(strips: Strips, hit: Hit, top: number, bottom: number, shade: number): void {
-    const look = this.#sprayed.get(hit.face) ?? this.#wallOf(hit);
-    strips.add(look.image, columnOf(look, hit.u), top, bottom, shade);
+    const face = this.#sprayed.get(hit.face) ?? this.#wallOf(hit);
+    strips.add(face.image, columnOf(face, hit.u), top, bottom, shade);
   }
 
   /**
@@ -105,28 +106,28 @@ export class Walls {
     const texel = size / Math.max(decal.width, decal.height);
     const left = hit.u - (decal.width * texel) / 2;
     const top = v - (decal.height * texel) / 2;
-    stamp(this.#slotOf(hit), decal, left, top, texel);
+    stamp(this.#regionOf(hit), decal, left, top, texel);
     const side = left < 0 ? -1 : Number(left + decal.width * texel > 1);
     const next = side !== 0 && beside(hit, side);
-    if (next) stamp(this.#slotOf(next), decal, left - side, top, texel);
+    if (next) stamp(this.#regionOf(next), decal, left - side, top, texel);
   }
 
   #wallOf({ wall }: Hit): Wall {
     return this.#walls[wall % this.#walls.length];
   }
 
-  #slotOf(hit: Hit): Slot {
-    const slot = this.#sprayed.get(hit.face) ?? this.#newSlot(this.#wallOf(hit));
-    this.#sprayed.set(hit.face, slot);
-    return slot;
+  #regionOf(hit: Hit): AtlasRegion {
+    const region = this.#sprayed.get(hit.face) ?? this.#newRegion(this.#wallOf(hit));
+    this.#sprayed.set(hit.face, region);
+    return region;
   }
 
-  /** Takes the next place on the wall's shelves, and stretches the clean wall over it. */
-  #newSlot({ image: source, slots }: Wall): Slot {
-    const [width, height] = [source.width, source.height].map(slotSide);
-    const left = (slots.length % SLOTS_PER_SHELF) * width;
-    const shelf = { width: width * SLOTS_PER_SHELF, height, label: 'sprayed faces' };
-    const image = left ? slots[slots.length - 1].image : this.#patcher.createSurface(shelf);
+  /** Takes the next region of the wall's atlases, and stretches the clean wall over it. */
+  #newRegion({ image: source, regions }: Wall): AtlasRegion {
+    const [width, height] = [source.width, source.height].map(regionSide);
+    const left = (regions.length % REGIONS_PER_ATLAS) * width;
+    const atlas = { width: width * REGIONS_PER_ATLAS, height, label: 'sprayed faces' };
+    const image = left ? regions[regions.length - 1].image : this.#patcher.createSurface(atlas);
     image.paintStrips(
       Array.from({ length: width }, (_, x) => ({
         x: left + x,
@@ -135,8 +136,8 @@ export class Walls {
         u: (x + 0.5) / width,
       })),
     );
-    const slot = { image, left, width };
-    slots.push(slot);
-    return slot;
+    const region = { image, left, width };
+    regions.push(region);
+    return region;
   }
 }

@@ -34,7 +34,7 @@ export interface Point {
 
 export interface Cell extends Point {
   readonly index: number;
-  /** Which texture it wears, if it is a wall. */
+  /** Its texture, if it is a wall. */
   readonly wall: number | undefined;
   readonly sprite: SpriteName | undefined;
   /** The axis along which a grate crosses its middle. */

@@ -1,5 +1,5 @@
 import { type Bytes, damaged, tagAt, truncated, viewOf } from '../file.ts';
-import type { Outline } from './outline.ts';
+import type { FileInfo } from './info.ts';
 
 interface Box {
   readonly type: string;
@@ -34,7 +34,7 @@ const all = (boxes: readonly Box[], wanted: string): Bytes[] =>
   boxes.filter(({ type }) => type === wanted).map(({ data }) => data);
 
 /** A file holds several items: the image, and perhaps its alpha, its tiles and a thumbnail. */
-export function outlineAvif(bytes: Bytes): Outline {
+export function inspectAvif(bytes: Bytes): FileInfo {
   const top = boxesIn(bytes);
   const meta = boxesIn(all(top, 'meta')[0], VERSION_BYTES);
   if (all(top, 'mdat').length + all(meta, 'idat').length === 0) throw truncated('AVIF', bytes);

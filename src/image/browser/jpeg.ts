@@ -1,5 +1,5 @@
 import { type Bytes, damaged, truncated, viewOf } from '../file.ts';
-import type { Outline } from './outline.ts';
+import type { FileInfo } from './info.ts';
 
 const END_OF_IMAGE = 0xd9;
 
@@ -12,13 +12,13 @@ const hasLength = (marker: number): boolean =>
   marker >= 0xc0 && marker < 0xff && (marker < 0xd0 || marker > END_OF_IMAGE);
 
 /** Walks from marker to marker, so that the end of a thumbnail is not taken for the image's. */
-export function outlineJpeg(bytes: Bytes): Outline {
+export function inspectJpeg(bytes: Bytes): FileInfo {
   const view = viewOf(bytes);
-  let outline: Outline | undefined;
+  let info: FileInfo | undefined;
   for (let at = 0; at >= 0; at = bytes.indexOf(0xff, at + 1)) {
     const marker = bytes[at + 1];
     if (marker === END_OF_IMAGE) {
-      if (outline) return outline;
+      if (info) return info;
       throw damaged('JPEG', 'it has no frame header');
     }
     if (!hasLength(marker)) continue;
@@ -26,7 +26,7 @@ export function outlineJpeg(bytes: Bytes): Outline {
     if (isFrameHeader(marker)) {
       const [height, width] = [view.getUint16(at + 5), view.getUint16(at + 7)];
       // CMYK arrives as RGB.
-      outline ??= { width, height, components: bytes[at + 9] === 1 ? 1 : 3 };
+      info ??= { width, height, components: bytes[at + 9] === 1 ? 1 : 3 };
     }
     at += 1 + view.getUint16(at + 2);
   }

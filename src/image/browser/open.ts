@@ -1,5 +1,5 @@
 // JPEG, WebP and AVIF, through the browser's decoders. A canvas would premultiply their texels, and so
-// would asking a VideoFrame for a format. Its copy in its own format is exact.
+// would asking a VideoFrame for a format. `VideoFrame.copyTo` in the frame's own format is exact.
 
 import { PatchError } from '../../common/errors.ts';
 import { whole } from '../../common/rect.ts';
@@ -11,16 +11,19 @@ import {
   type ImageFile,
   splitBand,
 } from '../file.ts';
-import { outlineAvif } from './avif.ts';
-import { outlineJpeg } from './jpeg.ts';
-import { outlineWebp } from './webp.ts';
+import { inspectAvif } from './avif.ts';
+import { inspectJpeg } from './jpeg.ts';
+import { inspectWebp } from './webp.ts';
 
-const OUTLINES = { JPEG: outlineJpeg, WebP: outlineWebp, AVIF: outlineAvif };
+const INSPECTORS = { JPEG: inspectJpeg, WebP: inspectWebp, AVIF: inspectAvif };
 
 /** The largest VideoFrame that Chromium makes. */
 const LIMIT = { side: 32767, square: 16384 };
 
-/** A frame is shown turned clockwise and then mirrored. A browser without these has turned the rows. */
+/**
+ * How to show a frame: rotated clockwise, then mirrored. A browser without these fields rotates the
+ * texels itself.
+ */
 interface Frame extends VideoFrame {
   readonly rotation?: number;
   readonly flip?: boolean;
@@ -74,19 +77,19 @@ async function* bandsOf(kind: string, frame: Frame, file: ImageFile): AsyncGener
 }
 
 export async function openInBrowser(
-  kind: keyof typeof OUTLINES,
+  kind: keyof typeof INSPECTORS,
   bytes: Bytes,
   maxSide: number,
 ): Promise<ImageFile> {
-  const outline = OUTLINES[kind](bytes);
-  checkDeclaredSize(kind, outline, LIMIT, maxSide);
+  const info = INSPECTORS[kind](bytes);
+  checkDeclaredSize(kind, info, LIMIT, maxSide);
   const frame = await decodeFrame(kind, bytes);
   const file: ImageFile = {
     width: frame.codedWidth,
     height: frame.codedHeight,
-    components: outline.components,
+    components: info.components,
     bitDepth: 8,
-    orientation: outline.orientation ?? orientationOf(frame),
+    orientation: info.orientation ?? orientationOf(frame),
     bands: () => bandsOf(kind, frame, file),
     close: () => frame.close(),
   };

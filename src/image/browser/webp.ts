@@ -1,6 +1,6 @@
 import { orientationIn } from '../exif.ts';
 import { type Bytes, damaged, tagAt, truncated, viewOf } from '../file.ts';
-import type { Outline } from './outline.ts';
+import type { FileInfo } from './info.ts';
 
 const FIRST_CHUNK = 12;
 /** The longest header ends here. A tiny lossless file can be shorter. */
@@ -19,7 +19,7 @@ function takeOrientation(bytes: Bytes, end: number): number {
   return 1;
 }
 
-export function outlineWebp(bytes: Bytes): Outline {
+export function inspectWebp(bytes: Bytes): FileInfo {
   const head = new Uint8Array(HEAD_BYTES);
   head.set(bytes.subarray(0, HEAD_BYTES));
   const bits = (at: number, first: number, count: number): number =>

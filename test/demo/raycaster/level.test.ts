@@ -121,7 +121,7 @@ describe('a spray', () => {
 
   test('ends at a corner, and leaves every other face as it was', () => {
     scene.walls.restore();
-    // The face at 10 gets a slot between those of two others.
+    // The face at 10 gets a region between those of two others.
     for (const x of [12.5, 10.5, 13.5]) scene.spray(facing(x), flag, 0.1);
     const others = [facing(13), pose(11.7, 5.5, 270), pose(10.5, 4.7, 180)];
     const before = others.map((from) => scene.frame(from, 160));

@@ -14,12 +14,12 @@ export interface Paint {
   /** Goes on the texture, in this style. */
   readonly layer: Editable;
   readonly style: ApplyOptions;
-  /** What `prime` reads of the texture, which must be as it was before the stroke. */
+  /** What `initCell` reads of the texture, which must be as it was before the stroke. */
   reads?(cell: Rect): Rect[];
   /** Comes before a cell's first dab. */
-  prime?(cell: Rect): void;
+  initCell?(cell: Rect): void;
   /** Brings cells of `layer` up to date with their dabs. */
-  develop?(cells: readonly Rect[]): void;
+  updateLayer?(cells: readonly Rect[]): void;
   destroy(): void;
 }
 
@@ -38,30 +38,30 @@ export function flatPaint(work: Work, style: ApplyOptions): Paint {
 }
 
 /**
- * The texture's own texels, from `offset` away. Dabs rub holes in an opaque veil, and what is left of
- * the veil is erased from a copy of those texels. That multiplies their alpha by the dabs' coverage.
+ * The texture's own texels, from `offset` away. Dabs erase from an opaque mask, and what is left of
+ * the mask is erased from a copy of those texels. That multiplies their alpha by the dabs' coverage.
  */
 export function clonedPaint(work: Work, offset: Point, wrap: boolean): Paint {
   const { surface, depth } = work;
-  const layers = ['clone veil', 'cloned texels', 'stroke'].map((label) => layerFor(work, label));
-  const [veil, texels, layer] = layers;
+  const layers = ['clone mask', 'cloned texels', 'stroke'].map((label) => layerFor(work, label));
+  const [mask, texels, layer] = layers;
   const reads = (cell: Rect): Rect[] =>
     piecesOf({ ...cell, x: cell.x + offset.x, y: cell.y + offset.y }, surface, wrap);
   return {
-    coverage: veil,
+    coverage: mask,
     dabBlend: 'erase',
     layer,
     style: { blend: 'over' },
     reads,
-    prime(cell) {
-      veil.fill([0, 0, 0, CODINGS[depth].full], cell);
+    initCell(cell) {
+      mask.fill([0, 0, 0, CODINGS[depth].full], cell);
       for (const from of reads(cell)) {
         texels.apply(surface, { from, x: from.x - offset.x, y: from.y - offset.y, wrap });
       }
     },
-    develop(cells) {
+    updateLayer(cells) {
       for (const cell of cells) layer.apply(texels, inPlace(cell));
-      for (const cell of cells) layer.apply(veil, { ...inPlace(cell), blend: 'erase' });
+      for (const cell of cells) layer.apply(mask, { ...inPlace(cell), blend: 'erase' });
     },
     destroy() {
       for (const each of layers) each.destroy();

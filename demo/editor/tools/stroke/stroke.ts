@@ -4,10 +4,10 @@ import { piecesOf } from '../../common/geometry.ts';
 import type { Work } from '../../document/work.ts';
 import { type Tip, tiled, unlocked } from '../settings.ts';
 import type { Gesture, Sample } from '../tool.ts';
-import { type Laying, layAtEnd, layDirectly } from './laying.ts';
+import { type Compositor, deferredCompositor, liveCompositor } from './compositor.ts';
 import type { Paint } from './paint.ts';
+import { type Dab, DabSpacer } from './spacer.ts';
 import { tipFor } from './tip.ts';
-import { type Dab, Trail } from './trail.ts';
 
 const CELL_SIDE = 128;
 
@@ -25,9 +25,9 @@ function boundsOf({ x, y, size }: Dab): Rect {
 export class Stroke implements Gesture {
   readonly #work: Work;
   readonly #paint: Paint;
-  readonly #trail: Trail;
+  readonly #spacer: DabSpacer;
   readonly #tip: Source;
-  readonly #laying: Laying;
+  readonly #compositor: Compositor;
   readonly #wrap = tiled.value;
   /** A fully hard tip sits on whole texels, so that single texels can be set. */
   readonly #snap: boolean;
@@ -39,9 +39,13 @@ export class Stroke implements Gesture {
     this.#paint = paint;
     this.#tip = tipFor(work, tip.size.value, tip.hardness.value);
     const style = { ...paint.style, opacity: tip.opacity.value, channels: unlocked.value };
-    this.#laying = (work.ledger.shared ? layAtEnd : layDirectly)(work, paint.layer, style);
+    this.#compositor = (work.editTarget.shared ? deferredCompositor : liveCompositor)(
+      work,
+      paint.layer,
+      style,
+    );
     this.#snap = tip.hardness.value === 1;
-    this.#trail = new Trail({
+    this.#spacer = new DabSpacer({
       size: tip.size.value,
       spacing: tip.spacing.value,
       flow: tip.flow.value,
@@ -53,7 +57,7 @@ export class Stroke implements Gesture {
   move(samples: readonly Sample[]): void {
     const { surface } = this.#work;
     const paint = this.#paint;
-    const dabs = samples.flatMap((sample) => this.#trail.extend(sample));
+    const dabs = samples.flatMap((sample) => this.#spacer.extend(sample));
     const under = (rects: Rect[]): CellSet => new CellSet(surface, CELL_SIDE).cover(rects);
     const hit = under(dabs.flatMap((dab) => piecesOf(boundsOf(dab), surface, this.#wrap)));
     if (hit.size === 0) return;
@@ -61,23 +65,23 @@ export class Stroke implements Gesture {
     const read = under(fresh.flatMap((cell) => paint.reads?.(rectOf(cell)) ?? []));
     const cells = [...hit.cover([...read].filter(({ index }) => this.#reached.has(index)))];
 
-    this.#laying.lift(cells);
+    this.#compositor.restore(cells);
     for (const cell of fresh) {
       this.#reached.add(cell.index);
-      paint.prime?.(rectOf(cell));
+      paint.initCell?.(rectOf(cell));
     }
     this.#dab(dabs);
-    paint.develop?.(cells);
-    this.#laying.lay(cells);
+    paint.updateLayer?.(cells);
+    this.#compositor.composite(cells);
   }
 
   end(): void {
-    this.#work.step(() => this.#laying.finish?.());
+    this.#work.step(() => this.#compositor.finish?.());
     this.#release();
   }
 
   cancel(): void {
-    this.#work.ledger.discard();
+    this.#work.editTarget.discard();
     this.#release();
   }
 
@@ -94,7 +98,7 @@ export class Stroke implements Gesture {
   }
 
   #release(): void {
-    this.#laying.destroy();
+    this.#compositor.destroy();
     this.#paint.destroy();
   }
 }

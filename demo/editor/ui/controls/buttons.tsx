@@ -42,7 +42,7 @@ interface PickerProps {
 export function FilePicker({ onFiles, ...input }: PickerProps): JSX.Element {
   const chosen = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     onFiles([...(currentTarget.files ?? [])]);
-    // Or choosing the same file again would be no change.
+    // Otherwise choosing the same file again would fire no change event.
     currentTarget.value = '';
   };
   return <input {...input} type="file" hidden onChange={chosen} />;

@@ -1,7 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import type { Depth, Rgb } from '../../common/colour.ts';
-import { bytesOf } from '../../common/picture.ts';
+import { bytesOf } from '../../common/host-image.ts';
 import { bytesText, numberIn } from '../../common/text.ts';
 import { needsPages } from '../../document/build.ts';
 import type { Origin } from '../../document/snapshot.ts';

@@ -5,7 +5,7 @@ import { attempt } from '../../feedback/faults.ts';
 import { room } from '../../session/replace.ts';
 import { startSharing, stopSharing } from '../../session/sharing.ts';
 import { type Address, DEFAULT_RELAY, linkTo } from '../../share/link.ts';
-import { company } from '../status.tsx';
+import { peersText } from '../status.tsx';
 import { closeDialog, Modal, opener } from './modal.tsx';
 
 const TITLE = 'Paint together';
@@ -48,7 +48,7 @@ function Invitation({ address }: { address: Address }): JSX.Element {
           onFocus={({ currentTarget }) => currentTarget.select()}
         />
       </label>
-      <p>{company}</p>
+      <p>{peersText}</p>
     </Modal>
   );
 }

@@ -20,7 +20,7 @@ const NAMES: Readonly<Record<Blend, string>> = {
   exclusion: 'Exclusion',
 };
 
-/** What the blends do that no other editor has taught. */
+/** Explains the blends that other editors do not have. */
 export const BLEND_HINTS: Readonly<Partial<Record<Blend, string>>> = {
   replace: "The stamp's whole rectangle replaces the texels, alpha too.",
   threshold:

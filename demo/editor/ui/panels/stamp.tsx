@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { convert, shrink } from '../../common/picture.ts';
+import { convert, shrink } from '../../common/host-image.ts';
 import { sizeText } from '../../common/text.ts';
 import { IMAGE_TYPES } from '../../files/kinds.ts';
 import { addStamps, removeStamp } from '../../session/stamps.ts';
@@ -29,7 +29,7 @@ function Thumbnail({ decal }: { decal: Decal }): JSX.Element {
   return <canvas ref={canvas} />;
 }
 
-function Shelf(): JSX.Element {
+function StampList(): JSX.Element {
   const chosen = chosenDecal.value;
   return (
     <fieldset class="shelf" aria-label="Stamps">
@@ -62,7 +62,7 @@ export function StampOptions(): JSX.Element {
   const tested = blend === 'threshold' || blend === 'cutout';
   return (
     <>
-      <Shelf />
+      <StampList />
       <Select label="Blend" value={stamp.blend} options={STAMP_BLENDS} />
       {BLEND_HINTS[blend] && <p class="hint">{BLEND_HINTS[blend]}</p>}
       <Slider label="Threshold" value={stamp.threshold} min={0} max={255} disabled={!tested} />

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { work } from '../../document/work.ts';
-import { outage } from '../../session/outage.ts';
+import { blockingError } from '../../session/retry.ts';
 import { toolName } from '../../tools/settings.ts';
 import { grabbing } from '../../view/pointing.ts';
 import { showModel } from '../../view/settings.ts';
@@ -9,8 +9,8 @@ import { Messages } from './messages.tsx';
 import { ModelView } from './model.tsx';
 
 function Curtain(): JSX.Element {
-  if (!outage.value) return <p class="curtain starting">Getting ready…</p>;
-  const { title, detail, retry } = outage.value;
+  if (!blockingError.value) return <p class="curtain starting">Getting ready…</p>;
+  const { title, detail, retry } = blockingError.value;
   return (
     <div class="curtain" role="alert">
       <h2>{title}</h2>

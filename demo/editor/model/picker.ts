@@ -7,7 +7,7 @@ import type { Point, Size } from '../common/geometry.ts';
 /** A path is followed in steps of this many pixels, but no more steps than this to an event. */
 const STEP_PIXELS = 6;
 const MAX_STEPS = 24;
-/** Two halves of a step cover about as many texels. If one covers this many times more, it jumps. */
+/** A step crosses a UV seam if one half of it covers this many times more texels than the other. */
 const JUMP = 4;
 
 const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
@@ -17,7 +17,7 @@ const between = (a: Point, b: Point, part: number): Point => ({
   y: a.y + (b.y - a.y) * part,
 });
 
-export class Aim {
+export class TexelPicker {
   readonly #camera: Camera;
   readonly #root: Object3D;
   readonly #display: Display;

@@ -1,17 +1,17 @@
-// Each tab saves to a slot of its own, and holds a lock on it, so no two tabs ever write to one.
+// Each tab saves to a record of its own, and holds a lock on it, so no two tabs ever write to one.
 
 import { type Basis, type Snapshot, type Tile, tileKey } from '../document/snapshot.ts';
 import { database, type Head } from './database.ts';
 
 const STORES = ['heads', 'bases', 'tiles'] as const;
 /** In the tab's session storage, which a reload keeps. */
-const OWN_SLOT = 'texpatch-slot';
+const OWN_RECORD = 'texpatch-slot';
 /** How long the page before a reload may take to let go of its lock. */
 const HANDOVER_MS = 1500;
 
-export class Slot {
+export class SaveRecord {
   readonly id: string;
-  /** Lets other tabs have the slot. */
+  /** Releases the lock, so that another tab can claim the record. */
   readonly release: () => void;
   /** What the database holds. */
   #basis: Basis | undefined;
@@ -23,28 +23,28 @@ export class Slot {
   }
 
   /** Gives nothing if another tab has it. */
-  static async claim(id: string): Promise<Slot | undefined> {
+  static async claim(id: string): Promise<SaveRecord | undefined> {
     // A free lock is taken with no deadline, which on a busy machine could pass before the answer.
-    const slot = await Slot.#lock(id, { ifAvailable: true });
-    if (slot || id !== sessionStorage.getItem(OWN_SLOT)) return slot;
-    return Slot.#lock(id, { signal: AbortSignal.timeout(HANDOVER_MS) });
+    const record = await SaveRecord.#lock(id, { ifAvailable: true });
+    if (record || id !== sessionStorage.getItem(OWN_RECORD)) return record;
+    return SaveRecord.#lock(id, { signal: AbortSignal.timeout(HANDOVER_MS) });
   }
 
-  static #lock(id: string, options: LockOptions): Promise<Slot | undefined> {
+  static #lock(id: string, options: LockOptions): Promise<SaveRecord | undefined> {
     return new Promise((resolve) => {
       const hold = (lock: Lock | null): unknown =>
-        lock ? new Promise<void>((free) => resolve(new Slot(id, free))) : resolve(undefined);
+        lock ? new Promise<void>((free) => resolve(new SaveRecord(id, free))) : resolve(undefined);
       navigator.locks.request(`texpatch-slot ${id}`, options, hold).catch(() => resolve(undefined));
     });
   }
 
-  static async fresh(): Promise<Slot> {
-    return (await Slot.claim(crypto.randomUUID())) as Slot;
+  static async fresh(): Promise<SaveRecord> {
+    return (await SaveRecord.claim(crypto.randomUUID())) as SaveRecord;
   }
 
   /** The saves in the order in which to offer them: this tab's own, and then the newest. */
   static async list(): Promise<Head[]> {
-    const own = sessionStorage.getItem(OWN_SLOT);
+    const own = sessionStorage.getItem(OWN_RECORD);
     const heads = await (await database()).getAll('heads');
     return heads.sort(
       (a, b) => Number(b.id === own) - Number(a.id === own) || b.savedAt - a.savedAt,
@@ -53,7 +53,7 @@ export class Slot {
 
   /** Makes it the one that a reload of this tab returns to. */
   own(): void {
-    sessionStorage.setItem(OWN_SLOT, this.id);
+    sessionStorage.setItem(OWN_RECORD, this.id);
   }
 
   async read(): Promise<Snapshot | undefined> {
@@ -77,7 +77,7 @@ export class Slot {
 
     const writing = (await database()).transaction(STORES, 'readwrite');
     const store = writing.objectStore('tiles');
-    await landed(writing, [
+    await committed(writing, [
       writing.objectStore('heads').put({ id, name: basis.name, savedAt: Date.now(), unexported }),
       basis !== this.#basis && writing.objectStore('bases').put(basis, id),
       ...gone.map(({ x, y }) => store.delete([id, x, y])),
@@ -88,7 +88,7 @@ export class Slot {
 
   async clear(): Promise<void> {
     const writing = (await database()).transaction(STORES, 'readwrite');
-    await landed(writing, [
+    await committed(writing, [
       writing.objectStore('heads').delete(this.id),
       writing.objectStore('bases').delete(this.id),
       writing.objectStore('tiles').delete(this.#allTiles),
@@ -108,8 +108,8 @@ export class Slot {
   }
 }
 
-/** The requests of a transaction that fails say only that it was aborted. It knows why. */
-async function landed(
+/** Rejects with the transaction's error, which names the cause. Its requests report only an abort. */
+async function committed(
   transaction: { readonly done: Promise<void>; readonly error: DOMException | null },
   requests: readonly unknown[],
 ): Promise<void> {

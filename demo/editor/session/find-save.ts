@@ -1,9 +1,9 @@
 import type { Snapshot } from '../document/snapshot.ts';
 import { notify } from '../feedback/notices.ts';
-import { Slot } from '../storage/slot.ts';
+import { SaveRecord } from '../storage/record.ts';
 
 interface Save {
-  readonly slot: Slot;
+  readonly record: SaveRecord;
   readonly snapshot: Snapshot;
 }
 
@@ -26,17 +26,17 @@ export async function findSave(): Promise<Save | undefined> {
   let found: Save | undefined;
   let taken: string | undefined;
   // If storage cannot be used at all, the first autosave says why.
-  for (const { id, name, unexported } of await Slot.list().catch(() => [])) {
-    const slot = await Slot.claim(id);
-    if (!slot) {
+  for (const { id, name, unexported } of await SaveRecord.list().catch(() => [])) {
+    const record = await SaveRecord.claim(id);
+    if (!record) {
       taken ??= name;
     } else if (found) {
       if (unexported) offer(name);
-      else await slot.clear().catch(() => {});
-      slot.release();
+      else await record.clear().catch(() => {});
+      record.release();
     } else {
-      const snapshot = await slot.read().catch(() => undefined);
-      found = snapshot && { slot, snapshot };
+      const snapshot = await record.read().catch(() => undefined);
+      found = snapshot && { record, snapshot };
     }
   }
   if (taken && !found) {

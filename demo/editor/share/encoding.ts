@@ -26,7 +26,10 @@ async function mapLeaves<Leaf>(
 const through = (blob: Blob, stream: CompressionStream | DecompressionStream): Response =>
   new Response(blob.stream().pipeThrough(stream));
 
-export async function pack({ basis, tiles }: Snapshot, progress: Progress): Promise<unknown> {
+export async function encodeSnapshot(
+  { basis, tiles }: Snapshot,
+  progress: Progress,
+): Promise<unknown> {
   let [bytes, blobs] = [0, 0];
   const tooLarge = `It takes more than ${bytesText(MAX_BYTES)}, the limit for sharing. Share a smaller texture.`;
   // An image or a model is compressed already, so a large one can be refused at once.
@@ -41,12 +44,12 @@ export async function pack({ basis, tiles }: Snapshot, progress: Progress): Prom
   });
 }
 
-export async function unpack(parcel: unknown): Promise<Snapshot> {
-  if ((parcel as { version?: unknown } | null)?.version !== VERSION) {
+export async function decodeSnapshot(encoded: unknown): Promise<Snapshot> {
+  if ((encoded as { version?: unknown } | null)?.version !== VERSION) {
     throw new Error('It was shared by another version of the editor. Reload both pages.');
   }
   const inflate = (packed: Uint8Array): Promise<Blob> =>
     through(new Blob([packed.slice()]), new DecompressionStream('deflate')).blob();
-  const { basis, tiles } = (await mapLeaves(parcel, Uint8Array, inflate)) as Snapshot;
+  const { basis, tiles } = (await mapLeaves(encoded, Uint8Array, inflate)) as Snapshot;
   return { basis, tiles, unexported: false };
 }

@@ -6,28 +6,35 @@ import { clamp, union } from '../../common/geometry.ts';
 import type { Work } from '../../document/work.ts';
 import { inPlace } from './paint.ts';
 
-export interface Laying {
+export interface Compositor {
   /** Makes these cells of the texture read as they did before the stroke. */
-  lift(cells: readonly Cell[]): void;
-  /** Shows the layer on them. */
-  lay(cells: readonly Cell[]): void;
-  /** Leaves the whole stroke in the ledger's open step. */
+  restore(cells: readonly Cell[]): void;
+  /** Blends the stroke's layer onto them. */
+  composite(cells: readonly Cell[]): void;
+  /** Leaves the whole stroke in the open undo step. */
   finish?(): void;
   destroy(): void;
 }
 
-/** Writes as it goes: each move restores the cells under its dabs and lays the layer on them again. */
-export function layDirectly({ surface }: Work, layer: Editable, style: ApplyOptions): Laying {
+/**
+ * Writes as it goes: each move restores the cells under its dabs and blends the layer onto them
+ * again.
+ */
+export function liveCompositor(
+  { surface }: Work,
+  layer: Editable,
+  style: ApplyOptions,
+): Compositor {
   const before = new Map<number, Saved>();
   return {
-    lift(cells) {
+    restore(cells) {
       for (const cell of cells) {
         const saved = before.get(cell.index);
         if (saved) surface.restore(saved);
         else before.set(cell.index, surface.save(rectOf(cell)));
       }
     },
-    lay(cells) {
+    composite(cells) {
       for (const cell of cells) surface.apply(layer, { ...style, ...inPlace(cell) });
     },
     destroy() {
@@ -38,15 +45,15 @@ export function layDirectly({ surface }: Work, layer: Editable, style: ApplyOpti
 
 /** Texels a side of the part of a stroke that is previewed, and of the parts that peers are sent. */
 const PREVIEW_SIDE = 4096;
-const PARCEL_SIDE = 256;
+const CHUNK_SIDE = 256;
 
 /** Previews the stroke, and writes it once, at the end, so that peers get each texel once. */
-export function layAtEnd(work: Work, layer: Editable, style: ApplyOptions): Laying {
-  const parcels = new CellSet(layer, PARCEL_SIDE);
+export function deferredCompositor(work: Work, layer: Editable, style: ApplyOptions): Compositor {
+  const chunks = new CellSet(layer, CHUNK_SIDE);
   return {
-    lift() {},
-    lay(cells) {
-      const reached = union([...parcels.cover(cells)]);
+    restore() {},
+    composite(cells) {
+      const reached = union([...chunks.cover(cells)]);
       const [width, height] = [reached.width, reached.height].map((side) =>
         Math.min(side, PREVIEW_SIDE),
       );
@@ -59,7 +66,7 @@ export function layAtEnd(work: Work, layer: Editable, style: ApplyOptions): Layi
       work.preview(layer, { ...style, ...inPlace({ x, y, width, height }) });
     },
     finish() {
-      for (const parcel of parcels) work.ledger.apply(layer, { ...style, ...inPlace(parcel) });
+      for (const chunk of chunks) work.editTarget.apply(layer, { ...style, ...inPlace(chunk) });
     },
     destroy: () => work.clearPreview(),
   };

@@ -19,7 +19,7 @@ export interface Dynamics {
 const MIN_STEP = 0.4;
 
 /** Spaces dabs evenly along the pointer's path, however the path is cut into samples. */
-export class Trail {
+export class DabSpacer {
   readonly #dynamics: Dynamics;
   #last: Sample | undefined;
   /** From the last sample to the next dab. */

@@ -1,8 +1,8 @@
 import type { Rect } from 'texpatch';
 import type { Image } from 'texpatch/reference';
 import type { Tuning } from '../../src/plan/tuning.ts';
-import type { Size, Upkeep } from '../inputs/jobs.ts';
-import { groundRects, groundTile } from '../inputs/noise.ts';
+import type { Size, SurfaceFeatures } from '../inputs/jobs.ts';
+import { backdropRects, backdropTile } from '../inputs/noise.ts';
 import type { Rig } from './rig.ts';
 import { spy } from './spy.ts';
 import { waitFor } from './wait.ts';
@@ -19,7 +19,7 @@ const bytesOf = (resource: Resource): number =>
  * The device, for the length of one trial. It hands every contender the same kind of surface, counts
  * what the contender makes, and frees all of that at the end.
  */
-export class Stage {
+export class TrialScope {
   readonly adapter: GPUAdapter;
   readonly device: GPUDevice;
   /** Whether batches are to be encoded and dropped, not submitted. */
@@ -56,7 +56,7 @@ export class Stage {
   }
 
   /** A texture of noise, with the usage that `createSurface` gives. Its mips are left to be made. */
-  surface({ width, height, mips }: Size & Upkeep): GPUTexture {
+  surface({ width, height, mips }: Size & SurfaceFeatures): GPUTexture {
     const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } =
       GPUTextureUsage;
     const texture = this.uncounted(() =>
@@ -69,9 +69,9 @@ export class Stage {
       }),
     );
     if (this.dry) return texture;
-    const tile = this.uncounted(() => this.upload(groundTile()));
+    const tile = this.uncounted(() => this.upload(backdropTile()));
     this.submit((encoder) => {
-      for (const { x, y, ...size } of groundRects(width, height)) {
+      for (const { x, y, ...size } of backdropRects(width, height)) {
         encoder.copyTextureToTexture({ texture: tile }, { texture, origin: [x, y] }, size);
       }
     });
@@ -114,7 +114,7 @@ export class Stage {
     return bytes;
   }
 
-  /** Reads with WebGPU alone, so that no contender vouches for itself. */
+  /** Reads with WebGPU alone, so that the check does not rely on the contender's own read-back. */
   reader(texture: GPUTexture): (rect: Rect, mipLevel: number) => Promise<Uint8Array> {
     return async ({ x, y, width, height }, mipLevel) => {
       const bytesPerRow = Math.ceil(width / 64) * 256;

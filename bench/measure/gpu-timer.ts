@@ -1,21 +1,21 @@
-import type { Stage } from './stage.ts';
+import type { TrialScope } from './scope.ts';
 
 /** How many batches of a round are timed on the GPU. Their mean evens out a coarse clock. */
 const LAPS = 16;
 
 /** GPU time, from a pair of timestamps round each of a round's last batches. */
-export class Stopwatch {
-  readonly #stage: Stage;
+export class GpuTimer {
+  readonly #scope: TrialScope;
   readonly #querySet: GPUQuerySet;
   readonly #resolved: GPUBuffer;
 
-  constructor(stage: Stage) {
-    const { device } = stage;
+  constructor(scope: TrialScope) {
+    const { device } = scope;
     const label = 'timestamps';
     const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
-    this.#stage = stage;
+    this.#scope = scope;
     this.#querySet = device.createQuerySet({ label, type: 'timestamp', count: 2 * LAPS });
-    this.#resolved = stage.uncounted(() => device.createBuffer({ label, size: 16 * LAPS, usage }));
+    this.#resolved = scope.uncounted(() => device.createBuffer({ label, size: 16 * LAPS, usage }));
   }
 
   /** The timestamps of a batch that has `left` more after it. */
@@ -28,7 +28,7 @@ export class Stopwatch {
   /** The mean milliseconds of a batch in the last round, unless the contender wrote no timestamps. */
   async read(batches: number): Promise<number | undefined> {
     const count = 2 * Math.min(batches, LAPS);
-    const bytes = await this.#stage.download(8 * count, (encoder, buffer) => {
+    const bytes = await this.#scope.download(8 * count, (encoder, buffer) => {
       encoder.resolveQuerySet(this.#querySet, 0, count, this.#resolved, 0);
       encoder.copyBufferToBuffer(this.#resolved, 0, buffer, 0, 8 * count);
     });

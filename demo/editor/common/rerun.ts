@@ -4,7 +4,7 @@ import { computed, effect, type ReadonlySignal, signal } from '@preact/signals';
  * Runs `job` whenever `inputs` give other values, one run at a time, and not while `paused`. Changes
  * that come meanwhile lead to one more run. Returns whether a run is due or under way.
  */
-export function catchUp(
+export function rerunOnChange(
   inputs: () => readonly unknown[],
   job: () => Promise<void>,
   paused?: ReadonlySignal<boolean>,

@@ -11,7 +11,7 @@ const CAPTION = 28;
 
 const sizeOf = (svg: Element, side: 'width' | 'height'): number => Number(svg.getAttribute(side));
 
-/** Lays charts out as words on a page, on a ground of their own, under a caption. */
+/** Flows charts into rows under a caption, on an opaque background. */
 function compose(document: Document, caption: string, charts: readonly Element[]): string {
   const make = (tag: string, attributes: object, ...children: (Node | string)[]): Element => {
     const element = document.createElementNS(SVG, tag);
@@ -42,17 +42,21 @@ function compose(document: Document, caption: string, charts: readonly Element[]
   return `${svg.outerHTML}\n`;
 }
 
-/** The text of each picture. A run that has nothing to show in one gets only its caption. */
-export function pictures({ adapter, loads }: Results): Record<'loads' | 'growth', string> {
+/** The text of each SVG file. A run that has nothing to show in one gets only its caption. */
+export function svgFiles({ adapter, loads }: Results): Record<'loads' | 'growth', string> {
   const { document } = parseHTML('<html></html>');
-  const paper = { document, width: WIDTH };
+  const context = { document, width: WIDTH };
   const caption = adapter.software ? `Software adapter, not a GPU: ${adapter.name}` : adapter.name;
   const main = mainLoads(loads);
   const curves = loads.filter(({ sweep }) => sweep);
   return {
-    loads: compose(document, caption, [legend(paper, main), loadChart(paper, main) ?? []].flat()),
+    loads: compose(
+      document,
+      caption,
+      [legend(context, main), loadChart(context, main) ?? []].flat(),
+    ),
     growth: compose(document, caption, [
-      legend(paper, curves),
+      legend(context, curves),
       ...growthCharts({ document, width: WIDTH / 2 }, curves),
     ]),
   };

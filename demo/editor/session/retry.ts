@@ -1,12 +1,12 @@
 import { signal } from '@preact/signals';
 
-/** Why there is no work to show, if that is not just a matter of time. */
-export const outage = signal<{ title: string; detail: string; retry(): void } | undefined>(
+/** The error that keeps the editor from showing a texture, until the user retries. */
+export const blockingError = signal<{ title: string; detail: string; retry(): void } | undefined>(
   undefined,
 );
 
 /** Runs `bring` until it succeeds, each time that the user asks for another try. */
-export async function persist<Result>(
+export async function retryUntilDone<Result>(
   title: string,
   bring: () => Promise<Result>,
 ): Promise<Result> {
@@ -15,9 +15,9 @@ export async function persist<Result>(
       return await bring();
     } catch (error) {
       await new Promise<void>((retry) => {
-        outage.value = { title, detail: (error as Error).message, retry };
+        blockingError.value = { title, detail: (error as Error).message, retry };
       });
-      outage.value = undefined;
+      blockingError.value = undefined;
     }
   }
 }
