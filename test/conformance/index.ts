@@ -1,6 +1,7 @@
 // Every conformance case, by name. They run in Node on Dawn, in Chromium, in Firefox, and as one script.
 
 import { refuses } from '../support/rig.ts';
+import { accuracy } from './accuracy.ts';
 import { arithmetic } from './arithmetic.ts';
 import { batches } from './batches.ts';
 import { costs } from './costs.ts';
@@ -15,6 +16,7 @@ import { textures } from './textures.ts';
 const groups = {
   field,
   arithmetic,
+  accuracy,
   flow,
   reads,
   textures,

@@ -1,0 +1,70 @@
+// What a blend gives in double precision, with no rounding on the way. It is written from W3C Compositing
+// and Blending Level 1 and the sRGB curve, in the specification's notation, and imports nothing, so that
+// it cannot share a mistake with the reference or the kernels. All values run from 0 to 1.
+
+const multiply = (Cb, Cs) => Cb * Cs;
+const screen = (Cb, Cs) => Cb + Cs - Cb * Cs;
+const hardLight = (Cb, Cs) => (Cs <= 0.5 ? multiply(Cb, 2 * Cs) : screen(Cb, 2 * Cs - 1));
+const D = (Cb) => (Cb <= 0.25 ? ((16 * Cb - 12) * Cb + 4) * Cb : Math.sqrt(Cb));
+const normal = (_, Cs) => Cs;
+
+/** The separable blend functions B(Cb, Cs). */
+const MIXING = {
+  multiply,
+  screen,
+  overlay: (Cb, Cs) => hardLight(Cs, Cb),
+  darken: Math.min,
+  lighten: Math.max,
+  'color-dodge': (Cb, Cs) => (Cb === 0 ? 0 : Cs === 1 ? 1 : Math.min(1, Cb / (1 - Cs))),
+  'color-burn': (Cb, Cs) => (Cb === 1 ? 1 : Cs === 0 ? 0 : 1 - Math.min(1, (1 - Cb) / Cs)),
+  'hard-light': hardLight,
+  'soft-light': (Cb, Cs) =>
+    Cs <= 0.5 ? Cb - (1 - 2 * Cs) * Cb * (1 - Cb) : Cb + (2 * Cs - 1) * (D(Cb) - Cb),
+  difference: (Cb, Cs) => Math.abs(Cb - Cs),
+  exclusion: (Cb, Cs) => Cb + Cs - 2 * Cb * Cs,
+};
+
+/** The Porter-Duff fractions [Fa, Fb] of source-over, destination-out and lighter. */
+const OPERATORS = {
+  over: (as) => [1, 1 - as],
+  erase: (as) => [0, 1 - as],
+  add: () => [1, 1],
+};
+
+/** texpatch's own blends, as docs/results.md defines them. */
+const SELECTING = {
+  replace: (source) => source,
+  threshold: (source, backdrop, high) => (high ? [...backdrop.slice(0, 3), source[3]] : source),
+  cutout: (source, backdrop, high) => (high ? source : backdrop),
+};
+
+const toLinear = (C) => (C <= 0.04045 ? C / 12.92 : ((C + 0.055) / 1.055) ** 2.4);
+const toSrgb = (L) => (L <= 0.0031308 ? 12.92 * L : 1.055 * L ** (1 / 2.4) - 0.055);
+const onColour = (curve, [r, g, b, a]) => [curve(r), curve(g), curve(b), a];
+
+/** The general formula for compositing and blending. Under a result alpha of 0 it gives no colour. */
+function composite(blend, source, backdrop, opacity) {
+  const [as, ab] = [source[3] * opacity, backdrop[3]];
+  const [Fa, Fb] = (OPERATORS[blend] ?? OPERATORS.over)(as);
+  const B = MIXING[blend] ?? normal;
+  const ao = Math.min(as * Fa + ab * Fb, 1);
+  const Co = (i) => {
+    const Cb = backdrop[i];
+    const Cs = (1 - ab) * source[i] + ab * B(Cb, source[i]);
+    return ao === 0 ? Cb : (as * Fa * Cs + ab * Fb * Cb) / ao;
+  };
+  return [Co(0), Co(1), Co(2), ao];
+}
+
+/** One straight-alpha RGBA texel on another. The colour of `add` is not clamped. */
+export function blendTexel(texel, below, { blend, threshold, opacity = 1, tint, space }) {
+  const tinted = tint ? texel.map((value, i) => value * tint[i]) : texel;
+  const linear = space === 'linear';
+  const source = linear ? onColour(toLinear, tinted) : tinted;
+  const backdrop = linear ? onColour(toLinear, below) : below;
+  const result =
+    SELECTING[blend]?.(source, backdrop, source[3] >= threshold).map(
+      (value, i) => (1 - opacity) * backdrop[i] + opacity * value,
+    ) ?? composite(blend, source, backdrop, opacity);
+  return linear ? onColour(toSrgb, result) : result;
+}
