@@ -124,6 +124,19 @@ export class Player {
     model.write(tiles, inexact);
   }
 
+  /** Zeros are not written where a paged surface has no page, so only a changed texel is a sure write. */
+  #willWriteZeros(side, write) {
+    const before = side.twin.cpu;
+    const draw = (mask) => {
+      const after = reference.crop(before);
+      write(after);
+      after.data.forEach((value, i) => {
+        if (value !== before.data[i]) mask.data[Math.floor(i / this.channels)] = 255;
+      });
+    };
+    this.#willWrite(side, draw, true);
+  }
+
   #apply(side, source, options) {
     const draw = (mask) => reference.apply(mask, ...silhouette(source.cpu, options));
     this.#willWrite(side, draw, isResampled(options));
@@ -179,16 +192,13 @@ export class Player {
     if (computes(options)) await this.#adoptFloats(side, count);
   }
 
-  /** Zeros write only where a paged surface has pages, which it surely has under any other value. */
   fill(side, { colour, rect }) {
     const texel = colour.slice(0, this.channels).map((byte) => (this.float ? byte / 255 : byte));
-    const skips = side.sparse && !texel.some(Boolean);
-    const draw = (mask) => {
-      reference.fill(mask, [255], rect);
-      if (skips)
-        mask.data.set(mask.data.map((it, i) => side.twin.cpu.data[i * this.channels] && it));
-    };
-    this.#willWrite(side, draw, skips);
+    if (side.sparse && !texel.some(Boolean)) {
+      this.#willWriteZeros(side, (copy) => reference.fill(copy, texel, rect));
+    } else {
+      this.#willWrite(side, (mask) => reference.fill(mask, [255], rect));
+    }
     side.twin.fill(texel, rect);
   }
 
@@ -200,7 +210,8 @@ export class Player {
     const { twin, saved } = side;
     if (saved.length === 0) return;
     const chosen = saved[index % saved.length];
-    this.#willWrite(side, (mask) => reference.fill(mask, [255], chosen.cpu.rect));
+    if (side.sparse) this.#willWriteZeros(side, (copy) => reference.restore(copy, chosen.cpu));
+    else this.#willWrite(side, (mask) => reference.fill(mask, [255], chosen.cpu.rect));
     twin.restore(chosen);
     if (index > 8) saved.splice(index % saved.length, 1)[0].gpu.destroy();
   }

@@ -65,7 +65,7 @@ export class StepModel {
     return this.#move(this.#undone, this.#done) && this.#texels.redo();
   }
 
-  /** Whether an inexact step leaves it open if a revert of `rect` finds a written tile. */
+  /** Whether only an inexact step could hold a tile of `rect`, so that a revert may go either way. */
   isAmbiguous(rect) {
     return !this.#holds(rect) && this.#steps.some(({ inexact }) => inexact);
   }
