@@ -10,6 +10,7 @@ import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { VariableInfo } from 'wgsl_reflect';
 import { ResourceType, WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
+import { minifierFor } from './minify-wgsl.ts';
 
 const WGSL = fileURLToPath(new URL('../wgsl', import.meta.url));
 const OUTPUT = fileURLToPath(new URL('../src/common/wgsl.generated.ts', import.meta.url));
@@ -27,6 +28,12 @@ function bindingKind({ resourceType, access }: VariableInfo): string {
   return access === 'read_write' ? 'storage' : 'read-only-storage';
 }
 
+const paths = readdirSync(WGSL, { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.wgsl'))
+  .sort()
+  .map((file) => join(WGSL, file));
+const minify = minifierFor(paths.map((path) => readFileSync(path, 'utf8').replace(INCLUDE, '')));
+
 /** Each file's export, after those of the files that it includes. */
 const exported = new Map<string, string>();
 
@@ -43,11 +50,7 @@ function reflect(path: string): void {
   const size = entry.compute[0]?.attributes?.find(({ name }) => name === 'workgroup_size')?.value;
   const piece = {
     name: basename(path),
-    code: source
-      .replace(OVERRIDE, '')
-      .replace(/\/\/.*/g, '')
-      .replace(/\s+/g, ' ')
-      .replace(/ ?([{}(),;:]) ?/g, '$1'),
+    code: minify(source.replace(OVERRIDE, '')),
     // A size that names constants is known to the code that sets them.
     workgroup: [size ?? []].flat().map(Number).filter(Number.isFinite),
     structs: Object.fromEntries(
@@ -76,9 +79,7 @@ function reflect(path: string): void {
   exported.set(path, `export const ${identifier(path)} = {${fields.join(', ')}} as const;`);
 }
 
-for (const file of readdirSync(WGSL, { recursive: true, encoding: 'utf8' }).sort()) {
-  if (file.endsWith('.wgsl')) reflect(join(WGSL, file));
-}
+paths.forEach(reflect);
 writeFileSync(
   OUTPUT,
   ['// Generated from wgsl/ by `npm run reflect`.', ...exported.values(), ''].join('\n'),
