@@ -29,8 +29,8 @@ function boundOf(format, blends, variant, i) {
   return Math.max(TOLERANCE[format], magnified ? MAGNIFIED_ERROR : 0);
 }
 
-export async function assertAccurate(paint, format) {
-  for (const variant of VARIANT_NAMES) {
+export async function assertAccurate(paint, format, variants = VARIANT_NAMES) {
+  for (const variant of variants) {
     for (const [blends, errors] of Object.entries(await largestErrors(paint, format, variant))) {
       for (const [i, error] of errors.entries()) {
         const bound = boundOf(format, blends, variant, i);
@@ -41,8 +41,10 @@ export async function assertAccurate(paint, format) {
 }
 
 export const accuracy = Object.fromEntries(
-  FORMATS.map((format) => [
-    `every blend on ${format} is within its stated error of the oracle`,
-    ({ patcher }) => assertAccurate(paintWithKernels(patcher), format),
-  ]),
+  FORMATS.flatMap((format) =>
+    VARIANT_NAMES.map((variant) => [
+      `every blend on ${format}, ${variant}, is within its stated error of the oracle`,
+      ({ patcher }) => assertAccurate(paintWithKernels(patcher), format, [variant]),
+    ]),
+  ),
 );
