@@ -1,3 +1,4 @@
+import type { Size } from '../common/rect.ts';
 import { idle } from '../common/wgsl.generated.ts';
 import type { AllocationTracker } from '../gpu/allocations.ts';
 import type { Frame } from '../gpu/frame.ts';
@@ -83,10 +84,26 @@ export class Commands {
     bindings: Bindings<Kernel>,
     ...workgroups: Dispatch['workgroups']
   ): void {
-    const dispatch = this.#bind(variant, bindings, workgroups);
-    const pass = this.#steps.at(-1);
-    if (Array.isArray(pass)) pass.push(dispatch);
-    else this.#steps.push([dispatch]);
+    this.#add(this.#bind(this.#pipelines.get(variant), bindings, workgroups));
+  }
+
+  /** Dispatches a kernel of columns over `count` areas of this size. */
+  cover<Kernel extends Piece>(
+    variant: Variant<Kernel>,
+    bindings: Bindings<Kernel>,
+    size: Size,
+    count = 1,
+  ): void {
+    // The block is that of the pipeline which runs. It may be the variant's fallback.
+    const pipeline = this.#pipelines.get(variant);
+    const [width, height] = pipeline.block ?? [1, 1];
+    this.#add(
+      this.#bind(pipeline, bindings, [
+        Math.ceil(size.width / width),
+        Math.ceil(size.height / height),
+        count,
+      ]),
+    );
   }
 
   /** Dispatches at least `x` by `y` invocations of a kernel that has one variant. */
@@ -116,7 +133,7 @@ export class Commands {
     const [first, last] = [parts[0], parts[parts.length - 1]];
     this.frame.flush();
     // Only a pass can write a timestamp, so one must open the work and one must close it.
-    const idlePass = (): Step => [this.#bind({ kernel: idle }, {}, [1])];
+    const idlePass = (): Step => [this.#bind(this.#pipelines.get({ kernel: idle }), {}, [1])];
     if (timestamps && !Array.isArray(first[0])) first.unshift(idlePass());
     if (timestamps && !Array.isArray(last.at(-1))) last.push(idlePass());
 
@@ -137,8 +154,17 @@ export class Commands {
     return this.#parts[this.#parts.length - 1];
   }
 
-  #bind(variant: Variant, bindings: Bindings<Piece>, workgroups: Dispatch['workgroups']): Dispatch {
-    const pipeline = this.#pipelines.get(variant);
+  #add(dispatch: Dispatch): void {
+    const pass = this.#steps.at(-1);
+    if (Array.isArray(pass)) pass.push(dispatch);
+    else this.#steps.push([dispatch]);
+  }
+
+  #bind(
+    pipeline: Pipeline,
+    bindings: Bindings<Piece>,
+    workgroups: Dispatch['workgroups'],
+  ): Dispatch {
     const { device, allocations } = this.context;
     const resourceOf = (name: string): GPUBindingResource => {
       if (name !== 'srgb')
@@ -147,7 +173,7 @@ export class Commands {
       return this.#srgb;
     };
     const bindGroup = device.createBindGroup({
-      label: variant.kernel.name,
+      label: 'texpatch',
       layout: pipeline.layout,
       entries: pipeline.bindings.map(([name, binding]) => ({
         binding,

@@ -13,17 +13,14 @@ import {
   usesBrushes,
 } from '../plan/variants.ts';
 
-/** A variant whose invocations each own a column of texels. */
-export type Shaped<Kernel extends Variant['kernel']> = Variant<Kernel> & { readonly shape: Shape };
-
 function shaped<Kernel extends Variant['kernel']>(
   variant: Variant<Kernel>,
   shape: Shape,
-): Shaped<Kernel> {
+): Variant<Kernel> {
   const [GROUP_WIDTH, GROUP_HEIGHT, ROWS] = shape;
   return {
     ...variant,
-    shape,
+    block: [GROUP_WIDTH, GROUP_HEIGHT * ROWS],
     overrides: { GROUP_WIDTH, GROUP_HEIGHT, ROWS, ...variant.overrides },
   };
 }
@@ -36,13 +33,13 @@ export function patchKernel(
   needs: Needs,
   severalSources: boolean,
   stopEarly: boolean,
-): Shaped<PatchKernel> {
+): Variant<PatchKernel> {
   const wide = usesBrushes(needs);
   const variantFor = (
     wanted: Needs,
     SEVERAL_SOURCES: boolean,
     STOP_EARLY: boolean,
-  ): Shaped<PatchKernel> => {
+  ): Variant<PatchKernel> => {
     const { BLEND, FLAGS } = overridesFor(wanted);
     if (!readsTarget(needs)) {
       if (BLEND === BLENDS.replace.id && !SEVERAL_SOURCES) {
@@ -68,15 +65,15 @@ export function patchKernel(
   };
 }
 
-export const saveKernel = (tuning: Tuning, format: StorageFormat): Shaped<typeof wgsl.save> =>
+export const saveKernel = (tuning: Tuning, format: StorageFormat): Variant<typeof wgsl.save> =>
   shaped({ kernel: wgsl.save, format }, tuning.saveShape);
 
 export function stripKernel(
   tuning: Tuning,
   format: StorageFormat,
   severalSources: boolean,
-): Shaped<typeof wgsl.strips> {
-  const variantFor = (SEVERAL_SOURCES: boolean): Shaped<typeof wgsl.strips> =>
+): Variant<typeof wgsl.strips> {
+  const variantFor = (SEVERAL_SOURCES: boolean): Variant<typeof wgsl.strips> =>
     shaped({ kernel: wgsl.strips, format, overrides: { SEVERAL_SOURCES } }, tuning.stripShape);
   return { ...variantFor(severalSources), fallback: variantFor(true) };
 }

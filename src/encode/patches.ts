@@ -4,7 +4,6 @@ import { FORMATS } from '../common/formats.ts';
 import { clamp, powerOfTwo } from '../common/numbers.ts';
 import { between, type Size } from '../common/rect.ts';
 import { jobs, patches, tiles } from '../common/wgsl.generated.ts';
-import type { Piece } from '../gpu/pipelines.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from '../plan/batch.ts';
 import { addJob, writeEntry } from '../plan/bin.ts';
@@ -14,8 +13,8 @@ import { NONE_SAVED, type SavedTiles, savedTilesOf } from '../plan/undo-copies.t
 import { costOf, readsTarget } from '../plan/variants.ts';
 import { Words } from '../plan/words.ts';
 import { binOnCpu, binOnGpu, type Lists } from './binning.ts';
-import { type Bindings, type Commands, type EncodeContext, MAX_JOBS } from './commands.ts';
-import { patchKernel, type Shaped, saveKernel } from './kernels.ts';
+import { type Commands, type EncodeContext, MAX_JOBS } from './commands.ts';
+import { patchKernel, saveKernel } from './kernels.ts';
 import { encodeCopy } from './transfers.ts';
 
 const { Entry } = patches.structs;
@@ -92,17 +91,6 @@ function binnedWork(commands: Commands, batch: Batch, undo: SavedTiles, slots: n
   return { ...lists, rounds };
 }
 
-function dispatchRound<Kernel extends Piece>(
-  commands: Commands,
-  variant: Shaped<Kernel>,
-  bindings: Bindings<Kernel>,
-  { count, size }: Round,
-): void {
-  const [width, height, rows] = variant.shape;
-  const down = Math.ceil(size.height / (height * rows));
-  commands.dispatch(variant, bindings, Math.ceil(size.width / width), down, count);
-}
-
 const uploadRound = (commands: Commands, { first, saved }: Round): GPUBufferBinding =>
   commands.struct(jobs.structs.Round, { first_job: first, first_slot: saved ? 0 : first });
 
@@ -142,8 +130,8 @@ export function encodePatches(commands: Commands, batch: Batch): void {
       commands.frame.texture(format, scratchSize(round, slots, commands.context.maxSide));
     const saved = (scratch || round.saved) as Subresource;
     const bindings = { ...inputs, saved, this_round: uploadRound(commands, round) };
-    if (scratch) dispatchRound(commands, saveKernel(tuning, format), bindings, round);
-    dispatchRound(commands, variant, bindings, round);
+    if (scratch) commands.cover(saveKernel(tuning, format), bindings, round.size, round.count);
+    commands.cover(variant, bindings, round.size, round.count);
   }
 }
 
@@ -158,6 +146,11 @@ export function encodeSaveTiles(commands: Commands, op: SaveTilesOp): void {
       saved: saved,
     };
     commands.spend(round.count);
-    dispatchRound(commands, saveKernel(commands.context.tuning, saved.format), bindings, round);
+    commands.cover(
+      saveKernel(commands.context.tuning, saved.format),
+      bindings,
+      round.size,
+      round.count,
+    );
   }
 }

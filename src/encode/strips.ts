@@ -15,11 +15,9 @@ export function encodeStrips(commands: Commands, { target, strips, passes }: Str
       surface: target,
     };
     const variant = stripKernel(commands.context.tuning, target.format, sources.length > 1);
-    const [width, height, rows] = variant.shape;
     // On average, a column has this many strips to walk.
     const depth = strips.length / kernel.structs.Strip.words / passes.length / area.width;
     commands.spend((depth * area.width * area.height) / TILE ** 2);
-    const down = Math.ceil(area.height / (height * rows));
-    commands.dispatch(variant, bindings, Math.ceil(area.width / width), down);
+    commands.cover(variant, bindings, area);
   }
 }

@@ -24,6 +24,8 @@ export interface Variant<Kernel extends Piece = Piece> {
   readonly wide?: boolean;
   readonly piece?: Piece;
   readonly overrides?: Overrides;
+  /** For a kernel whose invocations each own a column: the texels across and down one workgroup. */
+  readonly block?: readonly [width: number, height: number];
   /** A variant that gives the same results more slowly, to run while this one compiles. */
   readonly fallback?: Variant<Kernel>;
 }
@@ -31,6 +33,7 @@ export interface Variant<Kernel extends Piece = Piece> {
 export interface Pipeline {
   readonly pipeline: GPUComputePipeline;
   readonly layout: GPUBindGroupLayout;
+  readonly block: Variant['block'];
   readonly bindings: readonly (readonly [name: string, binding: number])[];
 }
 
@@ -131,6 +134,7 @@ function describe(
   const layout = device.createBindGroupLayout({ label, entries });
   return {
     layout,
+    block: variant.block,
     bindings: bindings.map(([name, [binding]]) => [name, binding]),
     descriptor: {
       label,
