@@ -6,12 +6,12 @@ import { crop } from 'texpatch/reference';
 import { CellSet, rectOf } from '../common/cells.ts';
 import { type Depth, texelOf } from '../common/colour.ts';
 import { type Size, whole } from '../common/geometry.ts';
-import { arrayOf, bytesOf, formatOf, type Picture } from '../common/picture.ts';
+import { arrayOf, bytesOf, formatOf, type HostImage } from '../common/host-image.ts';
 import { type Progress, unlessAborted } from '../feedback/tasks.ts';
 import { decode } from '../files/decode.ts';
-import { historyLedger, type Ledger } from './ledger.ts';
+import { type EditTarget, historyTarget } from './edit-target.ts';
 import type { Origin, Snapshot, Tile } from './snapshot.ts';
-import { type Sheet, Work } from './work.ts';
+import { type AnySurface, Work } from './work.ts';
 
 const MAX_SIDE = 16384;
 /** Drivers refuse one allocation much larger than this, even with memory to spare. */
@@ -35,7 +35,7 @@ export const needsPages = (device: GPUDevice, size: Size, depth: Depth): boolean
   Math.max(size.width, size.height) > Math.min(device.limits.maxTextureDimension2D, MAX_SIDE) ||
   bytesOf(size, depth) > MAX_BYTES;
 
-function createSheet(patcher: Patcher, shape: Omit<Picture, 'data'>): Sheet {
+function createSurface(patcher: Patcher, shape: Omit<HostImage, 'data'>): AnySurface {
   const { width, height, depth, components } = shape;
   const format = formatOf(depth);
   const options = { width, height, format, components, mips: true, label: 'texture' };
@@ -44,7 +44,7 @@ function createSheet(patcher: Patcher, shape: Omit<Picture, 'data'>): Sheet {
     : patcher.createSurface(options);
 }
 
-function put(surface: Sheet, { x, y, width, height }: Rect, data: Texels): void {
+function put(surface: AnySurface, { x, y, width, height }: Rect, data: Texels): void {
   const source = surface.patcher.createSource({ width, height, data, format: surface.format });
   surface.apply(source, { x, y });
   source.destroy();
@@ -52,7 +52,7 @@ function put(surface: Sheet, { x, y, width, height }: Rect, data: Texels): void 
 
 /** Writes many parts of a surface, a step's worth at a time. `load` gives the write of one. */
 async function inSteps<Part extends Rect>(
-  { patcher }: Sheet,
+  { patcher }: AnySurface,
   parts: readonly Part[],
   load: (part: Part) => Promise<() => void>,
   { signal, onProgress }: Progress,
@@ -68,7 +68,7 @@ async function inSteps<Part extends Rect>(
   }
 }
 
-async function pictureOf(origin: Origin & { data: Blob }, progress: Progress): Promise<Picture> {
+async function imageOf(origin: Origin & { data: Blob }, progress: Progress): Promise<HostImage> {
   if (origin.kind === 'file') return decode(origin.data, progress);
   const { width, height } = origin;
   return { width, height, depth: '8-bit', data: new Uint8Array(await origin.data.arrayBuffer()) };
@@ -78,13 +78,13 @@ async function raise(
   patcher: Patcher,
   origin: Origin,
   progress: Progress,
-  decoded: Picture | undefined,
-): Promise<{ surface: Sheet; depth: Depth }> {
-  const start = decoded ?? (origin.kind === 'blank' ? origin : await pictureOf(origin, progress));
+  decoded: HostImage | undefined,
+): Promise<{ surface: AnySurface; depth: Depth }> {
+  const start = decoded ?? (origin.kind === 'blank' ? origin : await imageOf(origin, progress));
   const { depth } = start;
   const uses = TOOL_USES.map((use) => ({ ...use, format: formatOf(depth) }));
   await unlessAborted(patcher.prepare(uses), progress.signal);
-  const surface = createSheet(patcher, start);
+  const surface = createSurface(patcher, start);
   await patcher.settled();
   const blocks = [...new CellSet(start, BLOCK_SIDE).cover([whole(start)])].map(rectOf);
   if ('data' in start) {
@@ -100,9 +100,9 @@ async function raise(
 
 export interface BuildOptions {
   /** The origin's texels, where the caller has them already. */
-  readonly decoded?: Picture;
+  readonly decoded?: HostImage;
   /** Makes a ledger among peers, for whom the snapshot as a whole is the original. */
-  readonly share?: ((surface: Sheet) => Ledger) | undefined;
+  readonly share?: ((surface: AnySurface) => EditTarget) | undefined;
 }
 
 export async function build(
@@ -121,8 +121,8 @@ export async function build(
     const recover = (): Promise<void> => inSteps(surface, snapshot.tiles, load, progress);
     if (share) await recover();
     progress.signal.throwIfAborted();
-    const ledger = share?.(surface) ?? (await historyLedger(surface, recover));
-    return new Work(surface, depth, ledger, snapshot);
+    const editTarget = share?.(surface) ?? (await historyTarget(surface, recover));
+    return new Work(surface, depth, editTarget, snapshot);
   } catch (error) {
     patcher.destroy();
     throw error;

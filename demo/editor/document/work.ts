@@ -7,8 +7,6 @@ import type { EditTarget, UndoStatus } from './edit-target.ts';
 import type { Basis, Snapshot } from './snapshot.ts';
 
 export type AnySurface = Surface | PagedSurface;
-/** @deprecated Use AnySurface. */
-export type Sheet = AnySurface;
 
 /** The open document. It owns its patcher, so destroying it frees all its GPU memory. */
 export class Work {
