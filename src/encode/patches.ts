@@ -2,7 +2,7 @@
 
 import { FORMATS } from '../common/formats.ts';
 import { clamp, powerOfTwo } from '../common/numbers.ts';
-import { between, type Size } from '../common/rect.ts';
+import { between, intersect, type Size, whole } from '../common/rect.ts';
 import { jobs, patches, tiles } from '../common/wgsl.generated.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from '../plan/batch.ts';
@@ -130,8 +130,10 @@ export function encodePatches(commands: Commands, batch: Batch): void {
       commands.frame.texture(format, scratchSize(round, slots, commands.context.maxSide));
     const saved = (scratch || round.saved) as Subresource;
     const bindings = { ...inputs, saved, this_round: uploadRound(commands, round) };
-    if (scratch) commands.cover(saveKernel(tuning, format), bindings, round.size, round.count);
-    commands.cover(variant, bindings, round.size, round.count);
+    // On a surface smaller than a tile, the rest of the tile would walk the list for nothing.
+    const size = intersect(whole(round.size), whole(target));
+    if (scratch) commands.cover(saveKernel(tuning, format), bindings, size, round.count);
+    commands.cover(variant, bindings, size, round.count);
   }
 }
 
