@@ -9,8 +9,7 @@ import { FULL_SIDE, type Scale } from './scale.ts';
 import { startupLoad } from './startup.ts';
 import { stripLoad } from './strips.ts';
 
-/** None has a history: a software adapter would clear its textures on the JavaScript thread. */
-const DRY = ['storm/replace', 'storm/over', 'million', 'calls', 'mixed', 'strips'];
+const DRY = ['storm/replace', 'storm/over', 'storm/history', 'million', 'calls', 'mixed', 'strips'];
 
 // Startup is first, so that no driver has its kernel cached from another load.
 const loadsAt = (scale: Scale): Load[] => [

@@ -15,10 +15,10 @@ import type { Format } from '../common/formats.ts';
 import { firstTexel, isEmpty, type Rect, whole } from '../common/rect.ts';
 import type { Texels } from '../common/texels.ts';
 import { watchChanges } from '../edit/changes.ts';
-import { fillEdit, type PatchesEdit, type Read, type RectsEdit, rectsEdit } from '../edit/edit.ts';
+import { fillEdit, type PatchesEdit, type Read, rectsEdit } from '../edit/edit.ts';
 import { clearPreview, setPreview } from '../edit/preview.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
-import { destroySurface, record } from '../edit/stages.ts';
+import { destroySurface, record, recordPlain } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import { uniformCorners } from '../plan/place.ts';
 import type { Style } from '../plan/style.ts';
@@ -73,10 +73,18 @@ export class EditableOf<Owner> {
   }
 
   apply(source: Patchable<Owner>, options?: ApplyOptions): void {
-    this.#state.checkWritable();
+    const target = this.#state.checkWritable();
     const from = this.#checkSource(source);
-    const edit = this.#plainPatch(from, options) ?? this.#onePatch(from, options);
-    if (edit) record(edit);
+    const blend = plainBlend(options, target.format);
+    if (blend && from instanceof SourceTexels) {
+      const x = firstTexel(coordinate('x', options?.x));
+      const y = firstTexel(coordinate('y', options?.y));
+      checkPairing(from.format, target.format);
+      recordPlain(target, from.region, blend, x, y);
+    } else {
+      const edit = this.#onePatch(from, options);
+      if (edit) record(edit);
+    }
   }
 
   /** Applies the source at every x, y pair of `xy`, in order. */
@@ -169,18 +177,6 @@ export class EditableOf<Owner> {
   /** Commands that are already recorded still run. A wrapped texture stays the caller's. */
   destroy(): void {
     destroySurface(this.#state);
-  }
-
-  /** Most calls put a whole source somewhere, and a frame may have thousands. Such a patch is one rectangle. */
-  #plainPatch(from: Read['from'], options: ApplyOptions = {}): RectsEdit | undefined {
-    const target = this.#state;
-    const blend = plainBlend(options, target.format);
-    if (!blend || !(from instanceof SourceTexels)) return undefined;
-    const x = firstTexel(coordinate('x', options.x));
-    const y = firstTexel(coordinate('y', options.y));
-    checkPairing(from.format, target.format);
-    const paint = { source: from.region, blend, threshold: blend.threshold ?? 0, brush: undefined };
-    return rectsEdit(target, [{ box: { x, y, width: from.width, height: from.height }, paint }]);
   }
 
   #onePatch(from: Read['from'], options: unknown): PatchesEdit | undefined {

@@ -139,7 +139,7 @@ const EXACT_BLENDS = new Map<unknown, BlendMode>([
 ]);
 
 /** The blend of options that are only a position and an exact blend, and so need no `Style`. */
-export function plainBlend(options: unknown, format: FormatInfo): BlendMode | undefined {
+export function plainBlend(options: unknown = {}, format: FormatInfo): BlendMode | undefined {
   if (typeof options !== 'object' || options?.constructor !== Object) return undefined;
   for (const key in options) if (key !== 'x' && key !== 'y' && key !== 'blend') return undefined;
   const blend = EXACT_BLENDS.get((options as StyleFields).blend);

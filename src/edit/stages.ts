@@ -1,13 +1,15 @@
 // The way of an edit. `record` runs at each call, and `finish` once before the recorded ops are encoded.
 // Neither touches WebGPU: they add plain ops to the schedule.
 
+import type { BlendMode } from '../common/blends.ts';
 import type { Rect } from '../common/rect.ts';
+import type { Region } from '../memory/handles.ts';
 import { planMips } from '../plan/mips.ts';
 import { texturesOf } from '../plan/page-table.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import type { TileSet } from '../plan/tiles.ts';
 import { draw, tilesOf } from './draw.ts';
-import type { Edit } from './edit.ts';
+import { type Edit, rectsEdit } from './edit.ts';
 import { clearPreview, drawPreview, erasePreview } from './preview.ts';
 import type { Recorder } from './recorder.ts';
 import { SourceTexels } from './source-texels.ts';
@@ -24,6 +26,21 @@ export function record(edit: Edit): void {
   draw(target.recorder.schedule, edit, sources);
   if (tiles) markChanged(target, tiles);
   for (const source of sources) source.release();
+}
+
+/** Records all of a source at a texel. Most calls are this plain, and a frame may have thousands alike. */
+export function recordPlain(
+  target: SurfaceState,
+  source: Region,
+  blend: BlendMode,
+  x: number,
+  y: number,
+): void {
+  // If no stage asks where it lands, there may be nothing to do but add it to the last one's batch.
+  const page = target.tracksTiles ? undefined : target.levels[0].only;
+  if (page && target.recorder.schedule.repeat(page.subresource, source, blend, x, y)) return;
+  const paint = { source, blend, threshold: blend.threshold ?? 0, brush: undefined };
+  record(rectsEdit(target, [{ box: { x, y, width: source.width, height: source.height }, paint }]));
 }
 
 export function finish({ touched }: Recorder): void {

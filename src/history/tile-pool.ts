@@ -12,6 +12,7 @@ import {
 import type { Submission } from '../memory/rollback.ts';
 import { addJob } from '../plan/bin.ts';
 import type { SaveTilesOp } from '../plan/ops.ts';
+import type { Page } from '../plan/page-table.ts';
 import { copyOf, type Paint, ZEROS } from '../plan/paint.ts';
 import { SLOT_ROWS, slotRect, slotsSize, TILE } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
@@ -19,7 +20,7 @@ import { download } from '../runtime/download.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 
 /** A slab takes at most an eighth of the budget, within these sizes, so that a spill is a small step. */
-const MAX_SLAB_BYTES = 16 * MIB;
+const MAX_SLAB_BYTES = 64 * MIB;
 const MIN_SLAB_SLOTS = 16;
 
 /** The texels that a tile once had. With neither a slab nor bytes, they were zeros. */
@@ -86,10 +87,26 @@ export class TilePool {
     const first = this.#submission !== log.recording;
     if (first) this.#saving.clear();
     this.#submission = log.recording;
+    const size = copies.size;
+    let jobs: Words | undefined;
+    let lastPage: Page | undefined;
+    let lastSlab: Slab | undefined;
     fresh.forEach((tile, i) => {
+      const { x, y } = surface.written.rectOf(tile);
+      const page = surface.levels[0].at(x, y);
       // Room for those to follow, and for a step that goes on growing as it has.
-      const wanted = Math.max(fresh.length - i, 3 * copies.size);
-      copies.set(tile, this.#copyTile(copies, surface, tile, wanted));
+      const slab = page && this.#slabFor(surface, Math.max(fresh.length - i, 3 * size));
+      const copy = { surface, tile, slab, slot: slab?.copies.length ?? 0, bytes: undefined };
+      copies.set(tile, copy);
+      if (!page || !slab) return;
+      if (!jobs || page !== lastPage || slab !== lastSlab)
+        jobs = this.#jobsFor(copies, page.subresource, slab);
+      lastPage = page;
+      lastSlab = slab;
+      addJob(jobs, x - page.x, y - page.y, copy.slot, 0, 1);
+      slab.lastWrite = log.recording;
+      slab.live++;
+      if (slab.copies.push(copy) === slab.slots) this.#filling.delete(slab.subresource.format);
     });
     if (first) resources.afterSubmit(() => this.#keepBudget());
     log.whenCancelled(() => {
@@ -129,19 +146,6 @@ export class TilePool {
     for (const subresource of this.#textures) this.#release(subresource);
     this.#slabs.clear();
     this.hostBytes = 0;
-  }
-
-  #copyTile(copies: TileCopies, surface: SurfaceState, tile: number, wanted: number): TileCopy {
-    const { x, y } = surface.written.rectOf(tile);
-    const page = surface.levels[0].at(x, y);
-    if (!page) return { surface, tile, slab: undefined, slot: 0, bytes: undefined };
-    const slab = this.#slabFor(surface, wanted);
-    const copy = { surface, tile, slab, slot: slab.copies.length, bytes: undefined };
-    addJob(this.#jobsFor(copies, page.subresource, slab), x - page.x, y - page.y, copy.slot, 0, 1);
-    slab.lastWrite = this.#runtime.log.recording;
-    slab.live++;
-    if (slab.copies.push(copy) === slab.slots) this.#filling.delete(slab.subresource.format);
-    return copy;
   }
 
   #jobsFor(copies: TileCopies, page: Subresource, { subresource }: Slab): Words {

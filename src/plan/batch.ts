@@ -12,8 +12,8 @@ import { Words } from './words.ts';
 
 const { at: STAMP, words: STAMP_WORDS } = patches.structs.Stamp;
 const { UNIT_SHIFT, THRESHOLD_SHIFT, BRUSHED, FILL } = patches.constants;
-/** Depth is counted in cells of 256² texels. */
-const CELL_SHIFT = 8;
+/** Depth is counted in cells of 256² texels, 64 to a row. A corner left of the target or above it counts in the last. */
+const cellOf = (x: number, y: number): number => ((y >> 2) & 0xfc0) | ((x >> 8) & 63);
 
 /** The most tiles that a patch of this size can touch on the target. */
 export function tilesAtMost(patch: Size, target: Size): number {
@@ -46,8 +46,7 @@ export class Batch {
   #runNeeds: Needs = 0;
   #runEntries = 0;
   /** By cell, the patches that start in it. A tile's list comes from the few cells at and before it. */
-  #depths = new Int32Array(0);
-  #cellColumns = 0;
+  readonly #depths = new Int32Array(64 * 64);
   #deepest = 0;
 
   constructor(target: Subresource, tuning: Tuning) {
@@ -67,10 +66,7 @@ export class Batch {
       list.length = 0;
     this.entries = this.hiding = this.needs = this.#runNeeds = this.#runEntries = this.#deepest = 0;
     this.bounds.clear();
-    this.#cellColumns = (target.width >> CELL_SHIFT) + 1;
-    const cells = this.#cellColumns * ((target.height >> CELL_SHIFT) + 1);
-    if (this.#depths.length < cells) this.#depths = new Int32Array(cells);
-    else this.#depths.fill(0, 0, cells);
+    this.#depths.fill(0);
     return this;
   }
 
@@ -97,14 +93,32 @@ export class Batch {
    * took off its left and top or, for a mapped paint, its corner in the mapping's coordinates.
    */
   add(paint: Paint, { x, y, width, height }: Rect, skipX: number, skipY: number): void {
+    this.addStamped(
+      paint,
+      this.#addStamp(paint, pair(width, height), skipX, skipY),
+      x,
+      y,
+      width,
+      height,
+    );
+  }
+
+  /** Adds a patch that lies within the target, and has a stamp already. */
+  addStamped(
+    paint: Paint,
+    stamp: number,
+    x: number,
+    y: number,
+    width: number,
+    height: number,
+  ): void {
     const columns = ((x + width - 1) >> TILE_SHIFT) - (x >> TILE_SHIFT) + 1;
     const rows = ((y + height - 1) >> TILE_SHIFT) - (y >> TILE_SHIFT) + 1;
+    this.#count(paint, 1, columns * rows);
     this.corners.push(pair(x, y));
-    this.stampIndices.push(
-      this.#addStamp(paint, pair(width, height), skipX, skipY, 1, columns * rows),
-    );
+    this.stampIndices.push(stamp);
     this.bounds.add(x, y, x + width, y + height);
-    const depth = ++this.#depths[(y >> CELL_SHIFT) * this.#cellColumns + (x >> CELL_SHIFT)];
+    const depth = ++this.#depths[cellOf(x, y)];
     if (depth > this.#deepest) this.#deepest = depth;
   }
 
@@ -118,7 +132,7 @@ export class Batch {
     // All in 32-bit integers, which keeps this loop at a few nanoseconds a patch.
     const [right, bottom] = [this.target.width | 0, this.target.height | 0];
     const [leftmost, topmost] = [(1 - size.width) | 0, (1 - size.height) | 0];
-    const [length, cellColumns] = [xy.length | 0, this.#cellColumns | 0];
+    const length = xy.length | 0;
     const full = Math.ceil(this.#tuning.depth / costOf(this.needs | needsOf(paint))) | 0;
     let deepest = this.#deepest | 0;
     let end = first | 0;
@@ -127,26 +141,30 @@ export class Batch {
     let maxX = leftmost;
     let maxY = topmost;
     let i = 0;
-    for (; i < length && deepest < full; i += 2) {
-      const x = xy[i];
-      const y = xy[i + 1];
-      if (x >= right || y >= bottom || x < leftmost || y < topmost) continue;
+    while (i < length) {
+      const x = xy[i++];
+      const y = xy[i++];
+      if (x < minX || x > maxX || y < minY || y > maxY) {
+        if (x >= right || y >= bottom || x < leftmost || y < topmost) continue;
+        minX = Math.min(x, minX);
+        maxX = Math.max(x, maxX);
+        minY = Math.min(y, minY);
+        maxY = Math.max(y, maxY);
+      }
       corners[end++] = (x & 0xffff) | (y << 16);
-      if (x < minX) minX = x;
-      if (x > maxX) maxX = x;
-      if (y < minY) minY = y;
-      if (y > maxY) maxY = y;
-      const cell =
-        Math.imul(Math.max(y, 0) >> CELL_SHIFT, cellColumns) + (Math.max(x, 0) >> CELL_SHIFT);
-      const depth = ++depths[cell];
-      if (depth > deepest) deepest = depth;
+      const cell = cellOf(x, y);
+      const depth = (depths[cell] + 1) | 0;
+      depths[cell] = depth;
+      if (depth <= deepest) continue;
+      deepest = depth;
+      if (depth >= full) break;
     }
 
     const count = end - first;
     this.corners.length = end;
     if (count > 0) {
-      const entries = count * tilesAtMost(size, this.target);
-      const stamp = this.#addStamp(paint, pair(size.width, size.height), 0, 0, count, entries);
+      this.#count(paint, count, count * tilesAtMost(size, this.target));
+      const stamp = this.#addStamp(paint, pair(size.width, size.height), 0, 0);
       this.stampIndices.grow(count);
       this.stampIndices.data.fill(stamp, first, end);
       this.#deepest = deepest;
@@ -198,23 +216,18 @@ export class Batch {
     return { subresource: this.sources[0], x: left, y: top, width, height };
   }
 
-  /** Adds the stamp of `count` patches with so many entries, and returns its index. */
-  #addStamp(
-    paint: Paint,
-    size: number,
-    skipX: number,
-    skipY: number,
-    count: number,
-    entries: number,
-  ): number {
-    const { source, blend, threshold, brush } = paint;
+  #count(paint: Paint, patches: number, entries: number): void {
     const needs = needsOf(paint);
     this.needs |= needs;
     this.entries += entries;
     this.#runEntries = entries + (needs === this.#runNeeds ? this.#runEntries : 0);
     this.#runNeeds = needs;
-    if (!source || (!brush && blend === BLENDS.replace)) this.hiding += count;
+    if (!paint.source || (!paint.brush && paint.blend === BLENDS.replace)) this.hiding += patches;
+  }
 
+  /** Returns the new stamp's index. */
+  #addStamp(paint: Paint, size: number, skipX: number, skipY: number): number {
+    const { source, blend, threshold, brush } = paint;
     let mode =
       blend.id | (threshold << THRESHOLD_SHIFT) | (brush ? BRUSHED : 0) | (source ? 0 : FILL);
     if (source && source.subresource !== this.sources[0]) {

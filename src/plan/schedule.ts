@@ -1,4 +1,5 @@
-import { overlap, type Rect, whole } from '../common/rect.ts';
+import type { BlendMode } from '../common/blends.ts';
+import { overlap, type Rect, type Size, whole } from '../common/rect.ts';
 import type { Region, Subresource } from '../memory/handles.ts';
 import { Batch, tilesAtMost } from './batch.ts';
 import { accessOf, type Op, type SaveTilesOp } from './ops.ts';
@@ -32,6 +33,9 @@ export class Schedule {
   readonly tuning: Tuning;
   readonly #usage = new Map<Subresource, Usage>();
   readonly #spare: Batch[] = [];
+  /** The batch and the paint of the newest patch, if `repeat` may add another like it. */
+  #newestBatch: Batch | undefined;
+  #newestPaint: Paint | undefined;
 
   constructor(tuning: Tuning) {
     this.tuning = tuning;
@@ -39,6 +43,7 @@ export class Schedule {
 
   add(op: Op): void {
     const { reads = [], writes = [] } = accessOf(op);
+    this.#newestBatch = undefined;
     for (const subresource of reads) this.#usageOf(subresource).open = undefined;
     for (const subresource of writes) {
       const usage = this.#usageOf(subresource);
@@ -52,8 +57,30 @@ export class Schedule {
 
   /** Draws a patch that lies within `to`, which is not its source. `Batch.add` explains `skipX, skipY`. */
   draw(to: Region, paint: Paint, skipX = 0, skipY = 0): void {
-    const entries = ((to.width >> TILE_SHIFT) + 2) * ((to.height >> TILE_SHIFT) + 2);
-    this.#batchFor(to.subresource, to, paint, 1, entries).add(paint, to, skipX, skipY);
+    const batch = this.#batchFor(to.subresource, to, paint, 1, entriesAtMost(to));
+    batch.add(paint, to, skipX, skipY);
+    const unclipped = to.width === paint.source?.width && to.height === paint.source.height;
+    if (!unclipped || paint.brush) this.#newestBatch = undefined;
+    this.#newestPaint = paint;
+  }
+
+  /**
+   * Draws all of a source with its blend's usual threshold, if it fits the target and the newest patch was
+   * just the same. It then shares that patch's place in the order, and its stamp. Returns whether it did.
+   */
+  repeat(target: Subresource, source: Region, blend: BlendMode, x: number, y: number): boolean {
+    const batch = this.#newestBatch;
+    const paint = this.#newestPaint as Paint;
+    const { width, height } = source;
+    if (batch?.target !== target || paint.source !== source || paint.blend !== blend) return false;
+    if (x < 0 || y < 0 || x + width > target.width || y + height > target.height) return false;
+    if (
+      paint.threshold !== (blend.threshold ?? 0) ||
+      !batch.hasRoom(paint, 1, entriesAtMost(source))
+    )
+      return false;
+    batch.addStamped(paint, batch.stampIndices.data[batch.count - 1], x | 0, y | 0, width, height);
+    return true;
   }
 
   /** Draws an unmapped source with its corner at every x, y pair, in as few batches as fit. */
@@ -71,6 +98,7 @@ export class Schedule {
         part,
       );
     }
+    this.#newestBatch = undefined;
   }
 
   /** Copies a region to another of its size, on another subresource. */
@@ -86,6 +114,7 @@ export class Schedule {
     }
     this.ops.length = 0;
     this.#usage.clear();
+    this.#newestBatch = undefined;
   }
 
   #usageOf(subresource: Subresource): Usage {
@@ -124,9 +153,13 @@ export class Schedule {
     ) {
       if (read.readLater.push(source) > this.tuning.overlapTests) read.open = undefined;
     }
+    this.#newestBatch = written.readLater.length === 0 ? batch : undefined;
     return batch;
   }
 }
+
+const entriesAtMost = ({ width, height }: Size): number =>
+  ((width >> TILE_SHIFT) + 2) * ((height >> TILE_SHIFT) + 2);
 
 function overlapsAny(box: Rect, rects: readonly Rect[]): boolean {
   for (const rect of rects) if (overlap(box, rect)) return true;

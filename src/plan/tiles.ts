@@ -4,9 +4,6 @@ import { tiles } from '../common/wgsl.generated.ts';
 export const { TILE, SLOT_ROWS } = tiles.constants;
 export const TILE_SHIFT: number = Math.log2(TILE);
 
-/** So many coordinates are not worth going through for exact bounds. */
-const MANY = 4096;
-
 /** The size of a texture with at least this many slots for saved tiles. */
 export function slotsSize(slots: number): Size {
   return { width: Math.ceil(slots / SLOT_ROWS) * TILE, height: Math.min(slots, SLOT_ROWS) * TILE };
@@ -72,7 +69,14 @@ export class TileSet {
     const right = Math.min(x + width, this.#size.width);
     const bottom = Math.min(y + height, this.#size.height);
     if (left >= right || top >= bottom) return;
-    this.#markWithin(left, top, right, bottom);
+    this.bounds.add(left, top, right, bottom);
+    if (this.list.length === this.#marked.length) return;
+    const shift = this.#shift;
+    for (let row = top >> shift; row <= (bottom - 1) >> shift; row++) {
+      const start = row * this.#columns;
+      const last = start + ((right - 1) >> shift);
+      for (let tile = start + (left >> shift); tile <= last; tile++) this.#add(tile);
+    }
   }
 
   markRect({ x, y, width, height }: Rect): void {
@@ -81,18 +85,26 @@ export class TileSet {
 
   /** Marks a rectangle of this size at every x, y pair. */
   markMany(xy: Int32Array, { width, height }: Size): void {
-    const [limitX, limitY] = [this.#size.width, this.#size.height];
+    const [marked, columns, shift] = [this.#marked, this.#columns, this.#shift];
+    const side = 1 << shift;
+    const { bounds } = this;
     for (let i = 0; i < xy.length; i += 2) {
-      // With every tile marked, the rest could only move the bounds by less than a tile.
-      if (this.list.length === this.#marked.length && xy.length - i > MANY) {
-        this.bounds.add(0, 0, limitX, limitY);
-        return;
+      const x = xy[i];
+      const y = xy[i + 1];
+      const right = x + width;
+      const bottom = y + height;
+      // Most of a dense call's patches are small, and change nothing. Their corners tell.
+      const inside =
+        x >= bounds.left && y >= bounds.top && right <= bounds.right && bottom <= bounds.bottom;
+      if (inside && width <= side && height <= side) {
+        const upper = (y >> shift) * columns;
+        const lower = ((bottom - 1) >> shift) * columns;
+        const near = x >> shift;
+        const far = (right - 1) >> shift;
+        if (marked[upper + near] & marked[upper + far] & marked[lower + near] & marked[lower + far])
+          continue;
       }
-      const left = Math.max(xy[i], 0);
-      const top = Math.max(xy[i + 1], 0);
-      const right = Math.min(xy[i] + width, limitX);
-      const bottom = Math.min(xy[i + 1] + height, limitY);
-      if (left < right && top < bottom) this.#markWithin(left, top, right, bottom);
+      this.mark(x, y, width, height);
     }
   }
 
@@ -142,16 +154,5 @@ export class TileSet {
     for (const tile of this.list) this.#marked[tile] = 0;
     this.list.length = 0;
     this.bounds.clear();
-  }
-
-  #markWithin(left: number, top: number, right: number, bottom: number): void {
-    this.bounds.add(left, top, right, bottom);
-    if (this.list.length === this.#marked.length) return;
-    const shift = this.#shift;
-    for (let row = top >> shift; row <= (bottom - 1) >> shift; row++) {
-      const start = row * this.#columns;
-      const last = start + ((right - 1) >> shift);
-      for (let tile = start + (left >> shift); tile <= last; tile++) this.#add(tile);
-    }
   }
 }

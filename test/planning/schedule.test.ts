@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { record } from '../../src/edit/stages.ts';
+import { BLENDS } from '../../src/common/blends.ts';
+import { record, recordPlain } from '../../src/edit/stages.ts';
 import { Planner, patch } from './rig.ts';
 
 const square = (x, y) => ({ from: { x, y, width: 8, height: 8 } });
@@ -49,6 +50,23 @@ test('a pile of patches ends its batch, and as many that are spread out do not',
   expect(planner.submit()).toEqual(['4 on surface', '4 on surface', '2 on surface']);
   for (let i = 0; i < 10; i++) record(patch(wall, decal, 256 * (i % 4), 256 * (i >> 2)));
   expect(planner.submit()).toEqual(['10 on surface']);
+});
+
+test('a run of plain patches shares a stamp, until one is clipped or differs', () => {
+  const planner = new Planner();
+  const [wall, { region }] = [planner.surface(64), planner.source(8)];
+  for (const x of [0, 1, 56, 57, 2, 3]) recordPlain(wall, region, BLENDS.cutout, x, 0);
+  recordPlain(wall, region, BLENDS.replace, 4, 0);
+  expect([...planner.ops[0].stampIndices.view()]).toEqual([0, 0, 0, 1, 2, 2, 3]);
+});
+
+test('a run of plain patches does not pass a read of their surface', () => {
+  const planner = new Planner();
+  const [a, b, { region }] = [planner.surface(64), planner.surface(64), planner.source(8)];
+  recordPlain(a, region, BLENDS.over, 20, 20);
+  record(patch(b, a, 0, 0, square(0, 0)));
+  for (const x of [30, 0]) recordPlain(a, region, BLENDS.over, x, 0);
+  expect(planner.submit()).toEqual(['2 on surface', '1 on surface', '1 on surface']);
 });
 
 test('a patch that misses the surface plans nothing', () => {
