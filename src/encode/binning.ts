@@ -8,7 +8,7 @@ import {
   tiles,
 } from '../common/wgsl.generated.ts';
 import type { Batch } from '../plan/batch.ts';
-import type { SavedTile } from '../plan/undo-copies.ts';
+import type { SavedTiles } from '../plan/undo-copies.ts';
 import type { Commands } from './commands.ts';
 
 /** Enough segments to fill a large GPU, but none shorter than this many groups. */
@@ -28,7 +28,7 @@ export interface Binned extends Lists {
 export function binOnCpu(
   { frame, context: { binner } }: Commands,
   batch: Batch,
-  saved: readonly SavedTile[],
+  saved: SavedTiles['tiles'],
 ): Binned {
   const jobCount = binner.bin(batch, saved);
   return {
@@ -39,10 +39,11 @@ export function binOnCpu(
 }
 
 /** Bins a batch on the GPU, as bins.wgsl describes. The jobs of the `saved` tiles come first. */
-export function binOnGpu(commands: Commands, batch: Batch, saved: readonly SavedTile[]): Binned {
+export function binOnGpu(commands: Commands, batch: Batch, saved: SavedTiles['tiles']): Binned {
   const area = batch.bounds.tiles();
+  const savedCount = saved.length / 3;
   const tileCount = area.width * area.height;
-  const jobCount = Math.min(tileCount, saved.length + batch.entries);
+  const jobCount = Math.min(tileCount, savedCount + batch.entries);
   const groups = Math.ceil(batch.count / bins.constants.GROUP);
   const segmentGroups = Math.max(MIN_SEGMENT_GROUPS, Math.ceil(groups / MAX_SEGMENTS));
   const segments = Math.ceil(groups / segmentGroups);
@@ -64,14 +65,14 @@ export function binOnGpu(commands: Commands, batch: Batch, saved: readonly Saved
     segment_count: segments,
     segment_groups: segmentGroups,
     job_count: jobCount,
-    reserved_count: saved.length,
+    reserved_count: savedCount,
   });
-  const places = new Uint32Array(saved.length && 2 * tileCount);
-  saved.forEach(({ column, row, slot }, job) => {
-    const at = 2 * ((row - area.y) * area.width + column - area.x);
+  const places = new Uint32Array(savedCount && 2 * tileCount);
+  for (let job = 0; job < savedCount; job++) {
+    const at = 2 * ((saved[3 * job + 1] - area.y) * area.width + saved[3 * job] - area.x);
     places[at] = job + 1;
-    places[at + 1] = slot;
-  });
+    places[at + 1] = saved[3 * job + 2];
+  }
   const bindings = {
     bins: params,
     corners: frame.upload(batch.corners.view()),

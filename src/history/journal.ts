@@ -9,33 +9,44 @@ import type { RollbackLog } from '../memory/rollback.ts';
 import { copyOf } from '../plan/paint.ts';
 import type { TileSet } from '../plan/tiles.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { type TileCopies, type TileCopy, TilePool } from './tile-pool.ts';
+import { FREED, hostBytesOf, TilePool, type TileRun } from './tile-pool.ts';
 
 export const DEFAULT_BUDGET = 256 * MIB;
 export const DEFAULT_HOST_BUDGET = 2048 * MIB;
 
 interface Step {
   /** For each of the journal's surfaces, the tiles that the step wrote as they were before it. */
-  readonly before: readonly TileCopies[];
+  readonly before: readonly TileRun[][];
   /** Whether writes still join it. */
   open: boolean;
 }
 
-/** Writes copies back to a surface's tiles, within `area`. Returns whether any lay there. */
+/**
+ * Returns each tile within `area` to its first copy in `runs`, unless `wanted` leaves it out. Returns whether
+ * there was any.
+ */
 export function putBack(
   surface: SurfaceState,
   pool: TilePool,
-  copies: Iterable<TileCopy>,
-  area: Rect = surface.levels[0].rect,
-  undoing?: Capture,
+  runs: readonly TileRun[],
+  {
+    area = surface.levels[0].rect,
+    wanted,
+    undoing,
+  }: { area?: Rect; wanted?: Set<number>; undoing?: Capture },
 ): boolean {
-  const patches = [...copies].flatMap((copy) => {
-    const rect = surface.written.rectOf(copy.tile);
-    const box = intersect(rect, area);
-    if (isEmpty(box)) return [];
-    const paint = pool.paintOf(copy, rect);
-    return { box, paint: paint.source ? copyOf(partOf(paint.source, rect, box)) : paint };
-  });
+  const seen = new Set([FREED]);
+  const patches = runs.flatMap((run) =>
+    run.tiles.flatMap((tile, i) => {
+      if (seen.has(tile) || wanted?.has(tile) === false) return [];
+      seen.add(tile);
+      const rect = surface.written.rectOf(tile);
+      const box = intersect(rect, area);
+      if (isEmpty(box)) return [];
+      const paint = pool.paintOf(run, i, surface.format.storage, rect);
+      return { box, paint: paint.source ? copyOf(partOf(paint.source, rect, box)) : paint };
+    }),
+  );
   record(rectsEdit(surface, patches, undoing));
   return patches.length > 0;
 }
@@ -86,7 +97,7 @@ export class Journal implements Capture {
   }
 
   get originalBytes(): number {
-    return copiesOf([this.originals]).reduce((sum, { bytes }) => sum + (bytes?.length ?? 0), 0);
+    return this.originals.before.flat().reduce((sum, run) => sum + hostBytesOf(run), 0);
   }
 
   capture(surface: SurfaceState, tiles: TileSet): void {
@@ -121,7 +132,11 @@ export class Journal implements Capture {
     const [step] = this.#log.splice(from, from.length - 1, 1);
     const opposite = this.#newStep(false);
     this.surfaces.forEach((surface, i) => {
-      this.pool.capture(opposite.before[i], surface, [...step.before[i].keys()]);
+      this.pool.capture(
+        opposite.before[i],
+        surface,
+        step.before[i].flatMap(({ tiles }) => tiles),
+      );
     });
     this.#push(to, opposite);
     this.#takeBack([step]);
@@ -138,7 +153,7 @@ export class Journal implements Capture {
 
   /** Writes the first texels back, as an edit like any other. Returns whether any lay in `area`. */
   revert(area: Rect): boolean {
-    return this.#putBack([this.originals, ...this.done], area);
+    return this.#putBack([this.originals, ...this.done], { area });
   }
 
   readonly close = (): void => {
@@ -155,7 +170,7 @@ export class Journal implements Capture {
   };
 
   #newStep(open: boolean): Step {
-    return { before: this.surfaces.map(() => new Map()), open };
+    return { before: this.surfaces.map(() => []), open };
   }
 
   #push(list: Step[], step: Step): void {
@@ -163,25 +178,26 @@ export class Journal implements Capture {
   }
 
   /** Returns each tile to what it was before all of these steps, which are oldest first. */
-  #putBack(steps: readonly Step[], area?: Rect, undoing?: Capture): boolean {
-    const wrote = this.surfaces.map((surface, i) => {
-      const earliest: TileCopies = new Map();
-      for (const { before } of steps) {
-        for (const [tile, copy] of before[i]) if (!earliest.has(tile)) earliest.set(tile, copy);
-      }
-      return putBack(surface, this.pool, earliest.values(), area, undoing);
-    });
+  #putBack(steps: readonly Step[], options: Parameters<typeof putBack>[3]): boolean {
+    const wrote = this.surfaces.map((surface, i) =>
+      putBack(
+        surface,
+        this.pool,
+        steps.flatMap(({ before }) => before[i]),
+        options,
+      ),
+    );
     return wrote.includes(true);
   }
 
   #takeBack(steps: readonly Step[]): void {
-    this.#putBack(steps, undefined, this);
+    this.#putBack(steps, { undoing: this });
     this.#retire(steps);
   }
 
   #retire(steps: readonly Step[]): void {
     this.#log.retire(() => {
-      for (const copy of copiesOf(steps)) this.pool.free(copy);
+      for (const run of steps.flatMap(({ before }) => before.flat())) this.pool.free(run);
     });
   }
 
@@ -192,21 +208,22 @@ export class Journal implements Capture {
   /** Drops the oldest steps, and then the furthest redo steps, until the rest fit the host budget. */
   readonly #trim = (): void => {
     const { pool, done, undone } = this;
+    const kept = this.originals.before.map((runs) => new Set(runs.flatMap(({ tiles }) => tiles)));
     let allowed = this.#hostBudget + this.originalBytes;
     while (pool.hostBytes > allowed && this.committedCount + undone.length > 0) {
       const list = this.committedCount > 0 ? done : undone;
-      for (const copy of copiesOf(list.splice(0, 1))) {
-        const originals = this.originals.before[this.surfaces.indexOf(copy.surface)];
-        if (list === undone || originals.has(copy.tile)) {
-          pool.free(copy);
-        } else {
-          originals.set(copy.tile, copy);
-          allowed += copy.bytes?.length ?? 0;
+      (list.shift() as Step).before.forEach((runs, i) => {
+        for (const run of runs) {
+          // A done step's copy of a tile is the original, unless an older step had one.
+          const count = kept[i].size;
+          pool.free(
+            run,
+            (tile) => list === done && !kept[i].has(tile) && Boolean(kept[i].add(tile)),
+          );
+          if (kept[i].size > count) this.originals.before[i].push(run);
+          allowed += hostBytesOf(run);
         }
-      }
+      });
     }
   };
 }
-
-const copiesOf = (steps: readonly Step[]): TileCopy[] =>
-  steps.flatMap(({ before }) => before.flatMap((copies) => [...copies.values()]));

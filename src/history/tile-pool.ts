@@ -12,9 +12,8 @@ import {
 import type { Submission } from '../memory/rollback.ts';
 import { addJob } from '../plan/bin.ts';
 import type { SaveTilesOp } from '../plan/ops.ts';
-import type { Page } from '../plan/page-table.ts';
 import { copyOf, type Paint, ZEROS } from '../plan/paint.ts';
-import { SLOT_ROWS, slotRect, slotsSize, TILE } from '../plan/tiles.ts';
+import { SLOT_ROWS, slotRect, slotsSize, TILE, TileSet } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
 import { download } from '../runtime/download.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -23,30 +22,36 @@ import type { Runtime } from '../runtime/runtime.ts';
 const MAX_SLAB_BYTES = 64 * MIB;
 const MIN_SLAB_SLOTS = 16;
 
-/** The texels that a tile once had. With neither a slab nor bytes, they were zeros. */
-export interface TileCopy {
-  readonly surface: SurfaceState;
-  readonly tile: number;
+/**
+ * The texels that some tiles once had, in neighbouring slots of a slab or else on the host. With neither,
+ * they were zeros. A storm saves thousands of tiles, so no tile has an object of its own.
+ */
+export interface TileRun {
+  /** `FREED` for one that is given up. */
+  readonly tiles: number[];
   slab: Slab | undefined;
-  readonly slot: number;
-  bytes: Uint8Array<ArrayBuffer> | undefined;
+  readonly firstSlot: number;
+  bytes: (Uint8Array<ArrayBuffer> | undefined)[];
 }
 
-/** Copies of one surface's tiles, by tile index. */
-export type TileCopies = Map<number, TileCopy>;
+export const FREED = -1;
 
 /** A texture of slots for tiles. It is filled once, in order, and leaves the GPU as a whole. */
 interface Slab {
   readonly subresource: Subresource;
   readonly slots: number;
-  /** By slot. One that is freed has no slab any more. */
-  readonly copies: TileCopy[];
+  readonly runs: TileRun[];
+  /** How many slots have been filled, and how many of those are not freed. */
+  filled: number;
   live: number;
   lastWrite: Submission;
   spill: Promise<void> | undefined;
 }
 
 const tileBytes = (format: StorageFormat): number => TILE * TILE * FORMATS[format].bytes;
+
+export const hostBytesOf = ({ bytes }: TileRun): number =>
+  bytes.reduce((sum, it) => sum + (it?.length ?? 0), 0);
 
 /** Copies of tiles: on the GPU within a budget, and the oldest on the host. */
 export class TilePool {
@@ -60,8 +65,10 @@ export class TilePool {
   /** Oldest first. */
   readonly #slabs = new Set<Slab>();
   readonly #filling = new Map<StorageFormat, Slab>();
-  /** By page: the op that can still take more jobs, for the same copies in the same submission. */
-  readonly #saving = new Map<Subresource, { op: SaveTilesOp; copies: TileCopies }>();
+  /** By page: the op that can still take more jobs, for the same runs in the same submission. */
+  readonly #saving = new Map<Subresource, { op: SaveTilesOp; runs: TileRun[] }>();
+  /** By surface: the tiles of the runs that were last added to. */
+  readonly #held = new Map<SurfaceState, { runs: TileRun[]; tiles: TileSet }>();
   #submission: Submission | undefined;
 
   constructor(runtime: Runtime, budget: number, onSpill: () => void = () => {}) {
@@ -77,63 +84,66 @@ export class TilePool {
   }
 
   /**
-   * Copies those of the tiles that `copies` lacks. It must have seen every write since its first, which
+   * Copies those of the tiles that `runs` lacks. It must have seen every write since its first, which
    * lets a copy join an earlier op, so that the patches in between stay one batch.
    */
-  capture(copies: TileCopies, surface: SurfaceState, tiles: readonly number[]): void {
-    const fresh = tiles.filter((tile) => !copies.has(tile));
-    if (fresh.length === 0) return;
+  capture(runs: TileRun[], surface: SurfaceState, tiles: readonly number[]): void {
+    const held = this.#tilesOf(runs, surface);
+    const before = held.list.length;
+    for (const tile of tiles) held.add(tile);
+    if (held.list.length === before) return;
+
     const { log, resources } = this.#runtime;
     const first = this.#submission !== log.recording;
     if (first) this.#saving.clear();
     this.#submission = log.recording;
-    const size = copies.size;
-    let jobs: Words | undefined;
-    let lastPage: Page | undefined;
-    let lastSlab: Slab | undefined;
-    fresh.forEach((tile, i) => {
-      const { x, y } = surface.written.rectOf(tile);
-      const page = surface.levels[0].at(x, y);
-      // Room for those to follow, and for a step that goes on growing as it has.
-      const slab = page && this.#slabFor(surface, Math.max(fresh.length - i, 3 * size));
-      const copy = { surface, tile, slab, slot: slab?.copies.length ?? 0, bytes: undefined };
-      copies.set(tile, copy);
-      if (!page || !slab) return;
-      if (!jobs || page !== lastPage || slab !== lastSlab)
-        jobs = this.#jobsFor(copies, page.subresource, slab);
-      lastPage = page;
-      lastSlab = slab;
-      addJob(jobs, x - page.x, y - page.y, copy.slot, 0, 1);
-      slab.lastWrite = log.recording;
-      slab.live++;
-      if (slab.copies.push(copy) === slab.slots) this.#filling.delete(slab.subresource.format);
-    });
+    const added: TileRun[] = [];
+    for (let next = before; next < held.list.length; next += added[added.length - 1].tiles.length) {
+      // Room for these, and for a step that goes on growing as it has.
+      added.push(
+        this.#copyRun(runs, surface, held, next, Math.max(held.list.length - next, 3 * before)),
+      );
+    }
+    for (const run of added) log.splice(runs, runs.length, 0, run);
     if (first) resources.afterSubmit(() => this.#keepBudget());
     log.whenCancelled(() => {
-      for (const tile of fresh) {
-        this.free(copies.get(tile) as TileCopy);
-        copies.delete(tile);
-      }
+      for (const run of added) this.free(run);
+      this.#held.clear();
     });
   }
 
-  /** The paint that puts a copy back on its `rect`, for an edit that is recorded before the next submit. */
-  paintOf({ surface, slab, slot, bytes }: TileCopy, { width, height }: Rect): Paint {
-    if (slab) return copyOf(regionOf(slab.subresource, { ...slotRect(slot), width, height }));
-    if (!bytes) return ZEROS;
+  /** The paint that puts a run's tile back on `rect`, for an edit that is recorded before the next submit. */
+  paintOf(
+    { slab, firstSlot, bytes }: TileRun,
+    index: number,
+    format: StorageFormat,
+    { width, height }: Rect,
+  ): Paint {
+    if (slab)
+      return copyOf(regionOf(slab.subresource, { ...slotRect(firstSlot + index), width, height }));
+    if (!bytes[index]) return ZEROS;
     const { atlas, schedule } = this.#runtime;
-    const to = atlas.allocate(surface.format.storage, { width, height });
-    schedule.add({ kind: 'upload', bytes, bytesPerRow: bytes.length / TILE, to });
+    const to = atlas.allocate(format, { width, height });
+    schedule.add({
+      kind: 'upload',
+      bytes: bytes[index],
+      bytesPerRow: tileBytes(format) / TILE,
+      to,
+    });
     atlas.release(to);
     return copyOf(to);
   }
 
-  free(copy: TileCopy): void {
-    const { slab, bytes } = copy;
-    copy.slab = copy.bytes = undefined;
-    this.hostBytes = Math.max(0, this.hostBytes - (bytes?.length ?? 0));
-    if (slab && --slab.live === 0 && slab !== this.#filling.get(slab.subresource.format))
-      this.#close(slab);
+  /** Gives up a run's tiles, except those that `keep` names. */
+  free({ tiles, slab, bytes }: TileRun, keep?: (tile: number) => boolean): void {
+    tiles.forEach((tile, i) => {
+      if (tile === FREED || keep?.(tile)) return;
+      this.hostBytes = Math.max(0, this.hostBytes - (bytes[i]?.length ?? 0));
+      tiles[i] = FREED;
+      if (slab) slab.live--;
+      else bytes[i] = undefined;
+    });
+    if (slab?.live === 0 && slab !== this.#filling.get(slab.subresource.format)) this.#close(slab);
   }
 
   /** Resolves when no slab is on its way to the host. */
@@ -142,16 +152,54 @@ export class TilePool {
   }
 
   destroy(): void {
-    for (const slab of this.#slabs) slab.copies.length = 0;
+    for (const slab of this.#slabs) slab.runs.length = 0;
     for (const subresource of this.#textures) this.#release(subresource);
     this.#slabs.clear();
     this.hostBytes = 0;
   }
 
-  #jobsFor(copies: TileCopies, page: Subresource, { subresource }: Slab): Words {
+  #tilesOf(runs: TileRun[], surface: SurfaceState): TileSet {
+    const held = this.#held.get(surface);
+    if (held?.runs === runs) return held.tiles;
+    const tiles = held?.tiles ?? new TileSet(surface);
+    tiles.clear();
+    for (const run of runs) for (const tile of run.tiles) tiles.add(tile);
+    this.#held.set(surface, { runs, tiles });
+    return tiles;
+  }
+
+  /** Copies the listed tiles from `first` on, as far as they lie on one page and fit one slab. */
+  #copyRun(
+    runs: TileRun[],
+    surface: SurfaceState,
+    listed: TileSet,
+    first: number,
+    wanted: number,
+  ): TileRun {
+    const [table] = surface.levels;
+    const corner = listed.rectOf(listed.list[first]);
+    const page = table.at(corner.x, corner.y);
+    const slab = page && this.#slabFor(surface, wanted);
+    const jobs = slab && this.#jobsFor(runs, page.subresource, slab);
+    const run: TileRun = { tiles: [], slab, firstSlot: slab?.filled ?? 0, bytes: [] };
+    for (let i = first; i < listed.list.length && !(slab && slab.filled === slab.slots); i++) {
+      const { x, y } = listed.rectOf(listed.list[i]);
+      if (table.at(x, y) !== page) break;
+      run.tiles.push(listed.list[i]);
+      if (jobs) addJob(jobs, x - page.x, y - page.y, slab.filled++, 0, 1);
+    }
+    if (!slab) return run;
+    slab.runs.push(run);
+    slab.live += run.tiles.length;
+    slab.lastWrite = this.#runtime.log.recording;
+    if (slab.filled === slab.slots) this.#filling.delete(slab.subresource.format);
+    return run;
+  }
+
+  #jobsFor(runs: TileRun[], page: Subresource, { subresource }: Slab): Words {
     let saving = this.#saving.get(page);
-    if (saving?.copies !== copies) {
-      saving = { op: { kind: 'save-tiles', surface: page, jobs: new Map() }, copies };
+    if (saving?.runs !== runs) {
+      saving = { op: { kind: 'save-tiles', surface: page, jobs: new Map() }, runs };
       this.#saving.set(page, saving);
       this.#runtime.schedule.add(saving.op);
     }
@@ -177,7 +225,7 @@ export class TilePool {
       subresource = subresourceOf(textureHandle(`${label} (history)`, format, size));
     }
     const [slots, lastWrite] = [subresource.texture.bytes / bytes, this.#runtime.log.recording];
-    const slab = { subresource, slots, copies: [], live: 0, lastWrite, spill: undefined };
+    const slab = { subresource, slots, runs: [], filled: 0, live: 0, lastWrite, spill: undefined };
     this.#spare.delete(subresource);
     this.#textures.add(subresource);
     this.#slabs.add(slab);
@@ -230,11 +278,13 @@ export class TilePool {
     const buffer = bufferHandle('readback', subresource.texture.bytes);
     const op = { kind: 'read', buffer, bytesPerRow: size / TILE, pieces, clear: false } as const;
     await download(this.#runtime, op, (mapped) => {
-      for (const copy of slab.copies) {
-        if (!copy.slab) continue;
-        copy.bytes = mapped.slice(copy.slot * size, (copy.slot + 1) * size);
-        copy.slab = undefined;
-        this.hostBytes += size;
+      for (const run of slab.runs) {
+        const start = (i: number): number => (run.firstSlot + i) * size;
+        run.slab = undefined;
+        run.bytes = run.tiles.map((tile, i) =>
+          tile === FREED ? undefined : mapped.slice(start(i), start(i + 1)),
+        );
+        this.hostBytes += hostBytesOf(run);
       }
       this.#close(slab);
       this.#onSpill();

@@ -4,7 +4,6 @@ import { highHalf, lowHalf, pair } from '../common/numbers.ts';
 import { patches, tiles } from '../common/wgsl.generated.ts';
 import type { Batch } from './batch.ts';
 import { TILE, TILE_SHIFT } from './tiles.ts';
-import type { SavedTile } from './undo-copies.ts';
 import { Words } from './words.ts';
 
 const { Stamp, Entry } = patches.structs;
@@ -53,7 +52,7 @@ export class Binner {
   #cursors = new Uint32Array(0);
 
   /** Fills `jobs` and `list`, and returns the number of jobs. Those of the `saved` tiles come first. */
-  bin(batch: Batch, saved: readonly SavedTile[]): number {
+  bin(batch: Batch, saved: readonly number[]): number {
     const columns = Math.ceil(batch.target.width / TILE);
     const touched = this.#count(batch, columns);
     const [counts, cursors] = [this.#counts, this.#cursors];
@@ -68,7 +67,8 @@ export class Binner {
     };
 
     jobs.length = list.length = 0;
-    for (const { column, row, slot } of saved) allocate(row * columns + column, slot);
+    for (let i = 0; i < saved.length; i += 3)
+      allocate(saved[i + 1] * columns + saved[i], saved[i + 2]);
     for (const tile of touched) if (counts[tile] > 0) allocate(tile, jobs.length / Job.words);
     list.grow(total * Entry.words);
     const entries = this.#entries.data;

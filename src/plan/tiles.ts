@@ -75,7 +75,7 @@ export class TileSet {
     for (let row = top >> shift; row <= (bottom - 1) >> shift; row++) {
       const start = row * this.#columns;
       const last = start + ((right - 1) >> shift);
-      for (let tile = start + (left >> shift); tile <= last; tile++) this.#add(tile);
+      for (let tile = start + (left >> shift); tile <= last; tile++) this.add(tile);
     }
   }
 
@@ -108,7 +108,8 @@ export class TileSet {
     }
   }
 
-  #add(tile: number): void {
+  /** Marks a tile, and leaves the bounds as they are. */
+  add(tile: number): void {
     if (!this.#marked[tile]) this.list.push(tile);
     this.#marked[tile] = 1;
   }
@@ -117,7 +118,7 @@ export class TileSet {
   include({ list, bounds }: TileSet): void {
     if (list.length === 0) return;
     this.bounds.add(bounds.left, bounds.top, bounds.right, bounds.bottom);
-    for (const tile of list) this.#add(tile);
+    for (const tile of list) this.add(tile);
   }
 
   /** A tile's texels on the surface. */

@@ -7,14 +7,9 @@ import { TILE_SHIFT } from './tiles.ts';
 
 const { Job } = tiles.structs;
 
-export interface SavedTile {
-  readonly column: number;
-  readonly row: number;
-  readonly slot: number;
-}
-
 export interface SavedTiles {
-  readonly tiles: readonly SavedTile[];
+  /** For each tile: its column, its row and its slot. */
+  readonly tiles: readonly number[];
   /** How many of them, in their order, each texture holds. */
   readonly holders: readonly { readonly subresource: Subresource; readonly count: number }[];
 }
@@ -24,7 +19,7 @@ export const NONE_SAVED: SavedTiles = { tiles: [], holders: [] };
 /** The undo copies within a batch's bounds, unless they are too few to be worth their own dispatches. */
 export function savedTilesOf(batch: Batch): SavedTiles {
   const area = batch.bounds.tiles();
-  const found: SavedTile[] = [];
+  const found: number[] = [];
   const holders = [];
   for (const [subresource, { data, length }] of batch.undoCopies?.jobs ?? []) {
     const first = found.length;
@@ -33,12 +28,11 @@ export function savedTilesOf(batch: Batch): SavedTiles {
       const row = data[at + Job.at.corner] >>> (16 + TILE_SHIFT);
       if (column < area.x || column >= area.x + area.width) continue;
       if (row < area.y || row >= area.y + area.height) continue;
-      found.push({ column, row, slot: data[at + Job.at.slot] });
+      found.push(column, row, data[at + Job.at.slot]);
     }
-    if (found.length > first) holders.push({ subresource, count: found.length - first });
+    if (found.length > first) holders.push({ subresource, count: (found.length - first) / 3 });
   }
   const touched = Math.min(area.width * area.height, batch.entries);
-  return 2 * found.length >= touched && found.length <= touched
-    ? { tiles: found, holders }
-    : NONE_SAVED;
+  const count = found.length / 3;
+  return 2 * count >= touched && count <= touched ? { tiles: found, holders } : NONE_SAVED;
 }

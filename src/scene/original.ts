@@ -1,6 +1,6 @@
 import type { Capture, SurfaceState } from '../edit/surface-state.ts';
 import { DEFAULT_BUDGET, putBack } from '../history/journal.ts';
-import { type TileCopies, TilePool } from '../history/tile-pool.ts';
+import { TilePool, type TileRun } from '../history/tile-pool.ts';
 import type { TileSet } from '../plan/tiles.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 
@@ -10,7 +10,7 @@ export class Original implements Capture {
   changed = new Set<number>();
   readonly #surface: SurfaceState;
   readonly #pool: TilePool;
-  readonly #copies: TileCopies = new Map();
+  readonly #runs: TileRun[] = [];
 
   constructor(runtime: Runtime, surface: SurfaceState) {
     this.#surface = surface;
@@ -20,13 +20,12 @@ export class Original implements Capture {
   }
 
   capture(surface: SurfaceState, tiles: TileSet): void {
-    this.#pool.capture(this.#copies, surface, tiles.list);
+    this.#pool.capture(this.#runs, surface, tiles.list);
     for (const tile of tiles.list) this.changed.add(tile);
   }
 
   restore(): void {
-    const copies = [...this.changed].flatMap((tile) => this.#copies.get(tile) ?? []);
-    putBack(this.#surface, this.#pool, copies);
+    putBack(this.#surface, this.#pool, this.#runs, { wanted: this.changed });
     this.#surface.recorder.log.set(this, 'changed', new Set<number>());
   }
 

@@ -88,7 +88,7 @@ test('undo steps and saved rectangles go back with the texels', () => {
   const planner = new Planner();
   const [wall, decal] = [planner.surface(256), planner.source(8)];
   const journal = new Journal(planner, [wall], Infinity, Infinity);
-  const tiles = (steps) => steps.map(({ before }) => [...before[0].keys()]);
+  const tiles = (steps) => steps.map(({ before }) => before[0].flatMap((run) => run.tiles));
   for (const x of [0, 64]) {
     record(patch(wall, decal, x, 0));
     journal.commit();
