@@ -48,39 +48,43 @@ function reflect(path: string): void {
   const { structs, entry } = reflection;
   const bindings = reflection.getBindGroups()[0]?.filter(Boolean) ?? [];
   const size = entry.compute[0]?.attributes?.find(({ name }) => name === 'workgroup_size')?.value;
-  const piece = {
-    name: basename(path),
-    code: minify(source.replace(OVERRIDE, '')),
-    // A size that names constants is known to the code that sets them.
-    workgroup: [size ?? []].flat().map(Number).filter(Number.isFinite),
-    structs: Object.fromEntries(
-      structs.map(({ name, size, members }) => [
-        name,
-        {
-          words: size / 4,
-          at: Object.fromEntries(members.map((member) => [member.name, member.offset / 4])),
-        },
-      ]),
-    ),
-    constants: Object.fromEntries([...source.matchAll(CONSTANT)].map(([, k, v]) => [k, Number(v)])),
-  };
+  const name = identifier(path);
+  const own = Object.fromEntries(bindings.map((it) => [it.name, [it.binding, bindingKind(it)]]));
+  const overrides = [...source.matchAll(OVERRIDE)].map(([, key, value]) => `${key}: ${value}`);
+  // A size that names constants is known to the code that sets them.
+  const workgroup = [size ?? []].flat().map(Number).filter(Number.isFinite);
   const fields = [
-    JSON.stringify(piece).slice(1, -1),
-    `includes: [${includes.map(identifier).join(', ')}]`,
-    `overrides: {${[
-      ...includes.map((include) => `...${identifier(include)}.overrides`),
-      ...[...source.matchAll(OVERRIDE)].map(([, name, value]) => `${name}: ${value}`),
-    ].join(', ')}}`,
-    `bindings: {${[
-      ...includes.map((include) => `...${identifier(include)}.bindings`),
-      ...bindings.map((it) => `${it.name}: [${it.binding}, '${bindingKind(it)}']`),
-    ].join(', ')}}`,
+    `name: '${basename(path)}'`,
+    `code: ${JSON.stringify(minify(source.replace(OVERRIDE, '')))}`,
+    workgroup.length > 0 && `workgroup: [${workgroup}]`,
+    includes.length > 0 && `includes: [${includes.map(identifier)}]`,
+    overrides.length > 0 && `overrides: {${overrides}}`,
+    bindings.length > 0 && `bindings: ${JSON.stringify(own)}`,
   ];
-  exported.set(path, `export const ${identifier(path)} = {${fields.join(', ')}} as const;`);
+  const bound = [
+    ...Object.keys(own).map((it) => `'${it}'`),
+    ...includes.map((it) => `BindingsOf<typeof ${identifier(it)}>`),
+  ];
+  const lines = [
+    `export const ${name}: Piece<${bound.join(' | ') || 'never'}> = {${fields.filter(Boolean)}};`,
+    ...structs.map((it) => {
+      const at = Object.fromEntries(it.members.map((member) => [member.name, member.offset / 4]));
+      return `export const ${it.name}Layout = ${JSON.stringify({ words: it.size / 4, at })} as const;`;
+    }),
+    ...[...source.matchAll(CONSTANT)].map(
+      ([, key, value]) => `export const ${key}: number = ${value};`,
+    ),
+  ];
+  exported.set(path, lines.join('\n'));
 }
 
 paths.forEach(reflect);
 writeFileSync(
   OUTPUT,
-  ['// Generated from wgsl/ by `npm run reflect`.', ...exported.values(), ''].join('\n'),
+  [
+    '// Generated from wgsl/ by `npm run reflect`.',
+    "import type { BindingsOf, Piece } from './piece.ts';",
+    ...exported.values(),
+    '',
+  ].join('\n'),
 );

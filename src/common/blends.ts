@@ -1,4 +1,4 @@
-import { blends, modes } from './wgsl.generated.ts';
+import * as ID from './wgsl.generated.ts';
 
 export interface BlendMode {
   /** Its number in the kernels. */
@@ -23,8 +23,6 @@ const wide = (id: number): BlendMode => ({
   readsTarget: true,
   threshold: undefined,
 });
-
-const ID = { ...blends.constants, ...modes.constants };
 
 export const BLENDS = {
   replace: exact(ID.REPLACE, false),

@@ -1,11 +1,14 @@
 import {
+  BinsLayout,
   binAllocate,
   binCount,
   binList,
   binMark,
-  bins,
-  patches,
-  tiles,
+  EntryLayout,
+  GROUP,
+  JobLayout,
+  StampLayout,
+  TakenLayout,
 } from '../common/wgsl.generated.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { SavedTiles } from '../plan/undo-copies.ts';
@@ -44,19 +47,19 @@ export function binOnGpu(commands: Commands, batch: Batch, saved: SavedTiles['ti
   const savedCount = saved.length / 3;
   const tileCount = area.width * area.height;
   const jobCount = Math.min(tileCount, savedCount + batch.entries);
-  const groups = Math.ceil(batch.count / bins.constants.GROUP);
+  const groups = Math.ceil(batch.count / GROUP);
   const segmentGroups = Math.max(MIN_SEGMENT_GROUPS, Math.ceil(groups / MAX_SEGMENTS));
   const segments = Math.ceil(groups / segmentGroups);
 
   const { frame } = commands;
-  const stampCount = batch.stamps.length / patches.structs.Stamp.words;
-  const maskBytes = (segments * segmentGroups * bins.constants.GROUP) / 8;
+  const stampCount = batch.stamps.length / StampLayout.words;
+  const maskBytes = (segments * segmentGroups * GROUP) / 8;
   const masks = frame.buffer('masks', maskBytes * (area.width + area.height));
   const counts = frame.buffer('counts', segments * tileCount * 4);
-  const taken = frame.buffer('taken', binAllocate.structs.Taken.words * 4);
-  const jobs = frame.buffer('jobs', jobCount * tiles.structs.Job.words * 4);
-  const list = frame.buffer('list', batch.entries * patches.structs.Entry.words * 4);
-  const params = commands.struct(bins.structs.Bins, {
+  const taken = frame.buffer('taken', TakenLayout.words * 4);
+  const jobs = frame.buffer('jobs', jobCount * JobLayout.words * 4);
+  const list = frame.buffer('list', batch.entries * EntryLayout.words * 4);
+  const params = commands.struct(BinsLayout, {
     corner: [area.x, area.y],
     size: [area.width, area.height],
     surface_size: [batch.target.width, batch.target.height],

@@ -1,8 +1,9 @@
+import type { BindingsOf, Piece } from '../common/piece.ts';
 import type { Size } from '../common/rect.ts';
 import { idle } from '../common/wgsl.generated.ts';
 import type { AllocationTracker } from '../gpu/allocations.ts';
 import type { Frame } from '../gpu/frame.ts';
-import { type Piece, type Pipeline, Pipelines, type Variant } from '../gpu/pipelines.ts';
+import { type Pipeline, Pipelines, type Variant } from '../gpu/pipelines.ts';
 import { srgbTable } from '../gpu/srgb.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Binner } from '../plan/bin.ts';
@@ -12,7 +13,7 @@ import type { Tuning } from '../plan/tuning.ts';
 export const MAX_JOBS = 2 ** 15;
 
 export type Bindings<Kernel extends Piece> = Record<
-  keyof Kernel['bindings'],
+  BindingsOf<Kernel>,
   GPUBufferBinding | Subresource
 >;
 
@@ -108,7 +109,7 @@ export class Commands {
 
   /** Dispatches at least `x` by `y` invocations of a kernel that has one variant. */
   invoke<Kernel extends Piece>(kernel: Kernel, bindings: Bindings<Kernel>, x: number, y = 1): void {
-    const [across, down = 1] = kernel.workgroup;
+    const [across, down = 1] = kernel.workgroup as number[];
     this.dispatch({ kernel }, bindings, Math.ceil(x / across), Math.ceil(y / down));
   }
 

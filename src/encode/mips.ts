@@ -1,6 +1,6 @@
 import { pair } from '../common/numbers.ts';
 import { intersect, whole } from '../common/rect.ts';
-import { mip, mipChain } from '../common/wgsl.generated.ts';
+import { ChainLayout, MipLayout } from '../common/wgsl.generated.ts';
 import { isCore } from '../gpu/usage.ts';
 import { MIP_BLOCK } from '../plan/mips.ts';
 import type { MipChainOp, MipOp } from '../plan/ops.ts';
@@ -51,7 +51,7 @@ function dispatchMip(commands: Commands, op: MipOp): void {
   const variant = mipKernel(level.format, pages > 1);
   const bindings = Object.assign(commands.sources(parents), {
     level: level,
-    mip: commands.struct(mip.structs.Mip, {
+    mip: commands.struct(MipLayout, {
       start: [bounds.x, bounds.y],
       end: [bounds.x + bounds.width, bounds.y + bounds.height],
       corner: [op.corner.x, op.corner.y],
@@ -73,7 +73,7 @@ function dispatchMip(commands: Commands, op: MipOp): void {
 export function encodeMipChain(commands: Commands, op: MipChainOp): void {
   const { parent, levels, blocks } = op;
   const bindings = {
-    chain: commands.struct(mipChain.structs.Chain, {
+    chain: commands.struct(ChainLayout, {
       first_block: [blocks.x, blocks.y],
       linear_light: Number(op.linearLight),
     }),

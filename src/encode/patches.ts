@@ -3,7 +3,7 @@
 import { FORMATS } from '../common/formats.ts';
 import { clamp, powerOfTwo } from '../common/numbers.ts';
 import { between, intersect, type Size, whole } from '../common/rect.ts';
-import { jobs, patches, tiles } from '../common/wgsl.generated.ts';
+import { EntryLayout, JobLayout, RoundLayout } from '../common/wgsl.generated.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from '../plan/batch.ts';
 import { addJob, writeEntry } from '../plan/bin.ts';
@@ -17,10 +17,13 @@ import { type Commands, type EncodeContext, MAX_JOBS } from './commands.ts';
 import { patchKernel, saveKernel } from './kernels.ts';
 import { encodeCopy } from './transfers.ts';
 
-const { Entry } = patches.structs;
 const ONE_TILE: Size = { width: TILE, height: TILE };
 /** A list of one patch that covers any surface. */
-const EVERYWHERE = new Uint32Array(Entry.words).fill(0xffffffff, Entry.at.size, Entry.at.size + 1);
+const EVERYWHERE = new Uint32Array(EntryLayout.words).fill(
+  0xffffffff,
+  EntryLayout.at.size,
+  EntryLayout.at.size + 1,
+);
 /** Looking for a hiding patch walks a list twice where it fails, so it needs this share of them. */
 const STOP_EARLY_SHARE = 1 / 8;
 /** A lone patch's job starts on a multiple of this, so that stores fill whole cache lines. */
@@ -58,7 +61,7 @@ function loneWork({ frame }: Commands, batch: Batch, slots: number): Work {
   const { left, top, right, bottom } = batch.bounds;
   const area = between(left - (left % ALIGNMENT), top - (top % ALIGNMENT), right, bottom);
   const rows = TILE * powerOfTwo(Math.max(1, Math.floor((slots * TILE) / powerOfTwo(area.width))));
-  const list = new Uint32Array(Entry.words);
+  const list = new Uint32Array(EntryLayout.words);
   writeEntry(list, 0, batch, 0);
   const jobs = new Words();
   const rounds: Round[] = [];
@@ -92,7 +95,7 @@ function binnedWork(commands: Commands, batch: Batch, undo: SavedTiles, slots: n
 }
 
 const uploadRound = (commands: Commands, { first, saved }: Round): GPUBufferBinding =>
-  commands.struct(jobs.structs.Round, { first_job: first, first_slot: saved ? 0 : first });
+  commands.struct(RoundLayout, { first_job: first, first_slot: saved ? 0 : first });
 
 export function encodePatches(commands: Commands, batch: Batch): void {
   const { target, sources, count, needs } = batch;
@@ -139,7 +142,7 @@ export function encodePatches(commands: Commands, batch: Batch): void {
 
 export function encodeSaveTiles(commands: Commands, op: SaveTilesOp): void {
   for (const [saved, list] of op.jobs) {
-    const round = { first: 0, count: list.length / tiles.structs.Job.words, size: ONE_TILE };
+    const round = { first: 0, count: list.length / JobLayout.words, size: ONE_TILE };
     const bindings = {
       this_round: uploadRound(commands, round),
       jobs: commands.frame.upload(list.view()),

@@ -1,4 +1,4 @@
-import { strips as kernel } from '../common/wgsl.generated.ts';
+import { AreaLayout, StripLayout } from '../common/wgsl.generated.ts';
 import type { StripsOp } from '../plan/ops.ts';
 import { TILE } from '../plan/tiles.ts';
 import type { Commands } from './commands.ts';
@@ -9,14 +9,14 @@ export function encodeStrips(commands: Commands, { target, strips, passes }: Str
   for (const { sources, area, newest } of passes) {
     const bindings = {
       ...commands.sources(sources),
-      area: commands.struct(kernel.structs.Area, { start: [area.x, area.y], columns: area.width }),
+      area: commands.struct(AreaLayout, { start: [area.x, area.y], columns: area.width }),
       strips: uploaded,
       newest: commands.frame.upload(newest),
       surface: target,
     };
     const variant = stripKernel(commands.context.tuning, target.format, sources.length > 1);
     // On average, a column has this many strips to walk.
-    const depth = strips.length / kernel.structs.Strip.words / passes.length / area.width;
+    const depth = strips.length / StripLayout.words / passes.length / area.width;
     commands.spend((depth * area.width * area.height) / TILE ** 2);
     commands.cover(variant, bindings, area);
   }

@@ -3,15 +3,19 @@
 import { FORMATS, type Format } from '../common/formats.ts';
 import { powerOfTwo, roundUp } from '../common/numbers.ts';
 import { bands } from '../common/rect.ts';
-import { copy, pack } from '../common/wgsl.generated.ts';
+import {
+  BLOCK_HEIGHT,
+  BLOCK_WIDTH,
+  CopyLayout,
+  PackLayout,
+  pack,
+} from '../common/wgsl.generated.ts';
 import { allows, ROW_ALIGNMENT, TextureUsage } from '../gpu/usage.ts';
 import { type Region, type Subresource, subresourceOf } from '../memory/handles.ts';
 import type { ExportOp, ImportOp, ReadOp, UploadOp } from '../plan/ops.ts';
 import { TILE } from '../plan/tiles.ts';
 import type { Commands } from './commands.ts';
 import { copyKernel } from './kernels.ts';
-
-const { BLOCK_WIDTH, BLOCK_HEIGHT } = copy.constants;
 
 const cornerOf = (
   { context }: Commands,
@@ -29,7 +33,7 @@ export function encodeCopy(
   from: { x: number; y: number },
   { subresource, x, y, width, height }: Region,
 ): void {
-  const params = commands.struct(copy.structs.Copy, {
+  const params = commands.struct(CopyLayout, {
     start: [x, y],
     end: [x + width, y + height],
     shift: [from.x - x, from.y - y],
@@ -94,7 +98,7 @@ export function encodeExport(commands: Commands, op: ExportOp): void {
   );
   const rows = commands.frame.buffer('rows', Math.max(size, bytesPerRow));
   for (const { x, y, width, height } of bands(from, bytesPerRow, bandBytes)) {
-    const params = commands.struct(pack.structs.Pack, {
+    const params = commands.struct(PackLayout, {
       start: [x, y],
       size: [width, height],
       channels: format.channels,

@@ -1,19 +1,7 @@
 import type { StorageFormat } from '../common/formats.ts';
+import type { BindingKind, Overrides, Piece } from '../common/piece.ts';
 import { texelByte, texelFloat, valueFixed, valueFloat } from '../common/wgsl.generated.ts';
 import { COMPUTE_STAGE } from './usage.ts';
-
-type BindingKind = 'uniform' | 'storage' | 'read-only-storage' | 'texture' | 'storage-texture';
-type Overrides = Readonly<Record<string, number | boolean>>;
-
-/** A file of wgsl/, as the build reflects it. */
-export interface Piece {
-  readonly name: string;
-  readonly code: string;
-  readonly workgroup: readonly number[];
-  readonly includes: readonly Piece[];
-  readonly overrides: Overrides;
-  readonly bindings: Readonly<Record<string, readonly [number, BindingKind]>>;
-}
 
 /** A kernel, with what it is linked with and specialised for. */
 export interface Variant<Kernel extends Piece = Piece> {
@@ -90,7 +78,10 @@ export class Pipelines {
 
 function link({ kernel, format, wide, piece }: Variant): Piece[] {
   const bytes = format === 'rgba8unorm';
-  const withIncludes = (root: Piece): Piece[] => [root, ...root.includes.flatMap(withIncludes)];
+  const withIncludes = (root: Piece): Piece[] => [
+    root,
+    ...(root.includes ?? []).flatMap(withIncludes),
+  ];
   const roots = [
     kernel,
     piece,
@@ -129,7 +120,9 @@ function describe(
     ),
     ...pieces.map((piece) => piece.code.replaceAll('rgba8unorm', format)),
   ].join('\n');
-  const bindings = [...new Map(pieces.flatMap((piece) => Object.entries(piece.bindings)))];
+  const bindings = [
+    ...new Map(pieces.flatMap((piece) => Object.entries(piece.bindings ?? {}))),
+  ] as [string, [number, BindingKind]][];
   const entries = bindings.map(([, binding]) => layoutEntry(binding, format));
   const layout = device.createBindGroupLayout({ label, entries });
   return {

@@ -1,7 +1,14 @@
 import { BLENDS } from '../common/blends.ts';
 import { highHalf, lowHalf, pair } from '../common/numbers.ts';
 import { overlap, type Rect, type Size } from '../common/rect.ts';
-import { patches, sources } from '../common/wgsl.generated.ts';
+import {
+  BRUSHED,
+  FILL,
+  StampLayout,
+  THRESHOLD_SHIFT,
+  UNIT_SHIFT,
+  UNITS,
+} from '../common/wgsl.generated.ts';
 import type { Region, Subresource } from '../memory/handles.ts';
 import type { SaveTilesOp } from './ops.ts';
 import { appendBrush, type Paint } from './paint.ts';
@@ -10,8 +17,7 @@ import type { Tuning } from './tuning.ts';
 import { costOf, type Needs, needsOf, readsTarget } from './variants.ts';
 import { Words } from './words.ts';
 
-const { at: STAMP, words: STAMP_WORDS } = patches.structs.Stamp;
-const { UNIT_SHIFT, THRESHOLD_SHIFT, BRUSHED, FILL } = patches.constants;
+const { at: STAMP, words: STAMP_WORDS } = StampLayout;
 /** Depth is counted in cells of 256² texels, 64 to a row. A corner left of the target or above it counts in the last. */
 const cellOf = (x: number, y: number): number => ((y >> 2) & 0xfc0) | ((x >> 8) & 63);
 
@@ -78,7 +84,7 @@ export class Batch {
     const cost = costOf(joined);
     if ((this.count + count) * cost > batchPatches || this.#deepest * cost >= depth) return false;
     if ((this.entries + entries) * cost > batchEntries) return false;
-    const full = this.sources.length === sources.constants.UNITS;
+    const full = this.sources.length === UNITS;
     if (full && paint.source && !this.sources.includes(paint.source.subresource)) return false;
     if (!readsTarget(joined)) return true;
     // No long run is made to share a slower kernel: neither the one that these join, nor those so far.

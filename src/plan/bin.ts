@@ -1,13 +1,10 @@
 // Binning on the CPU, for batches too small to repay the four dispatches of bins.wgsl.
 
 import { highHalf, lowHalf, pair } from '../common/numbers.ts';
-import { patches, tiles } from '../common/wgsl.generated.ts';
+import { EntryLayout, JobLayout, StampLayout } from '../common/wgsl.generated.ts';
 import type { Batch } from './batch.ts';
 import { TILE, TILE_SHIFT } from './tiles.ts';
 import { Words } from './words.ts';
-
-const { Stamp, Entry } = patches.structs;
-const { Job } = tiles.structs;
 
 export function addJob(
   jobs: Words,
@@ -17,26 +14,26 @@ export function addJob(
   first: number,
   end: number,
 ): void {
-  const at = jobs.grow(Job.words);
-  jobs.data[at + Job.at.corner] = pair(x, y);
-  jobs.data[at + Job.at.slot] = slot;
-  jobs.data[at + Job.at.first] = first;
-  jobs.data[at + Job.at.end] = end;
+  const at = jobs.grow(JobLayout.words);
+  jobs.data[at + JobLayout.at.corner] = pair(x, y);
+  jobs.data[at + JobLayout.at.slot] = slot;
+  jobs.data[at + JobLayout.at.first] = first;
+  jobs.data[at + JobLayout.at.end] = end;
 }
 
 /** Writes a patch of a batch as the entry of that index in a list. */
 export function writeEntry(list: Uint32Array, index: number, batch: Batch, patch: number): void {
   const [stamps, stamp] = [batch.stamps.data, batch.stampAt(patch)];
   const corner = batch.corners.data[patch];
-  const size = stamps[stamp + Stamp.at.size];
-  const at = index * Entry.words;
-  list[at + Entry.at.corner] = corner;
-  list[at + Entry.at.size] = pair(
+  const size = stamps[stamp + StampLayout.at.size];
+  const at = index * EntryLayout.words;
+  list[at + EntryLayout.at.corner] = corner;
+  list[at + EntryLayout.at.size] = pair(
     Math.min(lowHalf(size), batch.target.width - lowHalf(corner)),
     Math.min(highHalf(size), batch.target.height - highHalf(corner)),
   );
-  list[at + Entry.at.source] = stamps[stamp + Stamp.at.source];
-  list[at + Entry.at.mode] = stamps[stamp + Stamp.at.mode];
+  list[at + EntryLayout.at.source] = stamps[stamp + StampLayout.at.source];
+  list[at + EntryLayout.at.mode] = stamps[stamp + StampLayout.at.mode];
 }
 
 /** A counting sort of a batch's patches by tile. It keeps its memory from one batch to the next. */
@@ -69,13 +66,13 @@ export class Binner {
     jobs.length = list.length = 0;
     for (let i = 0; i < saved.length; i += 3)
       allocate(saved[i + 1] * columns + saved[i], saved[i + 2]);
-    for (const tile of touched) if (counts[tile] > 0) allocate(tile, jobs.length / Job.words);
-    list.grow(total * Entry.words);
+    for (const tile of touched) if (counts[tile] > 0) allocate(tile, jobs.length / JobLayout.words);
+    list.grow(total * EntryLayout.words);
     const entries = this.#entries.data;
     for (let i = 0; i < total * 2; i += 2) {
       writeEntry(list.data, cursors[entries[i]]++, batch, entries[i + 1]);
     }
-    return jobs.length / Job.words;
+    return jobs.length / JobLayout.words;
   }
 
   /** Notes every entry and counts them by tile. Returns the tiles that have any, in reading order, which suits caches. */

@@ -2,14 +2,14 @@
 
 import { pair } from '../common/numbers.ts';
 import { between, intersect, type Rect, type Size } from '../common/rect.ts';
-import { mip, mipChain } from '../common/wgsl.generated.ts';
+import { BLOCK, LEVELS } from '../common/wgsl.generated.ts';
 import type { MipOp } from './ops.ts';
 import type { PageTable } from './page-table.ts';
 import type { Schedule } from './schedule.ts';
 import type { TileSet } from './tiles.ts';
 
-export const MIP_BLOCK: number = mip.constants.BLOCK;
-const CHAIN: number = mipChain.constants.LEVELS;
+export const MIP_BLOCK: number = BLOCK;
+const CHAIN: number = LEVELS;
 
 export const levelCount = ({ width, height }: Size): number =>
   32 - Math.clz32(Math.max(width, height));

@@ -4,14 +4,20 @@ import { BLENDS, type BlendMode } from '../common/blends.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { pair } from '../common/numbers.ts';
 import { type Rect, type Size, whole } from '../common/rect.ts';
-import { paintBrush, styles, valueFixed } from '../common/wgsl.generated.ts';
+import {
+  BrushLayout,
+  HALVINGS_SHIFT,
+  LINEAR_FILTER,
+  LINEAR_LIGHT,
+  MAPPED,
+  NO_ALPHA,
+  ONE,
+} from '../common/wgsl.generated.ts';
 import type { Region } from '../memory/handles.ts';
 import { valueAt } from './columns.ts';
 import { halvingsFor, type Mapping, mapPatch, writeMapping } from './mapping.ts';
 import { ALL_CHANNELS, copyStyle, type Style } from './style.ts';
 import type { Words } from './words.ts';
-
-const { MAPPED, LINEAR_FILTER, LINEAR_LIGHT, NO_ALPHA, HALVINGS_SHIFT } = paintBrush.constants;
 
 export interface Brush {
   /** The fill colour or the tint, in the kernels' texel units. */
@@ -82,7 +88,7 @@ export function paintOf(
   const down = filtered ? halvingsFor(valueAt(style.scaleY, index), cut.height) : 0;
   const brush = {
     colour: tint ?? new Array(4).fill(fullValue(format)),
-    opacity: format.float ? opacity : Math.round(opacity * valueFixed.constants.ONE),
+    opacity: format.float ? opacity : Math.round(opacity * ONE),
     flags:
       (ALL_CHANNELS ^ channels) |
       (mapping ? MAPPED : 0) |
@@ -127,7 +133,7 @@ export function appendBrush(
   skipX: number,
   skipY: number,
 ): number {
-  const { at: field, words: stride } = styles.structs.Brush;
+  const { at: field, words: stride } = BrushLayout;
   const { colour, opacity, flags, mapping, extent } = brush;
   const at = brushes.grow(stride);
   const words = brushes.data;

@@ -2,7 +2,7 @@
 
 import { pair } from '../common/numbers.ts';
 import { firstTexel, type Rect } from '../common/rect.ts';
-import { strips as kernel, sources } from '../common/wgsl.generated.ts';
+import { StripLayout, UNITS, UNSHADED } from '../common/wgsl.generated.ts';
 import type { Region } from '../memory/handles.ts';
 import { type Column, valueAt } from './columns.ts';
 import type { StripPass, StripsOp } from './ops.ts';
@@ -10,8 +10,6 @@ import type { Page } from './page-table.ts';
 import { Bounds } from './tiles.ts';
 import { Words } from './words.ts';
 
-const { Strip } = kernel.structs;
-const { UNITS } = sources.constants;
 const MAX_HEIGHT = 2 ** 31 - 1;
 
 /** Checked strips, a column per field. */
@@ -81,7 +79,7 @@ export function planStrips(
   const deep = columns.x !== undefined && end - first > depth;
   const lastPass = new Uint32Array(deep || subresources.length > UNITS ? page.width : 0);
   const counts = new Uint32Array(lastPass.length);
-  const { at: field, words: stride } = Strip;
+  const { at: field, words: stride } = StripLayout;
   const strips = new Words(Math.min(end - first, page.width) * stride);
   /** By strip, where there may be more than one pass. */
   const passOf: number[] = [];
@@ -116,7 +114,7 @@ export function planStrips(
     const sourceX = Math.min(region.width - 1, Math.floor(region.width * (u - Math.floor(u))));
     const passed = (top - origin) * region.height;
     const sourceY = Math.floor(passed / height);
-    const shade = Math.round(shades[i] * kernel.constants.UNSHADED);
+    const shade = Math.round(shades[i] * UNSHADED);
 
     const at = strips.grow(stride);
     const words = strips.data;
@@ -153,7 +151,7 @@ export function planStrips(
 
 /** Links each strip to the one below it. Until now, that field holds its column. */
 function chain({ data, length }: Words, passes: StripPass[], passOf: readonly number[]): void {
-  for (let at = Strip.at.below, strip = 0; at < length; at += Strip.words, strip++) {
+  for (let at = StripLayout.at.below, strip = 0; at < length; at += StripLayout.words, strip++) {
     const { area, newest } = passes[passOf.length > 0 ? passOf[strip] : 0];
     const column = data[at] - area.x;
     data[at] = newest[column];

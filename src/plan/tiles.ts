@@ -1,7 +1,7 @@
 import { between, intersect, type Rect, type Size } from '../common/rect.ts';
-import { tiles } from '../common/wgsl.generated.ts';
+import { SLOT_ROWS, TILE } from '../common/wgsl.generated.ts';
 
-export const { TILE, SLOT_ROWS } = tiles.constants;
+export { SLOT_ROWS, TILE };
 export const TILE_SHIFT: number = Math.log2(TILE);
 
 /** The size of a texture with at least this many slots for saved tiles. */

@@ -1,11 +1,9 @@
 // Lets one copy of a tile serve both undo and the blend that is about to change it.
 
-import { tiles } from '../common/wgsl.generated.ts';
+import { JobLayout } from '../common/wgsl.generated.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from './batch.ts';
 import { TILE_SHIFT } from './tiles.ts';
-
-const { Job } = tiles.structs;
 
 export interface SavedTiles {
   /** For each tile: its column, its row and its slot. */
@@ -23,12 +21,12 @@ export function savedTilesOf(batch: Batch): SavedTiles {
   const holders = [];
   for (const [subresource, { data, length }] of batch.undoCopies?.jobs ?? []) {
     const first = found.length;
-    for (let at = 0; at < length; at += Job.words) {
-      const column = (data[at + Job.at.corner] & 0xffff) >> TILE_SHIFT;
-      const row = data[at + Job.at.corner] >>> (16 + TILE_SHIFT);
+    for (let at = 0; at < length; at += JobLayout.words) {
+      const column = (data[at + JobLayout.at.corner] & 0xffff) >> TILE_SHIFT;
+      const row = data[at + JobLayout.at.corner] >>> (16 + TILE_SHIFT);
       if (column < area.x || column >= area.x + area.width) continue;
       if (row < area.y || row >= area.y + area.height) continue;
-      found.push(column, row, data[at + Job.at.slot]);
+      found.push(column, row, data[at + JobLayout.at.slot]);
     }
     if (found.length > first) holders.push({ subresource, count: (found.length - first) / 3 });
   }

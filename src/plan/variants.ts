@@ -1,13 +1,10 @@
 // Which kernel draws a batch. Each holds only what the batch uses, from a short ladder of variants.
 
-import { paintBrush, styles } from '../common/wgsl.generated.ts';
+import { ALL_FLAGS, LINEAR_FILTER, MAPPED, MIXED } from '../common/wgsl.generated.ts';
 import type { Paint } from './paint.ts';
 import { BRUSH_COST } from './tuning.ts';
 
-const { MIXED } = styles.constants;
-const { MAPPED, LINEAR_FILTER } = paintBrush.constants;
 const SAMPLING = MAPPED | LINEAR_FILTER;
-const ALL_FLAGS = paintBrush.overrides.FLAGS;
 
 /**
  * What patches need of a kernel, as bits that can be joined by OR. The low byte has their brushes'

@@ -9,6 +9,7 @@ const MAPPED = 0x10u;
 const LINEAR_FILTER = 0x20u;
 const LINEAR_LIGHT = 0x40u;
 const NO_ALPHA = 0x80u;
+const ALL_FLAGS = 0xffu;
 // From here, a byte each: how often the source was halved across and down.
 const HALVINGS_SHIFT = 16u;
 
