@@ -179,6 +179,8 @@ const TARGETS: readonly Target[] = [
   within('storm/history', 4),
   within('million', 16),
   javaScript('calls', 2),
+  javaScript('storm/replace', 0.7),
+  javaScript('storm/history', 3),
   {
     load: 'mixed',
     text: 'dispatches and copies: #',

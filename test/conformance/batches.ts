@@ -29,7 +29,7 @@ export const batches = {
     meter,
   }) {
     const dot = rig.source(noise(2, 2));
-    const xy = positions(9000, 500, 500, 1);
+    const xy = positions(9000, 30, 4090, 1);
     const together = (wall) => wall.applyMany(dot, xy, { blend: 'over' });
     const singly = (wall) => {
       for (let i = 0; i < xy.length; i += 2)
@@ -42,7 +42,7 @@ export const batches = {
       [singly, costly],
       [costly, singly],
     ]) {
-      const wall = rig.surface(noise(512, 512));
+      const wall = rig.surface(noise(32, 4096));
       for (const call of calls) call(wall);
       const cost = meter.during(() => patcher.submit());
       assert.deepEqual([count(cost, 'paint_plain'), count(cost, 'paint_brush')], [1, 1]);

@@ -138,8 +138,32 @@ export function paintWithReference(backdrop, source, patches) {
   return surface.data;
 }
 
-export const paintWithKernels = (patcher) => (backdrop, source, patches) => {
-  const [surface, uploaded] = [patcher.createSurface(backdrop), patcher.createSource(source)];
-  for (const patch of patches) surface.apply(uploaded, patch);
-  return surface.read();
+/**
+ * Each row goes on the GPU as a square of the same texels, and so in one tile instead of four. Software
+ * adapters take as long for any patch in a tile, however little of it that covers.
+ */
+export const paintWithKernels = (patcher) => async (backdrop, source, patches) => {
+  const { format } = backdrop;
+  const side = Math.sqrt(WIDTH);
+  const rowLength = backdrop.data.length / backdrop.height;
+  const result = backdrop.data.slice();
+  for (let first = 0; first < patches.length; first += WIDTH) {
+    const part = patches.slice(first, first + WIDTH);
+    const squares = ({ data }) => ({
+      format,
+      width: side,
+      height: side * part.length,
+      data: data.subarray(first * rowLength, (first + part.length) * rowLength),
+    });
+    const [surface, uploaded] = [
+      patcher.createSurface(squares(backdrop)),
+      patcher.createSource(squares(source)),
+    ];
+    part.forEach((patch, i) => {
+      const from = { x: 0, y: side * i, width: side, height: side };
+      surface.apply(uploaded, { ...patch, y: from.y, from });
+    });
+    result.set(await surface.read(), first * rowLength);
+  }
+  return result;
 };

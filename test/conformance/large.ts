@@ -113,6 +113,8 @@ export const large = {
 
   async 'a million patches on one tile are split, and none is dropped'({ rig, patcher, meter }) {
     const wall = rig.surface(noise(8, 4));
+    // A workgroup of just these texels, since every invocation walks the million.
+    rig.tuning.blendShape = [8, 1, 4];
     const dot = rig.source(numbered(1, [7]));
     const xy = new Int32Array(2e6);
     // Each of these few is alone on its texel, and lies in another part of the call.

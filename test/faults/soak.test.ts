@@ -2,10 +2,10 @@
 
 import fc from 'fast-check';
 import { History } from 'texpatch';
-import * as reference from 'texpatch/reference';
 import { afterAll, expect, test } from 'vitest';
 import { program } from '../conformance/commands.ts';
 import { Player } from '../conformance/player.ts';
+import { StepModel } from '../conformance/steps.ts';
 import { gpu } from '../support/dawn.ts';
 import { openBench } from '../support/rig.ts';
 
@@ -35,7 +35,7 @@ const soak = async ({ rig, meter }) => {
       const { budget } = surfaces[i];
       side.history = {
         gpu: new History(side.twin.gpu, { budget }),
-        cpu: new reference.History(side.twin.cpu),
+        model: new StepModel(side.twin.cpu),
       };
     }
   }

@@ -20,8 +20,8 @@ function watchGpu() {
   };
   after(GPUAdapter, 'requestDevice', async (device) => gpu.devices.push(await device));
   after(GPUQueue, 'submit', () => gpu.submits++);
-  after(GPUComputePassEncoder, 'dispatchWorkgroups', (_, x, y = 1) => {
-    gpu.workgroups += x * y;
+  after(GPUComputePassEncoder, 'dispatchWorkgroups', (_, x, y = 1, z = 1) => {
+    gpu.workgroups += x * y * z;
   });
   for (const copy of ['copyTextureToTexture', 'copyTextureToBuffer', 'copyBufferToTexture']) {
     after(GPUCommandEncoder, copy, (_, _from, _to, size) => {
