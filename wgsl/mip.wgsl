@@ -1,10 +1,11 @@
 // Rebuilds blocks of one mip level from the level above. A workgroup covers a quarter of a block,
 // and an invocation two texels. Dispatch (4, blocks).
 //
-// The filter is a box: a texel is the mean of the area that it covers, each channel on its own. Along
+// The filter is a box: a texel is the mean of the area that it covers. Along
 // an axis of 2n texels that is two of them; along one of 2n + 1, texel i takes three, with weights
 // n − i, n and i + 1. Rows are averaged first, then the column.
 
+#include "shared/mip_filter.wgsl"
 #include "shared/pairs.wgsl"
 #include "shared/sources.wgsl"
 
@@ -18,7 +19,7 @@ struct Mip {
   parent_corner: vec2u,
   page_size: u32,
   pages: u32, // a bit for each unit whose page exists; the others are zeros
-  linear_light: u32,
+  mode: u32,
 }
 
 @group(0) @binding(0) var<uniform> mip: Mip;
@@ -42,25 +43,25 @@ fn parent(at: vec2u) -> Values {
   if ((mip.pages & (1u << unit)) == 0u) {
     return Values();
   }
-  return widen(to_texel(load_source(unit, in_page - beyond * mip.page_size)), mip.linear_light != 0u);
+  return to_wide(mip.mode, to_texel(load_source(unit, in_page - beyond * mip.page_size)));
 }
 
 fn row_mean(first: vec2u, weights: vec3u) -> Values {
-  var sum = Values();
-  for (var i = 0u; i < 3u && weights[i] != 0u; i++) {
-    sum += parent(first + vec2u(i, 0u)) * Value(weights[i]);
+  var third = Values();
+  if (weights.z != 0u) {
+    third = parent(first + vec2u(2u, 0u));
   }
-  return quotient(sum, Value(dot(weights, vec3u(1u))));
+  return line_mean(mip.mode, parent(first), parent(first + vec2u(min(weights.y, 1u), 0u)), third, weights);
 }
 
 fn box_mean(at: vec2u) -> Values {
   let across = weights_along(mip.parent_size.x, at.x);
   let down = weights_along(mip.parent_size.y, at.y);
-  var sum = Values();
+  var rows: array<Values, 3>;
   for (var i = 0u; i < 3u && down[i] != 0u; i++) {
-    sum += row_mean(at * 2u + vec2u(0u, i), across) * Value(down[i]);
+    rows[i] = row_mean(at * 2u + vec2u(0u, i), across);
   }
-  return quotient(sum, Value(dot(down, vec3u(1u))));
+  return line_mean(mip.mode, rows[0], rows[1], rows[2], down);
 }
 
 @compute @workgroup_size(32, 4)
@@ -68,7 +69,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
   for (var row = 0u; row < 2u; row++) {
     let at = unpack_pair(blocks[group.y]) + vec2u(thread.x, group.x * 8u + thread.y * 2u + row);
     if (all(at >= mip.start) && all(at < mip.end)) {
-      textureStore(level, at - mip.corner, to_stored(narrow(box_mean(at), mip.linear_light != 0u)));
+      textureStore(level, at - mip.corner, to_stored(to_mip(mip.mode, box_mean(at))));
     }
   }
 }

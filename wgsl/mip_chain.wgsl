@@ -5,9 +5,11 @@
 // A workgroup takes one block of 16×16 parent texels. Each invocation makes a texel of the first
 // level; then every second one, on each axis, goes on to the next.
 
+#include "shared/mip_filter.wgsl"
+
 struct Chain {
   first_block: vec2u,
-  linear_light: u32,
+  mode: u32,
 }
 
 @group(0) @binding(0) var<uniform> chain: Chain;
@@ -22,13 +24,13 @@ const LEVELS = 4u;
 // Each invocation's newest texel, rounded as it was stored.
 var<workgroup> texels: array<array<vec4f, 8>, 8>;
 
-fn row_mean(left: vec4f, right: vec4f) -> Values {
-  let linear_light = chain.linear_light != 0u;
-  return midpoint(widen(left, linear_light), widen(right, linear_light));
+fn midpoint(a: Values, b: Values) -> Values {
+  return line_mean(chain.mode, a, b, Values(), vec3u(1u, 1u, 0u));
 }
 
 fn box_mean(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
-  return quantize(narrow(midpoint(row_mean(a, b), row_mean(c, d)), chain.linear_light != 0u));
+  let mode = chain.mode;
+  return to_mip(mode, midpoint(midpoint(to_wide(mode, a), to_wide(mode, b)), midpoint(to_wide(mode, c), to_wide(mode, d))));
 }
 
 fn load(at: vec2u, x: u32, y: u32) -> vec4f {

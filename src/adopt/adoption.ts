@@ -1,6 +1,6 @@
 import { stateOf } from '../api/editable.ts';
 import { type Patcher, runtimeOf, type Surface } from '../api/patcher.ts';
-import { refuse } from '../check/values.ts';
+import { noMoreOptions, refuse } from '../check/values.ts';
 import type { Texels } from '../common/texels.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -106,6 +106,7 @@ function reverseRows(texels: Texels, height: number): Texels {
  * Ends an adoption and destroys its surface. It submits what is recorded, and the edits stay. The
  * promise resolves once they are also in the image that the engine would upload again.
  */
-export async function release(surface: Surface): Promise<void> {
+export async function release(surface: Surface, ...surplus: []): Promise<void> {
+  noMoreOptions('release', surplus);
   await Adoption.of(surface).release();
 }

@@ -2,7 +2,7 @@ import type { Rect } from '../common/rect.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import { regionOf, subresourceOf, type TextureHandle, textureHandle } from '../memory/handles.ts';
 import type { Basis } from '../memory/rollback.ts';
-import { MIP_BLOCK, planMips } from '../plan/mips.ts';
+import { MIP_BLOCK, mipMode, planMips } from '../plan/mips.ts';
 import { PageTable } from '../plan/page-table.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import { TileSet } from '../plan/tiles.ts';
@@ -53,7 +53,7 @@ export class Premultiplied {
       convert(schedule, region, regionOf(subresource, rect), UPRIGHT);
       dirty[0].markRect(rect);
     }
-    planMips(schedule, this.levels, dirty, this.#surface.format.srgb);
+    planMips(schedule, this.levels, dirty, mipMode(this.#surface.format));
     for (const tiles of dirty) tiles.clear();
   }
 

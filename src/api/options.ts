@@ -3,7 +3,7 @@
 import type { Blend } from '../common/blends.ts';
 import type { Format } from '../common/formats.ts';
 import type { Rect } from '../common/rect.ts';
-import type { TexelData } from '../common/texels.ts';
+import type { TexelData, Texels } from '../common/texels.ts';
 
 /** Every field may be left out or be `undefined`. */
 export type Optional<Fields> = { readonly [Key in keyof Fields]?: Fields[Key] | undefined };
@@ -27,38 +27,77 @@ export interface TexelImage extends NamingOptions {
   readonly format?: Format | undefined;
 }
 
-export interface SurfaceOptions extends Omit<TexelImage, 'data'> {
+export type MipOptions = Optional<{
+  /** How many levels to keep, the first included. By default all, down to one texel. */
+  levels: number;
+  /** `box` averages each channel, `alpha` weights colour by alpha, and `normal` renormalises. */
+  filter: 'box' | 'alpha' | 'normal';
+}>;
+
+/** The second argument of `createSurface`. It wins over the first. */
+export type SurfaceSettings = NamingOptions &
+  Optional<{
+    /** By default the image's, or else `rgba8unorm`. */
+    format: Format;
+    /** Whether to keep mips, current after every submit. `true` is a full chain with the box filter. */
+    mips: boolean | MipOptions;
+  }>;
+
+export interface SurfaceOptions extends SurfaceSettings {
+  readonly width: number;
+  readonly height: number;
   /** Zeros by default. */
   readonly data?: TexelData | undefined;
-  /** Whether to keep a full mip chain, current after every submit. */
-  readonly mips?: boolean | undefined;
 }
+
+/** Accepts any object, and lets the compiler infer the format that it names. */
+export type WithFormat<Name> = { readonly format: Name } | object;
+
+type TexelsOf<Name> = Name extends `${string}float`
+  ? Float32Array<ArrayBuffer>
+  : Uint8Array<ArrayBuffer>;
+
+/** What a new surface reads back as, from the formats that its image and its options name. */
+export type TexelsFor<Own, Asked> = Asked extends string ? TexelsOf<Asked> : TexelsOf<Own>;
 
 export type SourceImage = TexelImage | GPUCopyExternalImageSource | GPUTexture;
 
-type StyleOptions = Optional<{
-  /** The rectangle of the source to apply. It may overhang the source. */
-  from: Rect;
+type BlendOptions = Optional<{
   /** `replace` by default. */
   blend: Blend;
   /** The alpha, 0 to 255, that `threshold` (default 255) and `cutout` (default 128) test for. */
   threshold: number;
-  /** Multiplies the source's channels. */
-  tint: Colour;
   /** The channels to write, such as `'rg'`. */
   channels: string;
-  filter: 'nearest' | 'linear';
-  /** Whether the patch continues across the surface's edges. */
-  wrap: boolean;
-  /** `linear` decodes sRGB before blending, and encodes the result. */
+  /** `linear` decodes sRGB before filtering and blending, and encodes the result. */
   space: 'stored' | 'linear';
 }>;
+
+export type FillOptions = BlendOptions & Optional<{ opacity: number }>;
+
+type StyleOptions = BlendOptions &
+  Optional<{
+    /** `nearest` by default, or `linear` with `antialias`. */
+    filter: 'nearest' | 'linear';
+    /** Whether edge texels are weighted by the share of them that the patch covers. */
+    antialias: boolean;
+    /** The point of the patch that its position places: its top left `corner` by default. */
+    origin: 'corner' | 'center';
+    /** Says that the source holds normals, with green up (`gl`) or down (`dx`). They turn with the patch. */
+    normalFormat: 'gl' | 'dx';
+    /** Whether the patch continues across the surface's edges. */
+    wrap: boolean;
+  }>;
 
 export type ApplyOptions = StyleOptions &
   Optional<{
     /** Where the top left corner of `from` goes, before rotation. 0 by default. */
     x: number;
     y: number;
+    /** The rectangle of the source to apply. It may overhang the source. */
+    from: Rect;
+    /** Multiplies the source's channels. */
+    tint: Colour;
     /** From 0 to 1. */
     opacity: number;
     /** A negative scale flips the patch in place. */
@@ -79,6 +118,10 @@ export type Use = ApplyOptions &
 /** A list gives each patch its own value. */
 export type ApplyManyOptions = StyleOptions &
   Optional<{
+    /** For each patch: a rectangle, or four numbers of a flat list, as x, y, width and height. */
+    from: Rect | readonly Rect[] | ArrayLike<number>;
+    /** For each patch: a colour, or four numbers of a flat list. */
+    tint: Colour | readonly Colour[];
     opacity: number | ArrayLike<number>;
     scale: number | ArrayLike<number> | readonly (readonly [number, number])[];
     rotation: number | ArrayLike<number>;
@@ -124,6 +167,22 @@ export type ReadOptions = Optional<{
   /** Called with the fraction that is done, last with 1. */
   onProgress: (done: number) => void;
 }>;
+
+/** `Into` is the type of the array that is filled. */
+export type SurfaceReadOptions<Into = Texels> = ReadOptions &
+  Optional<{
+    /** An array of just the right length, to fill and return in place of a new one. */
+    into: Into;
+    /** With false the read is only recorded, and resolves after the caller's next submit. */
+    submit: boolean;
+  }>;
+
+/** The arrays that a surface can be read into, if it reads back as `Data`. */
+export type ReadTarget<Data> = Data extends Float32Array
+  ? Float32Array
+  : Uint8Array | Uint8ClampedArray;
+
+export type ReadResult<Data, Into> = [Into] extends [never] ? Data : Into;
 
 export type SubmitOptions = Optional<{
   /** The beginning is written before the first of the work, and the end after the last. */

@@ -1,24 +1,18 @@
 import { checkArea } from '../check/geometry.ts';
-import { checkImage, checkNaming, IMAGE_KEYS, NAMING_KEYS } from '../check/images.ts';
+import { checkNaming, NAMING_KEYS } from '../check/images.ts';
+import { checkSurface, SURFACE_KEYS } from '../check/surface.ts';
 import { checkUses } from '../check/uses.ts';
-import { fields, flag, keys, refuse } from '../check/values.ts';
-import {
-  checkCreatable,
-  checkDevice,
-  checkEncoder,
-  checkTimestamps,
-  checkWrappable,
-} from '../check/webgpu.ts';
+import { fields, noMoreOptions, refuse, unlessIndex } from '../check/values.ts';
+import { checkDevice, checkEncoder, checkTimestamps, checkWrappable } from '../check/webgpu.ts';
 import { PatchError } from '../common/errors.ts';
-import { isEmpty, type Rect, whole } from '../common/rect.ts';
-import { toTextureLayout } from '../common/texels.ts';
+import { isEmpty, type Rect } from '../common/rect.ts';
+import type { Texels } from '../common/texels.ts';
 import { importTexture, invalidate } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import { kernelsFor } from '../encode/prepare.ts';
 import { Pipelines } from '../gpu/pipelines.ts';
-import { writeTexels } from '../gpu/write.ts';
 import { textureHandle } from '../memory/handles.ts';
-import { levelCount } from '../plan/mips.ts';
+import { loadFirstTexels } from '../runtime/first-texels.ts';
 import { Runtime } from '../runtime/runtime.ts';
 import { surfaceOfTexture, surfaceOn } from '../runtime/surfaces.ts';
 import { EditableOf, stateOf } from './editable.ts';
@@ -29,21 +23,22 @@ import type {
   StripOf,
   SubmitOptions,
   SurfaceOptions,
+  SurfaceSettings,
+  TexelsFor,
   Use,
+  WithFormat,
 } from './options.ts';
-import { Source } from './source.ts';
-
-export const SURFACE_KEYS = keys(...IMAGE_KEYS, 'mips');
+import { refuseSource, Source } from './source.ts';
 
 /** A `Surface` or a `PagedSurface`. */
-export type Editable = EditableOf<Patcher>;
+export type Editable<Data extends Texels = Texels> = EditableOf<Patcher, Data>;
 /** What a patch can take its texels from. A surface is read as it was before the call. */
 export type Patchable = Source | Editable;
 export type Strip = StripOf<Patchable>;
 export type StripFrame = StripFrameOf<Patchable>;
 
-/** A texture to edit. Make one with `patcher.createSurface` or `patcher.wrap`. */
-export class Surface extends EditableOf<Patcher> {
+/** A texture to edit. Make one with `patcher.createSurface` or `patcher.wrap`. `Data` is what `read` gives. */
+export class Surface<Data extends Texels = Texels> extends EditableOf<Patcher, Data> {
   /** The texture to draw with. It is always the same object. */
   readonly texture: GPUTexture;
 
@@ -53,8 +48,12 @@ export class Surface extends EditableOf<Patcher> {
     this.texture = texture;
   }
 
-  /** Takes in what was written to `texture` from outside, in a rectangle or anywhere. */
-  invalidate(rect?: Rect): void {
+  /**
+   * Takes in what was written to `texture` from outside, in a rectangle or anywhere. A preview that shows
+   * there is taken in with it, so clear it and submit before a kernel of your own reads `texture`.
+   */
+  invalidate(rect?: Rect, ...surplus: []): void {
+    noMoreOptions('invalidate', surplus);
     const state = stateOf(this).checkWritable();
     const area = checkArea('rect', rect, state);
     if (!isEmpty(area)) invalidate(state, area);
@@ -67,7 +66,8 @@ export class Patcher {
   readonly #runtime: Runtime;
 
   /** Any device will do: no feature or raised limit is needed. */
-  constructor(device: GPUDevice) {
+  constructor(device: GPUDevice, ...surplus: []) {
+    noMoreOptions('new Patcher', surplus);
     this.device = checkDevice(device);
     this.#runtime = new Runtime(device);
   }
@@ -79,29 +79,27 @@ export class Patcher {
     return patcher.#runtime;
   }
 
-  createSurface(options: SurfaceOptions): Surface {
+  /** Makes a surface from anything that `createSource` takes, or of zeros from a width and a height. */
+  createSurface<const Own, const Asked>(
+    image: (SurfaceOptions | SourceImage) & WithFormat<Own>,
+    options?: SurfaceSettings & WithFormat<Asked>,
+    ...surplus: []
+  ): Surface<TexelsFor<Own, Asked>> {
     const runtime = runtimeOf(this);
-    const given = fields('options', options, SURFACE_KEYS);
-    const image = checkImage(given, runtime.maxSide);
-    const { format, data } = image;
-    checkCreatable(this.device, format);
-    const { components, label } = checkNaming(given, format.channels, 'surface');
-    const levels = flag('mips', given.mips) ? levelCount(image) : 1;
-
-    const handle = textureHandle(label, format.name, image, levels);
+    noMoreOptions('createSurface', surplus);
+    refuseSource(image);
+    const kind = { known: SURFACE_KEYS, maxSide: runtime.maxSide, label: 'surface' };
+    const checked = checkSurface(this.device, image, unlessIndex(options, surplus), kind);
+    const { format, label, levels, components } = checked;
+    const handle = textureHandle(label, format.name, checked, levels);
     const state = surfaceOn(runtime, handle, format, label);
-    const texture = runtime.allocations.get(handle);
-    if (data) {
-      writeTexels(this.device, texture, whole(image), data, (band) =>
-        toTextureLayout(band, format),
-      );
-      importTexture(state);
-    }
-    return new Surface(this, state, components, texture);
+    loadFirstTexels(runtime, state, checked);
+    return new Surface(this, state, components, runtime.allocations.get(handle));
   }
 
   /** Makes the caller's texture a surface. docs/formats.md lists the usage flags that it needs. */
-  wrap(texture: GPUTexture, options?: NamingOptions): Surface {
+  wrap(texture: GPUTexture, options?: NamingOptions, ...surplus: []): Surface {
+    noMoreOptions('wrap', surplus);
     const runtime = runtimeOf(this);
     const format = checkWrappable(texture, runtime.maxSide);
     const given = fields('options', options, NAMING_KEYS);
@@ -116,12 +114,14 @@ export class Patcher {
   }
 
   /** Takes a snapshot of texels, an ImageBitmap, a canvas, an image, a video frame or a texture. */
-  createSource(image: SourceImage, options?: NamingOptions): Source {
+  createSource(image: SourceImage, options?: NamingOptions, ...surplus: []): Source {
+    noMoreOptions('createSource', surplus);
     return new Source(runtimeOf(this), image, options);
   }
 
   /** Compiles the kernels that these uses need, without blocking, so that no later frame stalls on one. */
-  async prepare(uses: readonly Use[]): Promise<void> {
+  async prepare(uses: readonly Use[], ...surplus: []): Promise<void> {
+    noMoreOptions('prepare', surplus);
     const { lifetime, tuning } = runtimeOf(this);
     const variants = checkUses(uses).flatMap((use) => kernelsFor(tuning, use));
     const pipelines = Pipelines.of(this.device);
@@ -129,7 +129,8 @@ export class Patcher {
   }
 
   /** Runs all that is recorded. */
-  submit(options?: SubmitOptions): void {
+  submit(options?: SubmitOptions, ...surplus: []): void {
+    noMoreOptions('submit', surplus);
     const runtime = runtimeOf(this);
     const timestamps = checkTimestamps(options);
     runtime.checkNotEncoding('submit');
@@ -138,7 +139,8 @@ export class Patcher {
   }
 
   /** Puts all that is recorded into the caller's encoder. Submit that, then call `submitted()`. */
-  encode(encoder: GPUCommandEncoder, options?: SubmitOptions): void {
+  encode(encoder: GPUCommandEncoder, options?: SubmitOptions, ...surplus: []): void {
+    noMoreOptions('encode', surplus);
     const runtime = runtimeOf(this);
     const [checked, timestamps] = [checkEncoder(encoder), checkTimestamps(options)];
     runtime.reportCancelled();

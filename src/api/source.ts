@@ -1,22 +1,22 @@
 import {
   checkData,
-  checkImage,
   checkNaming,
+  checkSize,
   externalSize,
-  IMAGE_KEYS,
+  hasData,
   NAMING_KEYS,
   type Naming,
+  refuseImage,
 } from '../check/images.ts';
-import { type Fields, fields, refuse } from '../check/values.ts';
+import { type Fields, fields, noMoreOptions, oneOf } from '../check/values.ts';
 import { checkReadable, isTexture } from '../check/webgpu.ts';
 import { outOfMemory, PatchError } from '../common/errors.ts';
 import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
-import { whole } from '../common/rect.ts';
+import { isEmpty } from '../common/rect.ts';
 import type { TexelData } from '../common/texels.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { surfaceOfTexture } from '../runtime/surfaces.ts';
-import { uploadData, uploadImage, uploadTexture } from '../runtime/upload.ts';
+import { noTexels, uploadData, uploadImage, uploadTexture } from '../runtime/upload.ts';
 import type { SourceImage } from './options.ts';
 
 /** A checked image, which nothing has been done with yet. */
@@ -31,28 +31,20 @@ function prepare(runtime: Runtime, image: unknown, usual: Format): Upload {
   if (image instanceof SourceTexels) return { format: image.format, run: () => image.retain() };
   if (isTexture(image)) {
     const format = checkReadable(image, runtime.maxSide);
-    // A surface's texture lacks the commands that are still recorded, and may show a preview.
-    const surface = surfaceOfTexture(runtime, image);
-    if (surface) return { format, run: () => SourceTexels.copy(surface, whole(surface)) };
     return { format, run: () => uploadTexture(runtime, format, image) };
   }
-  const size = externalSize(image, runtime.maxSide);
-  if (size) {
-    const source = image as GPUCopyExternalImageSource;
-    return { format: FORMATS.rgba8unorm, run: () => uploadImage(runtime, size, source) };
-  }
-  const sized = typeof image === 'object' && image !== null && 'width' in image;
-  if (!sized || image instanceof Source || 'patcher' in image) {
-    const expected =
-      '{ width, height, data }, an ImageBitmap, a canvas, a video frame or a GPUTexture';
-    return refuse('The image', image, expected, 'Decode a file with await loadImage(file).');
-  }
-  const naming = fields('The image', image, IMAGE_KEYS);
-  const { width, height, format: name = usual } = naming;
-  const checked = checkImage({ width, height, format: name }, runtime.maxSide);
-  const { format } = checked;
-  const data = checkData(naming.data, checked, format);
-  return { format, naming, run: () => uploadData(runtime, format, checked, data) };
+  const external = externalSize(image);
+  const plain: Fields<string> = external ? {} : hasData(image) ? image : refuseImage(image);
+  const size = checkSize(external ?? plain, runtime.maxSide, 0);
+  const { format: name = external ? 'rgba8unorm' : usual } = plain;
+  const format = oneOf('format', name, FORMATS);
+  const data = external ? undefined : checkData('data', plain.data, size, format);
+  const run = (): SourceTexels => {
+    if (isEmpty(size)) return noTexels(runtime, format, size);
+    if (data) return uploadData(runtime, format, size, data);
+    return uploadImage(runtime, size, image as GPUCopyExternalImageSource);
+  };
+  return { format, naming: plain, run };
 }
 
 /** An image to apply: a snapshot on the GPU. Make one with `patcher.createSource`. */
@@ -112,7 +104,8 @@ export class Source {
    * Replaces the texels for the commands that follow. A bare typed array keeps the size and the format;
    * anything that `createSource` takes brings its own.
    */
-  update(image: SourceImage | TexelData): void {
+  update(image: SourceImage | TexelData, ...surplus: []): void {
+    noMoreOptions('update', surplus);
     const old = texelsOf(this);
     const { width, height } = old;
     const full = ArrayBuffer.isView(image) ? { width, height, data: image } : image;
@@ -134,3 +127,11 @@ export class Source {
 
 /** @internal */
 export const texelsOf = Source.texelsOf;
+
+/** @internal A source has a width and a height, and would pass for the options of a blank surface. */
+export function refuseSource(image: unknown): void {
+  if (!(image instanceof Source)) return;
+  const message =
+    'The image is a Source. Pass what it was made from, or apply it to a blank surface.';
+  throw new PatchError('invalid-argument', message);
+}

@@ -1,6 +1,6 @@
 import { MAX_FROM, MAX_PATCHES } from '../common/limits.ts';
 import { firstTexel, intersect, isEmpty, type Rect, type Size, whole } from '../common/rect.ts';
-import { checkLimit, column, fields, finite, integer, keys, kindOf, refuse } from './values.ts';
+import { checkLimit, column, finite, integer, keys, kindOf, openFields, refuse } from './values.ts';
 
 const RECT = keys('x', 'y', 'width', 'height');
 const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
@@ -8,7 +8,7 @@ const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
 export const coordinate = (name: string, value: unknown = 0): number => finite(name, value);
 
 function checkRect(name: string, value: unknown, corner: typeof finite): Rect {
-  const { x = 0, y = 0, width, height } = fields(name, value, RECT);
+  const { x = 0, y = 0, width, height } = openFields(name, value, RECT);
   return {
     x: firstTexel(corner(`${name}.x`, x)) + 0,
     y: firstTexel(corner(`${name}.y`, y)) + 0,
@@ -35,8 +35,8 @@ export function checkInside(name: string, value: unknown, level: Size): Rect {
   return rect;
 }
 
-export function checkFrom(value: unknown): Rect {
-  const from = checkRect('from', value, integer);
+export function checkFrom(name: string, value: unknown): Rect {
+  const from = checkRect(name, value, integer);
   const reach = Math.max(Math.abs(from.x), Math.abs(from.y), from.width, from.height);
   checkLimit('The largest number in from', reach, MAX_FROM, 'Keep from near the source.');
   return from;

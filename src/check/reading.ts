@@ -1,9 +1,9 @@
 import type { Rect, Size } from '../common/rect.ts';
 import { checkInside } from './geometry.ts';
-import { callback, type Fields, fields, integer, keys, refuse } from './values.ts';
+import { callback, type Fields, fields, flag, integer, keys, refuse } from './values.ts';
 
 export const PROGRESS_KEYS = keys('signal', 'onProgress');
-const READ = keys('rect', 'level', ...PROGRESS_KEYS);
+const READ = keys('rect', 'level', 'into', 'submit', ...PROGRESS_KEYS);
 
 /** How the caller follows long work, and ends it. */
 export interface Progress {
@@ -14,6 +14,10 @@ export interface Progress {
 export interface CheckedRead extends Progress {
   readonly rect: Rect;
   readonly level: number;
+  /** False if the read waits for the caller's submit. */
+  readonly submit: boolean;
+  /** The caller's array, which is not checked yet. */
+  readonly into: unknown;
 }
 
 /** Also throws the signal's reason, if it is aborted already. */
@@ -28,11 +32,13 @@ export function checkProgress(options: Fields<'signal' | 'onProgress'>): Progres
 
 export function checkRead(value: unknown, levels: readonly Size[]): CheckedRead {
   const options = fields('options', value, READ);
-  const { level: wanted = 0 } = options;
+  const { level: wanted = 0, submit = true, into } = options;
   const level = integer('level', wanted, 0, levels.length - 1);
   return {
     level,
     rect: checkInside('rect', options.rect, levels[level]),
+    submit: flag('submit', submit),
+    into,
     ...checkProgress(options),
   };
 }

@@ -4,14 +4,16 @@ import { BLENDS, type BlendMode } from '../common/blends.ts';
 import { PatchError } from '../common/errors.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { MAX_SCALE, MAX_SCALED_SIDE, MAX_WRAPS } from '../common/limits.ts';
-import { intersect, type Size, whole } from '../common/rect.ts';
+import { intersect, isEmpty, type Size, whole } from '../common/rect.ts';
 import { type Column, largest } from '../plan/columns.ts';
 import { ALL_CHANNELS, type Style } from '../plan/style.ts';
+import { Bounds } from '../plan/tiles.ts';
 import { checkFrom } from './geometry.ts';
 import {
   checkLimit,
   column,
   type Fields,
+  fields,
   finite,
   flag,
   integer,
@@ -25,12 +27,16 @@ import {
 export const STYLE_KEYS = keys(
   ...(['from', 'blend', 'threshold', 'opacity', 'tint', 'channels'] as const),
   ...(['scale', 'rotation', 'filter', 'wrap', 'space'] as const),
+  ...(['origin', 'antialias', 'normalFormat'] as const),
 );
 export const PLACED_KEYS = keys('x', 'y', ...STYLE_KEYS);
+const FILL_KEYS = keys('blend', 'threshold', 'opacity', 'channels', 'space');
 type StyleFields = Fields<typeof STYLE_KEYS extends ReadonlySet<infer Key> ? Key : never>;
 
 const LINEAR_FILTER = { nearest: false, linear: true };
 const LINEAR_LIGHT = { stored: false, linear: true };
+const CENTRED = { corner: false, center: true };
+const GREEN_DOWN = { gl: -1, dx: 1 };
 const MAX_FLOAT = 3.4028234663852886e38;
 
 export const unit = (name: string, value: unknown): number => within(name, value, 0, 1);
@@ -116,11 +122,13 @@ function checkScale(value: unknown, count: number | undefined): [Column, Column]
 }
 
 function checkReach(style: Style, surface: Size): void {
-  const { from, cut, scaleX, scaleY, rotation } = style;
-  const mapped = scaleX !== 1 || scaleY !== 1 || rotation !== 0 || style.linearFilter;
+  const { crops, scaleX, scaleY, rotation } = style;
+  const mapped =
+    scaleX !== 1 || scaleY !== 1 || rotation !== 0 || style.linearFilter || style.antialias;
   if (!mapped && !style.wrap) return;
-  const width = (mapped ? from : cut).width * largest(scaleX);
-  const height = (mapped ? from : cut).height * largest(scaleY);
+  const sizes = crops.map(({ from, cut }) => (mapped ? from : cut));
+  const width = largest(sizes.map((it) => it.width)) * largest(scaleX);
+  const height = largest(sizes.map((it) => it.height)) * largest(scaleY);
   const remedy = 'Lower the scale, or take less with from.';
   checkLimit("The patch's longer side", Math.max(width, height), MAX_SCALED_SIDE, remedy);
   if (!style.wrap) return;
@@ -146,7 +154,64 @@ export function plainBlend(options: unknown = {}, format: FormatInfo): BlendMode
   return blend && format.channels < 4 ? BLENDS.replace : blend;
 }
 
-/** With `count`, opacity, scale and rotation may have a value for each of so many patches. */
+/**
+ * A value of up to four numbers. With `count` it may be one for each patch: as an array of such values,
+ * or as four numbers each in one list.
+ */
+function checkItems<Item>(
+  name: string,
+  value: unknown,
+  count: number | undefined,
+  check: (name: string, value: unknown) => Item,
+  unpack = (four: unknown[]): unknown => four,
+): Item[] {
+  const list = count !== undefined && isList(value) ? value : [];
+  const nested = typeof list[0] === 'object';
+  if (!nested && list.length !== 4 * (count || Number.NaN)) return [check(name, value)];
+  if (nested && list.length !== count) refuse(name, value, `one value, or a list of ${count}`);
+  return Array.from({ length: count as number }, (_, i) =>
+    check(`${name}[${i}]`, nested ? list[i] : unpack([0, 1, 2, 3].map((it) => list[4 * i + it]))),
+  );
+}
+
+export function checkCrops(
+  value: unknown,
+  source: Size,
+  count?: number,
+): Pick<Style, 'crops' | 'cut'> {
+  const all = whole(source);
+  if (value === undefined) return { crops: [{ from: all, cut: all }], cut: all };
+  const bounds = new Bounds();
+  const crops = checkItems('from', value, count, checkFrom, ([x, y, width, height]) => ({
+    x,
+    y,
+    width,
+    height,
+  })).map((from) => {
+    const cut = intersect(from, all);
+    if (!isEmpty(cut)) bounds.add(cut.x, cut.y, cut.x + cut.width, cut.y + cut.height);
+    return { from, cut };
+  });
+  return { crops, cut: bounds.rect() };
+}
+
+function checkNormalFormat(value: unknown, format: FormatInfo): number {
+  if (format.channels < 2)
+    refuse('normalFormat', value, `none, since ${format.name} cannot hold normals`);
+  return oneOf('normalFormat', value, GREEN_DOWN);
+}
+
+/** The options of `fill`, with its colour as the tint. */
+export function checkFill(
+  colour: unknown,
+  options: unknown,
+  surface: Size & { readonly format: FormatInfo },
+): Style {
+  const tints = [checkColour('colour', colour, surface.format)];
+  return { ...checkStyle(fields('options', options, FILL_KEYS), surface, surface), tints };
+}
+
+/** With `count`, some options may have a value for each of so many patches. */
 export function checkStyle(
   options: StyleFields,
   source: Size & { readonly format: FormatInfo },
@@ -158,24 +223,32 @@ export function checkStyle(
   checkPairing(source.format, format);
   const each = (name: string, value: unknown, check: typeof finite): Column =>
     count === undefined ? check(name, value) : column(name, value, count, check);
-  const from = options.from === undefined ? whole(source) : checkFrom(options.from);
+  const { origin, normalFormat } = options;
+  const { crops, cut } = checkCrops(options.from, source, count);
+  const antialias = flag('antialias', options.antialias);
   const blend = checkBlend(options.blend, format);
   const scales = scale === undefined ? undefined : checkScale(scale, count);
 
   const style: Style = {
-    from,
-    cut: options.from === undefined ? from : intersect(from, whole(source)),
+    crops,
+    cut,
     blend,
     threshold: checkThreshold(threshold, blend),
     opacity: each('opacity', opacity, unit),
     scaleX: scales?.[0] ?? 1,
     scaleY: scales?.[1] ?? 1,
     rotation: each('rotation', rotation, finite),
-    tint: tint === undefined ? undefined : checkColour('tint', tint, format),
+    tints:
+      tint === undefined
+        ? undefined
+        : checkItems('tint', tint, count, (name, it) => checkColour(name, it, format)),
     channels: channels === undefined ? ALL_CHANNELS : checkChannels(channels, format),
-    linearFilter: filter !== undefined && oneOf('filter', filter, LINEAR_FILTER),
+    linearFilter: filter === undefined ? antialias : oneOf('filter', filter, LINEAR_FILTER),
     linearLight: space !== undefined && oneOf('space', space, LINEAR_LIGHT),
     wrap: flag('wrap', options.wrap),
+    centred: origin !== undefined && oneOf('origin', origin, CENTRED),
+    antialias,
+    greenDown: normalFormat === undefined ? 0 : checkNormalFormat(normalFormat, format),
   };
   checkReach(style, surface);
   return style;

@@ -12,8 +12,11 @@ export function describe(value: unknown): string {
   if (typeof value === 'function') return 'a function';
   if (value === undefined) return 'missing';
   if (typeof value !== 'object' || value === null) return String(value);
-  const kind = kindOf(value);
-  const length = 'length' in value ? ` of length ${value.length}` : '';
+  const name = value.constructor?.name ?? 'Object';
+  // A shorter name is a minifier's, and would tell the reader nothing.
+  const kind =
+    kindOf(value) === 'Object' ? (name.length > 3 ? name : 'class instance') : kindOf(value);
+  const length = isList(value) ? ` of length ${value.length}` : '';
   return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}${length}`;
 }
 
@@ -80,15 +83,41 @@ export type Fields<Key extends string> = { readonly [key in Key]?: unknown };
 
 export const keys = <const Key extends string>(...names: Key[]): ReadonlySet<Key> => new Set(names);
 
-/** An object with no keys of its own but the known ones. A missing one is empty. */
+/** An image or a rectangle, which may have keys of the caller's own. */
+export function openFields<Key extends string>(
+  name: string,
+  value: unknown,
+  known: ReadonlySet<Key>,
+): Fields<Key> {
+  const usable = typeof value === 'object' && value !== null && !isList(value);
+  return usable && kindOf(value) !== 'Promise' ? value : refuseObject(name, value, known);
+}
+
+const refuseObject = (name: string, value: unknown, known: ReadonlySet<string>): never =>
+  refuse(name, value, `a plain object with ${[...known].join(', ')}`);
+
+/** An event, of the DOM or of an engine. A method that serves as a listener gets one. */
+const isEvent = (value: object): boolean => 'type' in value;
+
+/** A signal, an encoder or a Map has no keys of its own, and would pass for empty options. */
+const isMisplaced = (value: object, known: ReadonlySet<string>): boolean =>
+  kindOf(value) !== 'Object' && !isEvent(value) && ![...known].some((key) => key in value);
+
+/** Options: an object with no keys of its own but the known ones. A missing one is empty. */
 export function fields<Key extends string>(
   name: string,
   value: unknown = {},
   known: ReadonlySet<Key>,
 ): Fields<Key> {
-  // A promise here is a forgotten await, and would pass for an empty object.
-  if (typeof value !== 'object' || value === null || 'length' in value || 'then' in value) {
-    return refuse(name, value, `an object with ${[...known].join(', ')}`);
+  // A promise here is a forgotten await.
+  if (
+    typeof value !== 'object' ||
+    value === null ||
+    'length' in value ||
+    'then' in value ||
+    (value.constructor !== Object && isMisplaced(value, known))
+  ) {
+    return refuseObject(name, value, known);
   }
   for (const key in value) {
     if (known.has(key as Key) || !Object.hasOwn(value, key)) continue;
@@ -97,6 +126,23 @@ export function fields<Key extends string>(
   }
   return value;
 }
+
+/**
+ * Refuses options that come after a call's last parameter. What a callback gets passes: an event, or the
+ * arguments of `forEach` and `map`, which end with the collection.
+ */
+export function noMoreOptions(call: string, surplus: readonly unknown[]): void {
+  if (surplus.length === 0) return;
+  const last = surplus.findLast((it) => it !== undefined) as object | undefined;
+  const [key] = last?.constructor === Object && !isEvent(last) ? Object.keys(last) : [];
+  if (key === undefined) return;
+  const message = `${call}() takes no options there, and would ignore "${key}". Leave the object out.`;
+  throw new PatchError('invalid-argument', message);
+}
+
+/** A call's second argument, unless it is the index or key that `forEach` and `map` pass. */
+export const unlessIndex = (options: unknown, [collection]: readonly unknown[]): unknown =>
+  Number.isInteger(options) || Symbol.iterator in Object(collection) ? undefined : options;
 
 export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);

@@ -15,6 +15,8 @@ export const MAX_SCALE = 2 ** 14;
 export const MAX_SCALED_SIDE = 2 ** 17;
 /** How many times over a wrapped patch may span the surface, on each axis. */
 export const MAX_WRAPS = 64;
+/** The copies that `wrap` adds to the patches of one call, beyond the first of each. */
+export const MAX_WRAPPED_COPIES = 2 ** 19;
 /** Texels a side of a source that goes to peers. Every device allows so many. */
 export const MAX_SHARED_SIDE = 4096;
 /** Bytes of one entry of a shared log, besides its sources. */

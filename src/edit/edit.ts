@@ -1,7 +1,7 @@
 // What an editing call becomes once its arguments are checked. stages.ts runs it.
 
 import { intersect, type Rect } from '../common/rect.ts';
-import { type Patch, solid } from '../plan/paint.ts';
+import { type Patch, paintOf } from '../plan/paint.ts';
 import type { StripColumns } from '../plan/strips.ts';
 import type { Style } from '../plan/style.ts';
 import type { SourceTexels } from './source-texels.ts';
@@ -53,12 +53,12 @@ export function rectsEdit(
   return { kind: 'rects', target, reads: NO_READS, patches, undoing };
 }
 
-export function fillEdit(target: SurfaceState, colour: readonly number[], rect: Rect): RectsEdit {
-  const paint = solid(colour);
-  // Zeros need no page made for them.
-  const boxes = colour.some(Boolean)
-    ? [rect]
-    : target.levels[0].under(rect).map((page) => intersect(rect, page));
+/** The style's tint is the colour. */
+export function fillEdit(target: SurfaceState, style: Style, rect: Rect): RectsEdit {
+  const paint = paintOf(undefined, style, target.format, undefined, 0);
+  // Zeros, however they blend with zeros, need no page made for them.
+  const zeros = !paint.brush?.colour.some(Boolean);
+  const boxes = zeros ? target.levels[0].under(rect).map((page) => intersect(rect, page)) : [rect];
   return rectsEdit(
     target,
     boxes.map((box) => ({ box, paint })),

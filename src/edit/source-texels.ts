@@ -2,6 +2,7 @@ import type { FormatInfo } from '../common/formats.ts';
 import type { Rect, Size } from '../common/rect.ts';
 import { partOf, type Region } from '../memory/handles.ts';
 import type { Basis } from '../memory/rollback.ts';
+import { halved } from '../plan/mapping.ts';
 import { onPage } from '../plan/page-table.ts';
 import { halvingPaint, type SourceParts, ZEROS } from '../plan/paint.ts';
 import type { Read } from './edit.ts';
@@ -78,8 +79,8 @@ export class SourceTexels implements SourceParts {
     return this.bases.some(hasFailed);
   }
 
-  part(cut: Rect, halvingsX: number, halvingsY: number): Region {
-    if (halvingsX + halvingsY > 0) return this.#halve(cut, halvingsX, halvingsY);
+  part(cut: Rect, halvings?: readonly [number, number], linearLight = false): Region {
+    if (halvings?.some(Boolean)) return this.#halve(cut, halvings, linearLight);
     const { region } = this;
     const all = cut.width === region.width && cut.height === region.height;
     return all ? region : partOf(region, this.#corner, cut);
@@ -103,20 +104,24 @@ export class SourceTexels implements SourceParts {
   }
 
   /** Both axes are halved together first, and then the one that needs more. */
-  #halve(cut: Rect, across: number, down: number): Region {
-    const key = `${cut.x} ${cut.y} ${cut.width} ${cut.height} ${across} ${down}`;
+  #halve(cut: Rect, [across, down]: readonly [number, number], linearLight: boolean): Region {
+    const key = `${cut.x} ${cut.y} ${cut.width} ${cut.height} ${across} ${down} ${linearLight}`;
     this.#halved ??= new Map();
     const known = this.#halved.get(key);
     if (known) return known;
 
     const { atlas, schedule, log } = this.recorder;
-    const larger = this.part(cut, across - Number(across >= down), down - Number(down >= across));
+    const larger = this.part(
+      cut,
+      [across - Number(across >= down), down - Number(down >= across)],
+      linearLight,
+    );
     const size: Size = {
-      width: Math.ceil(cut.width / 2 ** across),
-      height: Math.ceil(cut.height / 2 ** down),
+      width: halved(cut.width, across),
+      height: halved(cut.height, down),
     };
     const region = atlas.allocate(this.format.storage, size, larger.subresource);
-    schedule.draw(region, halvingPaint(larger, size, this.format));
+    schedule.draw(region, halvingPaint(larger, size, this.format, linearLight));
     this.#halved.set(key, region);
     log.whenCancelled(() => this.#forget(key));
     const [oldest] = this.#halved.keys();

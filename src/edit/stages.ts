@@ -4,7 +4,7 @@
 import type { BlendMode } from '../common/blends.ts';
 import type { Rect } from '../common/rect.ts';
 import type { Region } from '../memory/handles.ts';
-import { planMips } from '../plan/mips.ts';
+import { mipMode, planMips } from '../plan/mips.ts';
 import { texturesOf } from '../plan/page-table.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import type { TileSet } from '../plan/tiles.ts';
@@ -80,11 +80,12 @@ export function propagate({
   levels,
   dirty,
   format,
+  mipFilter,
   mirrors,
 }: SurfaceState): void {
   if (dirty[0].list.length === 0) return;
   for (const { stale } of mirrors) stale.include(dirty[0]);
-  planMips(schedule, levels, dirty, format.srgb);
+  planMips(schedule, levels, dirty, mipMode(format, mipFilter));
   levels.forEach((table, i) => {
     const hasOutput = table.only ? table.only.output : format.storage !== format.name;
     for (const rect of hasOutput ? dirty[i].rects() : []) {

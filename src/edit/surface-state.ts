@@ -41,6 +41,8 @@ export class SurfaceState {
   /** What it cannot exist without. */
   readonly bases: Basis[] = [];
   residency: Residency | undefined;
+  /** One of `MIP_FILTERS`. */
+  mipFilter = 0;
 
   readonly captures = new Set<Capture>();
   /** The one of those that keeps undo steps. */

@@ -59,7 +59,7 @@ function dispatchMip(commands: Commands, op: MipOp): void {
       parent_corner: op.parentCorner,
       page_size: op.pageSize,
       pages,
-      linear_light: Number(op.linearLight),
+      mode: op.mode,
     }),
   });
   for (let first = 0; first < blocks.length; first += MAX_JOBS) {
@@ -75,7 +75,7 @@ export function encodeMipChain(commands: Commands, op: MipChainOp): void {
   const bindings = {
     chain: commands.struct(ChainLayout, {
       first_block: [blocks.x, blocks.y],
-      linear_light: Number(op.linearLight),
+      mode: op.mode,
     }),
     parent: parent,
     level_1: levels[0],

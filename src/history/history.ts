@@ -2,7 +2,7 @@ import { stateOf } from '../api/editable.ts';
 import type { Optional } from '../api/options.ts';
 import { type Editable, runtimeOf } from '../api/patcher.ts';
 import { checkArea } from '../check/geometry.ts';
-import { fields, flag, keys, within } from '../check/values.ts';
+import { fields, flag, keys, noMoreOptions, within } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { Rect } from '../common/rect.ts';
 import { DEFAULT_BUDGET, DEFAULT_HOST_BUDGET, Journal } from './journal.ts';
@@ -36,6 +36,12 @@ export interface Undoable {
 const OPTIONS = keys('budget', 'hostBudget');
 const REVERT_OPTIONS = keys('commit');
 
+/** Whether a revert is a step of its own. */
+export function checkCommit(options: unknown, usual: boolean): boolean {
+  const { commit = usual } = fields('options', options, REVERT_OPTIONS);
+  return flag('commit', commit);
+}
+
 export function openJournal(surface: Editable, options: unknown): Journal {
   const state = stateOf(surface);
   const given = fields('options', options, OPTIONS);
@@ -53,7 +59,8 @@ export function openJournal(surface: Editable, options: unknown): Journal {
 export class History implements Undoable {
   readonly #journal: Journal;
 
-  constructor(surface: Editable, options?: HistoryOptions) {
+  constructor(surface: Editable, options?: HistoryOptions, ...surplus: []) {
+    noMoreOptions('new History', surplus);
     this.#journal = openJournal(surface, options);
   }
 
@@ -110,11 +117,11 @@ export class History implements Undoable {
    * Returns the surface, or a rectangle of it, to its texels at the history's construction, as one
    * more step. Returns false, and adds none, if nothing there was written.
    */
-  revert(rect?: Rect, options?: RevertOptions): boolean {
+  revert(rect?: Rect, options?: RevertOptions, ...surplus: []): boolean {
+    noMoreOptions('revert', surplus);
     const journal = this.#live();
     const area = checkArea('rect', rect, journal.surfaces[0]);
-    const { commit = true } = fields('options', options, REVERT_OPTIONS);
-    const alone = flag('commit', commit);
+    const alone = checkCommit(options, true);
     if (alone) journal.commit();
     const wrote = journal.revert(area);
     if (alone) journal.commit();

@@ -1,5 +1,11 @@
 import type { Handle } from './handles.ts';
 
+/**
+ * Naming every pending allocation in every submit is quadratic in a loop that never awaits. So one that
+ * this many submits have named is let go, if more than this many are to be named.
+ */
+export const MAX_NAMED = 64;
+
 /** What some texels rest on: the memory that holds them, or the submission that wrote them. */
 export interface Basis {
   readonly failed: boolean;
@@ -33,8 +39,8 @@ export class RollbackLog {
   #firstEncoded: Submission | undefined;
   /** Each pending allocation that work needs, with the first submission that would fall with it. */
   readonly #pendingAllocations = new Map<Handle, Submission>();
-  /** Those of them that were destroyed, so that some later submit could not name them. */
-  readonly #unnamed = new WeakSet<Handle>();
+  /** Those of them that every submit since has named, oldest first, with the number of such submits. */
+  readonly #named = new Map<Handle, number>();
   readonly #waiting = new Set<() => void>();
 
   /** Sets a field, which gets its present value back if the recording is cancelled. */
@@ -80,7 +86,9 @@ export class RollbackLog {
   /** Makes the work that is not yet submitted stand or fall with these pending allocations. */
   dependOn(handles: Iterable<Handle>, first = this.recording): void {
     for (const handle of handles) {
-      if (!this.#pendingAllocations.has(handle)) this.#pendingAllocations.set(handle, first);
+      if (this.dependsOn(handle)) continue;
+      this.#pendingAllocations.set(handle, first);
+      this.#named.set(handle, 0);
     }
   }
 
@@ -91,15 +99,17 @@ export class RollbackLog {
   /** Ends the recording, which `used` these pending allocations. Returns all that its commands must name. */
   encoded(used: Iterable<Handle>, exists: (handle: Handle) => boolean): Handle[] {
     const first = this.#firstEncoded ?? this.recording;
-    for (const [handle, from] of this.#pendingAllocations) {
-      if (from === this.recording) this.#pendingAllocations.set(handle, first);
-      if (!exists(handle)) this.#unnamed.add(handle);
-    }
+    const [pending, named] = [this.#pendingAllocations, this.#named];
     this.dependOn(used, first);
+    for (const [handle, submits] of named) {
+      if (pending.get(handle) === this.recording) pending.set(handle, first);
+      if (!exists(handle) || Math.min(submits + 1, named.size) > MAX_NAMED) named.delete(handle);
+      else named.set(handle, submits + 1);
+    }
     this.#firstEncoded = first;
     this.#unconfirmed.push(this.recording);
     this.recording = new Submission();
-    return [...this.#pendingAllocations.keys()].filter(exists);
+    return [...named.keys()];
   }
 
   submitted(): void {
@@ -108,13 +118,13 @@ export class RollbackLog {
   }
 
   granted(handle: Handle): void {
-    this.#pendingAllocations.delete(handle);
+    this.#forget(handle);
     this.#confirm();
   }
 
   /** False if a submit may have run after one that fell, so that no moment can be returned to. */
   canCancel(refused: Handle): boolean {
-    return !this.#unnamed.has(refused);
+    return this.#named.has(refused) || !this.dependsOn(refused);
   }
 
   /** Cancels the recording, and every submission since the first that needed a refused allocation. Returns the work to `repeat`. */
@@ -124,11 +134,16 @@ export class RollbackLog {
     this.recording = new Submission();
     for (const submission of cancelled) submission.failed = true;
     for (const [handle, { failed }] of this.#pendingAllocations) {
-      if (failed) this.#pendingAllocations.delete(handle);
+      if (failed) this.#forget(handle);
     }
     for (const undo of cancelled.flatMap((it) => it.ifCancelled).reverse()) undo();
     this.#confirm();
     return cancelled.flatMap((it) => it.repeats);
+  }
+
+  #forget(handle: Handle): void {
+    this.#pendingAllocations.delete(handle);
+    this.#named.delete(handle);
   }
 
   #confirm(): void {

@@ -1,14 +1,10 @@
 import { PatchError } from '../common/errors.ts';
 import { FORMATS, type FormatInfo } from '../common/formats.ts';
-import { MIB } from '../common/numbers.ts';
 import type { Size } from '../common/rect.ts';
-import { cropTexels, type TexelData, toTextureLayout } from '../common/texels.ts';
-import { importTexture } from '../edit/stages.ts';
 import { type Residency, SurfaceState } from '../edit/surface-state.ts';
-import { writeTexels } from '../gpu/write.ts';
 import { levelSize, subresourceOf, textureHandle } from '../memory/handles.ts';
 import { footprint } from '../plan/mips.ts';
-import { onPage, type Page, PageTable, texturesOf } from '../plan/page-table.ts';
+import { type Page, PageTable, texturesOf } from '../plan/page-table.ts';
 import type { TileSet } from '../plan/tiles.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 
@@ -27,10 +23,9 @@ export function bytesOf({ width, height }: Size, format: FormatInfo): number {
   return width * height * (FORMATS[format.storage].bytes + mirror);
 }
 
-export function checkBudget(bytes: number, { label, budget }: Paging): void {
+function checkBudget(bytes: number, { label, budget }: Paging): void {
   if (bytes <= budget) return;
-  const mebibytes = (count: number): string => `${Math.ceil(count / MIB)} MiB`;
-  const message = `The pages of "${label}" would take ${mebibytes(bytes)}, and its budget is ${mebibytes(budget)}. Write a smaller area, or pass a larger budget.`;
+  const message = `The pages of "${label}" would take ${bytes} bytes, and its budget is ${budget}. Write a smaller area, or pass a larger budget.`;
   throw new PatchError('limit', message);
 }
 
@@ -45,28 +40,15 @@ function levelOf(paging: Paging, level: number): PageTable {
   });
 }
 
-/** A surface whose pages are made when first written, within a budget. */
-export function pagedSurface(
-  runtime: Runtime,
-  paging: Paging,
-  data: TexelData | undefined,
-): SurfaceState {
+/** A surface whose pages are made when first written, within a budget. A `full` one has room for all. */
+export function pagedSurface(runtime: Runtime, paging: Paging, full: boolean): SurfaceState {
   const { format, label } = paging;
+  if (full) checkBudget(bytesOf(paging, format), paging);
   const levels = Array.from({ length: paging.levels }, (_, level) => levelOf(paging, level));
   const surface = new SurfaceState(runtime, format, label, levels);
   const residency = new PageBudget(surface, paging);
   surface.residency = residency;
-  if (!data) return surface;
-
-  const indices = levels[0].indicesUnder(levels[0].rect);
-  residency.reservePages(indices, true);
-  for (const page of indices.map((index) => levels[0].page(index))) {
-    const texture = runtime.allocations.get(page.output ?? page.subresource.texture);
-    const texels = toTextureLayout(cropTexels(data, paging.width, format.channels, page), format);
-    writeTexels(runtime.device, texture, onPage(page, page), texels);
-    surface.bases.push(...texturesOf(page));
-  }
-  importTexture(surface);
+  if (full) residency.reservePages(levels[0].indicesUnder(levels[0].rect), true);
   return surface;
 }
 

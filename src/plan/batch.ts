@@ -11,7 +11,7 @@ import {
 } from '../common/wgsl.generated.ts';
 import type { Region, Subresource } from '../memory/handles.ts';
 import type { SaveTilesOp } from './ops.ts';
-import { appendBrush, type Paint } from './paint.ts';
+import { appendBrush, isPlainFill, type Paint } from './paint.ts';
 import { Bounds, TILE, TILE_SHIFT } from './tiles.ts';
 import type { Tuning } from './tuning.ts';
 import { costOf, type Needs, needsOf, readsTarget } from './variants.ts';
@@ -228,14 +228,18 @@ export class Batch {
     this.entries += entries;
     this.#runEntries = entries + (needs === this.#runNeeds ? this.#runEntries : 0);
     this.#runNeeds = needs;
-    if (!paint.source || (!paint.brush && paint.blend === BLENDS.replace)) this.hiding += patches;
+    if (isPlainFill(paint) || (!paint.brush && paint.blend === BLENDS.replace))
+      this.hiding += patches;
   }
 
   /** Returns the new stamp's index. */
   #addStamp(paint: Paint, size: number, skipX: number, skipY: number): number {
     const { source, blend, threshold, brush } = paint;
     let mode =
-      blend.id | (threshold << THRESHOLD_SHIFT) | (brush ? BRUSHED : 0) | (source ? 0 : FILL);
+      blend.id |
+      (threshold << THRESHOLD_SHIFT) |
+      (brush ? BRUSHED : 0) |
+      (isPlainFill(paint) ? FILL : 0);
     if (source && source.subresource !== this.sources[0]) {
       const unit = this.sources.indexOf(source.subresource);
       mode |= (unit < 0 ? this.sources.push(source.subresource) - 1 : unit) << UNIT_SHIFT;

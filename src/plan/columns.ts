@@ -4,6 +4,9 @@ export type Column = number | ArrayLike<number>;
 export const valueAt = (column: Column, index: number): number =>
   typeof column === 'number' ? column : column[index];
 
+export const itemAt = <Item>(items: readonly Item[], index: number): Item =>
+  items[items.length > 1 ? index : 0];
+
 /** The greatest magnitude in a column. */
 export function largest(column: Column): number {
   if (typeof column === 'number') return Math.abs(column);

@@ -1,7 +1,8 @@
 // Scaled, rotated and filtered patches: the fixed-point map from surface texels to source texels.
 
 import { MAX_SCALE } from '../common/limits.ts';
-import { between, type Rect } from '../common/rect.ts';
+import { between, type Rect, type Size } from '../common/rect.ts';
+import { BrushLayout } from '../common/wgsl.generated.ts';
 
 /** The coordinate of texel (X, Y) is origin + across·(X − anchorX) + down·(Y − anchorY). */
 interface Axis {
@@ -10,20 +11,34 @@ interface Axis {
   readonly down: number;
 }
 
-export interface Mapping {
+interface Affine {
+  readonly u: Axis;
+  readonly v: Axis;
+}
+
+/** `u, v` are source coordinates, from the corner of the halved cut. */
+export interface Mapping extends Affine {
   /** Holds every texel that the patch can cover. */
   readonly box: Rect;
   readonly anchorX: number;
   readonly anchorY: number;
-  /** Source coordinates, from the corner of the part of `from` that lies on the source. */
-  readonly u: Axis;
-  readonly v: Axis;
+  /** How often the cut is halved for the filter, across and down. */
+  readonly halvings: readonly [number, number];
+  /** How many of the halved texels one surface texel spans, across and down. */
+  readonly span: readonly [number, number];
+  /**
+   * For an antialiased patch: the map to its cut, and the cut's size, in units of a surface texel's
+   * width along the patch's axes.
+   */
+  readonly outline: (Affine & Size) | undefined;
 }
 
 export interface Transform {
   readonly scaleX: number;
   readonly scaleY: number;
   readonly rotation: number;
+  readonly halvings: readonly [number, number];
+  readonly antialias: boolean;
 }
 
 const UNIT = 2 ** 32;
@@ -34,17 +49,28 @@ const MARGIN = 0.49;
 
 const quantise = (value: number): number => Math.round(value * UNIT) / UNIT;
 
+/** An odd size is rounded up. */
+export const halved = (size: number, times: number): number => Math.ceil(size / 2 ** times);
+
+/** How often the linear filter halves `size` texels, so that a surface texel spans less than two. */
+export function halvingsFor(scale: number, size: number): number {
+  let count = 0;
+  while (halved(size, count) >= Math.max(2, 2 * size * Math.abs(scale))) count++;
+  return count;
+}
+
 /** `cut` is the part of `from` on the source. Returns nothing for a patch too thin to draw. */
 export function mapPatch(
   x: number,
   y: number,
   from: Rect,
   cut: Rect,
-  { scaleX, scaleY, rotation }: Transform,
+  { scaleX, scaleY, rotation, halvings, antialias }: Transform,
 ): Mapping | undefined {
-  if (Math.min(Math.abs(scaleX), Math.abs(scaleY)) < 1 / MAX_SCALE) return undefined;
-  const halfWidth = (from.width * Math.abs(scaleX)) / 2;
-  const halfHeight = (from.height * Math.abs(scaleY)) / 2;
+  const [sizeX, sizeY] = [Math.abs(scaleX), Math.abs(scaleY)];
+  if (Math.min(sizeX, sizeY) < 1 / MAX_SCALE) return undefined;
+  const halfWidth = (from.width * sizeX) / 2;
+  const halfHeight = (from.height * sizeY) / 2;
   const centreX = x + halfWidth;
   const centreY = y + halfHeight;
   const anchorX = Math.floor(centreX);
@@ -52,15 +78,31 @@ export function mapPatch(
   const cos = Math.cos(rotation);
   const sin = Math.sin(rotation);
 
-  const axis = (middle: number, skipped: number, across: number, down: number): Axis => ({
+  const axis = (
+    zoom: number,
+    middle: number,
+    skipped: number,
+    across: number,
+    down: number,
+  ): Axis => ({
     origin:
-      quantise(middle + across * (anchorX + 0.5 - centreX) + down * (anchorY + 0.5 - centreY)) -
-      skipped,
-    across: quantise(across),
-    down: quantise(down),
+      quantise(
+        zoom * (middle + across * (anchorX + 0.5 - centreX) + down * (anchorY + 0.5 - centreY)),
+      ) - quantise(zoom * skipped),
+    across: quantise(zoom * across),
+    down: quantise(zoom * down),
   });
-  const reachX = Math.abs(cos) * halfWidth + Math.abs(sin) * halfHeight + MARGIN;
-  const reachY = Math.abs(sin) * halfWidth + Math.abs(cos) * halfHeight + MARGIN;
+  const u = (zoom: number): Axis =>
+    axis(zoom, from.width / 2, cut.x - from.x, cos / scaleX, sin / scaleX);
+  const v = (zoom: number): Axis =>
+    axis(zoom, from.height / 2, cut.y - from.y, -sin / scaleY, cos / scaleY);
+  const zoomX = halved(cut.width, halvings[0]) / cut.width;
+  const zoomY = halved(cut.height, halvings[1]) / cut.height;
+  const slant = Math.abs(cos) + Math.abs(sin);
+  const [outlineX, outlineY] = [sizeX / slant, sizeY / slant];
+  const margin = antialias ? 1 : MARGIN;
+  const reachX = Math.abs(cos) * halfWidth + Math.abs(sin) * halfHeight + margin;
+  const reachY = Math.abs(sin) * halfWidth + Math.abs(cos) * halfHeight + margin;
   return {
     box: between(
       Math.round(centreX - reachX),
@@ -70,41 +112,42 @@ export function mapPatch(
     ),
     anchorX,
     anchorY,
-    u: axis(from.width / 2, cut.x - from.x, cos / scaleX, sin / scaleX),
-    v: axis(from.height / 2, cut.y - from.y, -sin / scaleY, cos / scaleY),
+    u: u(zoomX),
+    v: v(zoomY),
+    halvings,
+    span: [zoomX / sizeX, zoomY / sizeY],
+    outline: antialias
+      ? {
+          u: u(outlineX),
+          v: v(outlineY),
+          width: cut.width * outlineX,
+          height: cut.height * outlineY,
+        }
+      : undefined,
   };
-}
-
-/** How often the linear filter halves a source of `size` texels, to step by less than 1.5 of them. */
-export function halvingsFor(scale: number, size: number): number {
-  let count = 0;
-  while (Math.abs(scale) * 1.5 * 2 ** count <= 1 && size > 2 ** count) count++;
-  return count;
 }
 
 const fraction = (value: number): number => value - Math.floor(value);
 
-/** Stores `whole + rest` as paint_brush.wgsl reads a coordinate: its whole part, then its fraction. */
+/** Stores `whole + rest` as sampling.wgsl reads a coordinate: its whole part, then its fraction. */
 function store(words: Uint32Array, at: number, whole: number, rest: number): void {
   words[at] = whole + Math.floor(rest);
   words[at + 2] = fraction(rest) * UNIT;
 }
 
 /**
- * Writes the mapping of a patch clipped to start at texel (x, y). Whole parts and fractions are summed
- * apart, which is exact in doubles: however a patch is clipped, its texels are the same.
+ * Writes a map into the brush at `base`, for a patch clipped to start `dx, dy` from its anchor. Whole parts and
+ * fractions are summed apart, which is exact in doubles: however a patch is clipped, its texels are the same.
  */
-export function writeMapping(
-  mapping: Mapping,
-  x: number,
-  y: number,
+export function writeAffine(
+  { u, v }: Affine,
+  dx: number,
+  dy: number,
   words: Uint32Array,
-  at: { origin: number; across: number; down: number },
   base: number,
 ): void {
-  const dx = x - mapping.anchorX;
-  const dy = y - mapping.anchorY;
-  [mapping.u, mapping.v].forEach(({ origin, across, down }, axis) => {
+  const { at } = BrushLayout;
+  [u, v].forEach(({ origin, across, down }, axis) => {
     store(
       words,
       base + at.origin + axis,

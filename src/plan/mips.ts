@@ -1,8 +1,15 @@
 // Finds the blocks of a mip level that changes to the level above reach.
 
+import type { FormatInfo } from '../common/formats.ts';
 import { pair } from '../common/numbers.ts';
 import { between, intersect, type Rect, type Size } from '../common/rect.ts';
-import { BLOCK, LEVELS } from '../common/wgsl.generated.ts';
+import {
+  BLOCK,
+  LEVELS,
+  MIP_ALPHA,
+  MIP_LINEAR_LIGHT,
+  MIP_NORMAL,
+} from '../common/wgsl.generated.ts';
 import type { MipOp } from './ops.ts';
 import type { PageTable } from './page-table.ts';
 import type { Schedule } from './schedule.ts';
@@ -10,6 +17,12 @@ import type { TileSet } from './tiles.ts';
 
 export const MIP_BLOCK: number = BLOCK;
 const CHAIN: number = LEVELS;
+
+export const MIP_FILTERS = { box: 0, alpha: MIP_ALPHA, normal: MIP_NORMAL };
+
+/** The mode of mip_filter.wgsl. */
+export const mipMode = ({ srgb }: FormatInfo, filter = 0): number =>
+  filter | (srgb ? MIP_LINEAR_LIGHT : 0);
 
 export const levelCount = ({ width, height }: Size): number =>
   32 - Math.clz32(Math.max(width, height));
@@ -27,14 +40,14 @@ export function planMips(
   schedule: Schedule,
   levels: readonly PageTable[],
   changed: readonly TileSet[],
-  linearLight: boolean,
+  mode: number,
 ): void {
   for (let i = 0; i + 1 < levels.length && changed[i].list.length > 0; ) {
     const end = i + CHAIN + 1;
-    if (planChain(schedule, levels.slice(i, end), changed.slice(i, end), linearLight)) {
+    if (planChain(schedule, levels.slice(i, end), changed.slice(i, end), mode)) {
       i += CHAIN;
     } else {
-      planLevel(schedule, levels[i], changed[i], levels[i + 1], changed[i + 1], linearLight);
+      planLevel(schedule, levels[i], changed[i], levels[i + 1], changed[i + 1], mode);
       i++;
     }
   }
@@ -45,7 +58,7 @@ function planChain(
   schedule: Schedule,
   [parent, ...rest]: readonly PageTable[],
   [changed, ...stale]: readonly TileSet[],
-  linearLight: boolean,
+  mode: number,
 ): boolean {
   const side = 2 ** CHAIN;
   const blocks = changed.bounds.tiles(side);
@@ -60,7 +73,7 @@ function planChain(
   });
   const { subresource } = parent.only;
   const levels = rest.map((table) => table.page(0).subresource);
-  schedule.add({ kind: 'mip-chain', parent: subresource, levels, blocks, linearLight });
+  schedule.add({ kind: 'mip-chain', parent: subresource, levels, blocks, mode });
   return true;
 }
 
@@ -71,7 +84,7 @@ function planLevel(
   changed: TileSet,
   level: PageTable,
   stale: TileSet,
-  linearLight: boolean,
+  mode: number,
 ): void {
   const within = changed.bounds.rect();
   for (const tile of changed.list) {
@@ -104,7 +117,7 @@ function planLevel(
         parentCorner: [left, top],
         parentSize: parent,
         pageSize,
-        linearLight,
+        mode,
       };
       ops.set(index, op);
       schedule.add(op);

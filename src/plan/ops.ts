@@ -45,7 +45,7 @@ export interface MipOp {
   readonly parentCorner: readonly [number, number];
   readonly parentSize: Size;
   readonly pageSize: number;
-  readonly linearLight: boolean;
+  readonly mode: number;
 }
 
 /** Rebuilds blocks of several mip levels at once, as mip_chain.wgsl does. */
@@ -55,7 +55,7 @@ export interface MipChainOp {
   readonly levels: readonly Subresource[];
   /** In texels of the last level. */
   readonly blocks: Rect;
-  readonly linearLight: boolean;
+  readonly mode: number;
 }
 
 /** Copies a region to a texture that kernels cannot write. */

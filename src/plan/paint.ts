@@ -5,29 +5,35 @@ import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { pair } from '../common/numbers.ts';
 import { type Rect, type Size, whole } from '../common/rect.ts';
 import {
+  ANTIALIAS,
   BrushLayout,
-  HALVINGS_SHIFT,
   LINEAR_FILTER,
   LINEAR_LIGHT,
   MAPPED,
   NO_ALPHA,
+  NORMALS,
   ONE,
+  SHRINKS,
+  SOLID,
+  SUPERSAMPLE,
 } from '../common/wgsl.generated.ts';
 import type { Region } from '../memory/handles.ts';
-import { valueAt } from './columns.ts';
-import { halvingsFor, type Mapping, mapPatch, writeMapping } from './mapping.ts';
+import { itemAt, valueAt } from './columns.ts';
+import { type Mapping, mapPatch, writeAffine } from './mapping.ts';
 import { ALL_CHANNELS, copyStyle, type Style } from './style.ts';
 import type { Words } from './words.ts';
 
+/** An antialiased patch with a side of fewer surface texels than this is sampled sixteen times a texel. */
+const SUPERSAMPLE_SIDE = 12;
+
+/** The fields are those of styles.wgsl. */
 export interface Brush {
-  /** The fill colour or the tint, in the kernels' texel units. */
   readonly colour: readonly number[];
-  /** In the kernels' wide units. */
   readonly opacity: number;
   readonly flags: number;
-  readonly mapping: Mapping | undefined;
-  /** With a mapping: the size, before any halving, of the texels that it shows. */
-  readonly extent: Size | undefined;
+  readonly mapping?: Mapping | undefined;
+  readonly turn?: readonly number[] | undefined;
+  readonly reach?: readonly number[] | undefined;
 }
 
 /** Without a source it is a fill of the brush's colour. */
@@ -56,62 +62,104 @@ export const solid = (colour: readonly number[]): Paint => ({
   source: undefined,
   blend: BLENDS.replace,
   threshold: 0,
-  brush: { colour, opacity: 0, flags: 0, mapping: undefined, extent: undefined },
+  brush: { colour, opacity: 0, flags: 0 },
 });
+
+/** Whether a paint is a colour that replaces all below it. */
+export const isPlainFill = ({ source, brush }: Paint): boolean => !source && !brush?.flags;
 
 export const ZEROS: Paint = solid([0, 0, 0, 0]);
 
 /** Where the texels of a source are kept. */
 export interface SourceParts {
   /** A part of the source, halved so often across and down. */
-  part(cut: Rect, halvingsX: number, halvingsY: number): Region;
+  part(cut: Rect, halvings?: readonly [number, number], linearLight?: boolean): Region;
 }
 
-/** The paint of the patch of that index in a call. It has a brush only if it needs one. */
+/** The matrix that turns and flips a patch's normals with it, by columns. None if they stay as they are. */
+function turnOf(style: Style, format: FormatInfo, index: number): number[] | undefined {
+  const [flipX, flipY] = [
+    Math.sign(valueAt(style.scaleX, index)),
+    Math.sign(valueAt(style.scaleY, index)),
+  ];
+  const rotation = valueAt(style.rotation, index);
+  if (!style.greenDown || (flipX > 0 && flipY > 0 && rotation === 0)) return undefined;
+  const [cos, sin] = [Math.cos(rotation), style.greenDown * Math.sin(rotation)];
+  const matrix = [cos * flipX, sin * flipX, -sin * flipY, cos * flipY];
+  // With 14 binary places, products with bytes are exact in 32-bit floats.
+  return format.float ? matrix : matrix.map((it) => Math.round(it * 2 ** 14) / 2 ** 14);
+}
+
+/** The flags of a mapped patch, and the reach of its filter. */
+function samplingOf(
+  { span, outline }: Mapping,
+  linearFilter: boolean,
+  format: FormatInfo,
+): [number, number[]] {
+  const each = outline && Math.min(outline.width, outline.height) < SUPERSAMPLE_SIDE;
+  // A surface texel's own box where the source shrinks, and one source texel where it grows.
+  const widths = span.map((it) => (it < 1 ? 1 : Math.min(it, 2) / (each ? 4 : 1)));
+  const filter = linearFilter ? LINEAR_FILTER | (Math.max(...widths) > 1 ? SHRINKS : 0) : 0;
+  const reach = widths.map((it) => (format.float ? it * 2 ** 15 : Math.round(it * 2 ** 15)));
+  return [MAPPED | filter | (outline ? ANTIALIAS : 0) | (each ? SUPERSAMPLE : 0), reach];
+}
+
+/** The paint of the patch of that index in a call, or of a fill with its tint. It has a brush only if it needs one. */
 export function paintOf(
-  source: SourceParts,
+  texels: SourceParts | undefined,
   style: Style,
   format: FormatInfo,
   mapping: Mapping | undefined,
   index: number,
 ): Paint {
-  const { cut, blend, threshold, tint, channels, linearLight } = style;
+  const { blend, threshold, tints, channels, linearLight } = style;
+  const source = texels?.part(itemAt(style.crops, index).cut, mapping?.halvings, linearLight);
   const opacity = valueAt(style.opacity, index);
   // Of the exact blends only `over` mixes colours, so linear light changes no other.
   const exact = blend.exact && !(linearLight && blend === BLENDS.over);
-  if (exact && !mapping && opacity === 1 && !tint && channels === ALL_CHANNELS) {
-    return { source: source.part(cut, 0, 0), blend, threshold, brush: undefined };
+  if (exact && !mapping && opacity === 1 && channels === ALL_CHANNELS) {
+    if (!tints) return { source, blend, threshold, brush: undefined };
+    if (!source && blend === BLENDS.replace) return solid(tints[0]);
   }
 
-  const filtered = mapping && style.linearFilter;
-  const across = filtered ? halvingsFor(valueAt(style.scaleX, index), cut.width) : 0;
-  const down = filtered ? halvingsFor(valueAt(style.scaleY, index), cut.height) : 0;
+  const [sampling, reach] = mapping ? samplingOf(mapping, style.linearFilter, format) : [0];
+  const turn = turnOf(style, format, index);
   const brush = {
-    colour: tint ?? new Array(4).fill(fullValue(format)),
+    colour: tints ? itemAt(tints, index) : new Array(4).fill(fullValue(format)),
     opacity: format.float ? opacity : Math.round(opacity * ONE),
     flags:
       (ALL_CHANNELS ^ channels) |
-      (mapping ? MAPPED : 0) |
-      (filtered ? LINEAR_FILTER : 0) |
+      sampling |
       (linearLight ? LINEAR_LIGHT : 0) |
       (format.channels < 4 ? NO_ALPHA : 0) |
-      ((across | (down << 8)) << HALVINGS_SHIFT),
+      (turn ? NORMALS : 0) |
+      (source ? 0 : SOLID),
     mapping,
-    extent: cut,
+    turn,
+    reach,
   };
-  return { source: source.part(cut, across, down), blend, threshold, brush };
+  return { source, blend, threshold, brush };
 }
 
 /** The paint that draws `source` at the origin, halved along one axis or both. */
-export function halvingPaint(source: Region, to: Size, format: FormatInfo): Paint {
-  const scaleX = to.width < source.width ? 0.5 : 1;
-  const scaleY = to.height < source.height ? 0.5 : 1;
-  // An odd size is rounded up, and the filter repeats the last texel.
-  const extent = whole({ width: to.width / scaleX, height: to.height / scaleY });
-  const mapping = mapPatch(0, 0, extent, extent, { scaleX, scaleY, rotation: 0 });
+export function halvingPaint(
+  source: Region,
+  to: Size,
+  format: FormatInfo,
+  linearLight: boolean,
+): Paint {
+  const [scaleX, scaleY] = [to.width / source.width, to.height / source.height];
+  const all = whole(source);
+  const mapping = mapPatch(0, 0, all, all, {
+    scaleX,
+    scaleY,
+    rotation: 0,
+    halvings: [0, 0],
+    antialias: false,
+  });
   return paintOf(
     { part: () => source },
-    { ...copyStyle(extent), linearFilter: true },
+    { ...copyStyle(all), linearFilter: true, linearLight },
     format,
     mapping,
     0,
@@ -120,9 +168,12 @@ export function halvingPaint(source: Region, to: Size, format: FormatInfo): Pain
 
 const floatBits = new Uint32Array(1);
 const floatValue = new Float32Array(floatBits.buffer);
-function bitsOf(value: number): number {
-  floatValue[0] = value;
-  return floatBits[0];
+
+function writeFloats(words: Uint32Array, at: number, values: readonly number[] = []): void {
+  for (let i = 0; i < values.length; i++) {
+    floatValue[0] = values[i];
+    words[at + i] = floatBits[0];
+  }
 }
 
 /** Appends a brush as styles.wgsl reads it, and returns its index. `Batch.add` explains `skipX, skipY`. */
@@ -134,17 +185,24 @@ export function appendBrush(
   skipY: number,
 ): number {
   const { at: field, words: stride } = BrushLayout;
-  const { colour, opacity, flags, mapping, extent } = brush;
-  const at = brushes.grow(stride);
+  const { mapping } = brush;
+  const at = brushes.grow(mapping?.outline ? 2 * stride : stride);
   const words = brushes.data;
-  for (let i = 0; i < 4; i++) words[at + field.colour + i] = bitsOf(colour[i]);
-  words[at + field.opacity] = bitsOf(opacity);
-  words[at + field.flags] = flags;
-  if (source && mapping && extent) {
-    writeMapping(mapping, skipX, skipY, words, field, at);
+  writeFloats(words, at + field.colour, brush.colour);
+  writeFloats(words, at + field.turn, brush.turn);
+  writeFloats(words, at + field.reach, brush.reach);
+  writeFloats(words, at + field.opacity, [brush.opacity]);
+  words[at + field.flags] = brush.flags;
+  if (source && mapping) {
+    const { anchorX, anchorY, outline } = mapping;
+    writeAffine(mapping, skipX - anchorX, skipY - anchorY, words, at);
     words[at + field.source_at] = pair(source.x, source.y);
-    words[at + field.extent] = pair(extent.width, extent.height);
-    words[at + field.last] = pair(source.width - 1, source.height - 1);
+    words[at + field.extent] = pair(source.width, source.height);
+    if (outline) {
+      writeAffine(outline, skipX - anchorX, skipY - anchorY, words, at + stride);
+      words[at + stride + field.source_at] = Math.round(outline.width * 1024);
+      words[at + stride + field.extent] = Math.round(outline.height * 1024);
+    }
   } else if (source) {
     words[at + field.source_at] = pair(source.x + skipX, source.y + skipY);
   }

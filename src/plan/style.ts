@@ -5,10 +5,17 @@ import type { Column } from './columns.ts';
 
 export const ALL_CHANNELS = 0b1111;
 
+/** The rectangle that a patch takes, and the part of it that lies on the source. */
+export interface Crop {
+  readonly from: Rect;
+  readonly cut: Rect;
+}
+
 /** The checked options of `apply`, `applyMany` or `preview`. */
 export interface Style {
-  readonly from: Rect;
-  /** The part of `from` that lies on the source. */
+  /** One for all the call's patches, or one for each. So too `tints`. */
+  readonly crops: readonly Crop[];
+  /** Holds the cuts of all the crops. */
   readonly cut: Rect;
   readonly blend: BlendMode;
   /** 0 unless the blend has one. */
@@ -17,12 +24,17 @@ export interface Style {
   readonly scaleX: Column;
   readonly scaleY: Column;
   readonly rotation: Column;
-  readonly tint: readonly number[] | undefined;
+  readonly tints: readonly (readonly number[])[] | undefined;
   /** A bit for each channel to write, red first. */
   readonly channels: number;
   readonly linearFilter: boolean;
   readonly linearLight: boolean;
   readonly wrap: boolean;
+  /** Whether a position is that of the patch's centre. */
+  readonly centred: boolean;
+  readonly antialias: boolean;
+  /** For a source of normals: 1 if green points down, and -1 if up. Otherwise 0. */
+  readonly greenDown: number;
 }
 
 /** A checked item of `prepare`. */
@@ -34,7 +46,7 @@ export interface PlannedUse {
 
 /** The style that copies all of a source of this size. */
 export const copyStyle = (size: Size): Style => ({
-  from: whole(size),
+  crops: [{ from: whole(size), cut: whole(size) }],
   cut: whole(size),
   blend: BLENDS.replace,
   threshold: 0,
@@ -42,9 +54,12 @@ export const copyStyle = (size: Size): Style => ({
   scaleX: 1,
   scaleY: 1,
   rotation: 0,
-  tint: undefined,
+  tints: undefined,
   channels: ALL_CHANNELS,
   linearFilter: false,
   linearLight: false,
   wrap: false,
+  centred: false,
+  antialias: false,
+  greenDown: 0,
 });

@@ -3,8 +3,9 @@
 import type { ApplyManyOptions, ApplyOptions } from '../api/options.ts';
 import type { Format } from '../common/formats.ts';
 import { blendExact } from './blends.ts';
+import type { Weighted } from './filter.ts';
 import { channelsOf, clip, crop, getTexel, type Image, setTexel, type Texel } from './image.ts';
-import { composite, lerp, times } from './modes.ts';
+import { composite, fade, lerp, times } from './modes.ts';
 import { place } from './placement.ts';
 import { arithmeticOf } from './values.ts';
 
@@ -27,9 +28,10 @@ function texelBlender(format: Format, options: ApplyOptions): (s: Texel, d: Texe
       return blendExact(math, blend, threshold, s, d);
     }
     const below = widen(d, linearLight);
-    // The blends that select texels have no alpha to scale: opacity fades each channel to their result.
+    // The blends that select texels have no alpha to scale: opacity fades to their result.
     if (selects) {
       const selected = widen(blendExact(math, blend, threshold, s, d), linearLight);
+      if (blend === 'cutout') return narrow(fade(math, below, selected, opacity), linearLight);
       return narrow(
         below.map((value, i) => lerp(math, value, selected[i], opacity)),
         linearLight,
@@ -37,7 +39,33 @@ function texelBlender(format: Format, options: ApplyOptions): (s: Texel, d: Texe
     }
     const [r, g, b, a] = widen(s, linearLight);
     const alpha = times(math, a, opacity);
-    return alpha <= 0 ? d : narrow(composite(math, blend, [r, g, b, alpha], below), linearLight);
+    // An infinity or a NaN does not show through opaque paint.
+    const shown = alpha >= one && !d.every(Number.isFinite) ? [0, 0, 0, 0] : below;
+    return alpha <= 0 ? d : narrow(composite(math, blend, [r, g, b, alpha], shown), linearLight);
+  };
+}
+
+/** Gives the function that turns and flips a normal with its patch. */
+function normalTurner(
+  format: Format,
+  { normalFormat, scale = 1, rotation = 0 }: ApplyOptions,
+): (s: Texel) => Texel {
+  const [flipX, flipY] = (typeof scale === 'number' ? [scale, scale] : scale).map(Math.sign);
+  if (!normalFormat || (flipX > 0 && flipY > 0 && rotation === 0)) return (s) => s;
+  const { full } = arithmeticOf(format);
+  const [cos, sin] = [Math.cos(rotation), (normalFormat === 'gl' ? -1 : 1) * Math.sin(rotation)];
+  const term = (value: number): number =>
+    full === 1 ? value : Math.round(value * 2 ** 14) / 2 ** 14;
+  const store = (value: number): number =>
+    full === 1 ? (value + 1) / 2 : Math.min(Math.max(Math.round((value + full) / 2), 0), full);
+  return ([r, g, b, a]) => {
+    const [x, y] = [2 * r - full, 2 * g - full];
+    return [
+      store(term(cos * flipX) * x + term(-sin * flipY) * y),
+      store(term(sin * flipX) * x + term(cos * flipY) * y),
+      b,
+      a,
+    ];
   };
 }
 
@@ -60,6 +88,18 @@ export function apply(surface: Image, source: Image, options: ApplyOptions = {})
   const near = wrap ? { ...options, x: x % width, y: y % height } : options;
   const { box, texelAt } = place(source, near, format);
   const blendTexel = texelBlender(format, options);
+  const turn = normalTurner(format, options);
+  const math = arithmeticOf(format);
+  const linearLight = options.space === 'linear';
+  const paint = ([s, share]: Weighted, d: Texel): Texel => {
+    const result = blendTexel(turn(s), d);
+    if (share === 65536) return result;
+    const [below, above] = [d, result].map((texel) => math.widen(texel, linearLight));
+    return math.narrow(
+      fade(math, below, above, math.one === 1 ? share / 65536 : share),
+      linearLight,
+    );
+  };
 
   for (const dy of wrap ? wrapOffsets(box.y, box.height, height) : [0]) {
     for (const dx of wrap ? wrapOffsets(box.x, box.width, width) : [0]) {
@@ -67,8 +107,7 @@ export function apply(surface: Image, source: Image, options: ApplyOptions = {})
       for (let row = area.y; row < area.y + area.height; row++) {
         for (let column = area.x; column < area.x + area.width; column++) {
           const s = texelAt(column - dx, row - dy);
-          if (s)
-            setTexel(surface, column, row, blendTexel(s, getTexel(surface, column, row)), channels);
+          if (s) setTexel(surface, column, row, paint(s, getTexel(surface, column, row)), channels);
         }
       }
     }
@@ -87,6 +126,20 @@ function scaleAt(
   return [scale[first] as number, scale[first + 1] as number];
 }
 
+/** One patch's `from` or `tint`, if the call has an item or four numbers for each. */
+function itemAt<Item>(
+  value: unknown,
+  i: number,
+  count: number,
+  unpack: (four: number[]) => Item,
+): Item {
+  const list = value as ArrayLike<number> | undefined;
+  if (typeof list?.[0] === 'object') return list[i] as Item;
+  return list?.length === 4 * count
+    ? unpack([0, 1, 2, 3].map((it) => list[4 * i + it]))
+    : (value as Item);
+}
+
 export function applyMany(
   surface: Image,
   source: Image,
@@ -100,6 +153,13 @@ export function applyMany(
       ...options,
       x: xy[2 * i],
       y: xy[2 * i + 1],
+      from: itemAt(options.from, i, xy.length / 2, ([x, y, width, height]) => ({
+        x,
+        y,
+        width,
+        height,
+      })),
+      tint: itemAt(options.tint, i, xy.length / 2, (colour) => colour),
       opacity: typeof opacity === 'object' ? opacity[i] : opacity,
       rotation: typeof rotation === 'object' ? rotation[i] : rotation,
       scale: scaleAt(scale, i, xy.length / 2),

@@ -14,6 +14,7 @@ function over({ full, quotient }: Arithmetic, s: Texel, d: Texel): Texel {
   const above = s[3] * full;
   const below = d[3] * (full - s[3]);
   const alpha = above + below;
+  if (s[3] === full) return s;
   if (s[3] === 0 || alpha === 0) return d;
   const channel = (i: number): number => quotient(s[i] * above + d[i] * below, alpha);
   return [channel(0), channel(1), channel(2), quotient(alpha, full)];

@@ -1,52 +1,81 @@
-// The linear filter of paint_brush.wgsl, and the halving that comes before it.
+// The twin of the filter in sampling.wgsl, and the halving that comes before it.
 
-import { generate, getTexel, type Image, type Texel } from './image.ts';
-import { arithmeticOf } from './values.ts';
+import { getTexel, type Image, isFloat, type Texel } from './image.ts';
+import { type Arithmetic, arithmeticOf } from './values.ts';
+
+export type Weighted = readonly [texel: Texel, weight: number];
 
 /**
- * The four texels round `u, v`, which are in 256ths of a texel, clamped to the image. Colour is weighted
- * by alpha too, so that clear texels do not darken an edge; where all four are clear, it is kept.
+ * Colour is weighted by alpha too, so that clear texels do not darken an edge; where all are clear, it is
+ * kept. Infinities and NaNs are left out.
  */
-export function sampleLinear(image: Image, u: number, v: number): Texel {
-  const { quotient } = arithmeticOf(image.format);
-  const taps = (position: number, size: number): [index: number, weight: number][] => {
-    const near = Math.floor((position - 128) / 256);
-    const far = position - 128 - near * 256;
-    return [
-      [Math.min(Math.max(near, 0), size - 1), 256 - far],
-      [Math.min(near + 1, size - 1), far],
-    ];
+export function meanOf(math: Arithmetic, all: readonly Weighted[], linearLight: boolean): Texel {
+  const taps = all.filter(([texel]) => texel.every(Number.isFinite));
+  const mean = (weighted: readonly Weighted[]): Texel => {
+    const total = weighted.reduce((sum, [, weight]) => sum + weight, 0);
+    const sumOf = (i: number): number =>
+      weighted.reduce((sum, [texel, weight]) => sum + texel[i] * weight, 0);
+    return [0, 1, 2, 3].map((i) => (total > 0 ? math.quotient(sumOf(i), total) : 0));
   };
-  const plain = [0, 0, 0, 0];
-  const weighted = [0, 0, 0, 0];
-  for (const [y, down] of taps(v, image.height)) {
-    for (const [x, across] of taps(u, image.width)) {
-      const texel = getTexel(image, x, y);
-      for (let i = 0; i < 4; i++) {
-        plain[i] += texel[i] * across * down;
-        weighted[i] += texel[i] * across * down * texel[3];
-      }
-    }
+  const plain = mean(taps);
+  const byAlpha = taps.map(
+    ([texel, weight]): Weighted =>
+      linearLight
+        ? [math.widen(texel, true), math.lightWeight(weight * texel[3])]
+        : [texel, weight * texel[3]],
+  );
+  if (byAlpha.reduce((sum, [, weight]) => sum + weight, 0) <= 0) return plain;
+  const [r, g, b] = linearLight ? math.narrow(mean(byAlpha), true) : mean(byAlpha);
+  return [r, g, b, plain[3]];
+}
+
+export interface Filter {
+  /** The size of the box, in source texels. */
+  readonly widths: readonly number[];
+  /** Whether 8-bit formats use all 16 bits of a position's fraction, and not just 8. */
+  readonly fine: boolean;
+  readonly linearLight: boolean;
+}
+
+/**
+ * The mean of a box round `u, v`, clamped to the image. Positions are in 65536ths of a texel, plus a half,
+ * so that their floor is a rounding.
+ */
+export function sampleLinear(
+  image: Image,
+  u: number,
+  v: number,
+  { widths, fine, linearLight }: Filter,
+): Texel {
+  const math = arithmeticOf(image.format);
+  const float = isFloat(image.format);
+  const tapsAlong = (
+    position: number,
+    width: number,
+    size: number,
+  ): [index: number, weight: number][] => {
+    const centre = Math.floor(position / 65536);
+    const step = fine ? 1 : 256;
+    const rest = position - centre * 65536;
+    const fraction = float ? rest - 0.5 : Math.floor(rest / step) * step;
+    const reach = float ? width * 32768 : Math.round(width * 32768);
+    const before = math.quotient(128 * Math.max(reach - fraction, 0), reach);
+    const after = math.quotient(128 * Math.max(fraction + reach - 65536, 0), reach);
+    const weights = [before, 256 - before - after, after];
+    return weights.map((weight, i) => [Math.min(Math.max(centre + i - 1, 0), size - 1), weight]);
+  };
+  const taps: Weighted[] = [];
+  const columns = tapsAlong(u, widths[0], image.width);
+  for (const [y, down] of tapsAlong(v, widths[1], image.height)) {
+    for (const [x, across] of columns)
+      if (across * down > 0) taps.push([getTexel(image, x, y), across * down]);
   }
-  return plain.map((sum, i) =>
-    i < 3 && plain[3] > 0 ? quotient(weighted[i], plain[3]) : quotient(sum, 65536),
-  );
+  return meanOf(math, taps, linearLight);
 }
 
-/** How often `size` texels are halved, so that a step at this scale passes fewer than 1.5 of them. */
-export function halvingsFor(scale: number, size: number): number {
-  let count = 0;
-  while (Math.abs(scale) * 1.5 * 2 ** count <= 1 && size > 2 ** count) count++;
-  return count;
-}
-
-/** Halves both axes together, and then the one that needs more. An odd size is rounded up. */
-export function halve(image: Image, across: number, down: number): Image {
-  if (across <= 0 && down <= 0) return image;
-  const [stepX, stepY] = [across > 0 ? 2 : 1, down > 0 ? 2 : 1];
-  const size = { width: Math.ceil(image.width / stepX), height: Math.ceil(image.height / stepY) };
-  const half = generate({ ...image, ...size }, (x, y) =>
-    sampleLinear(image, (x + 0.5) * stepX * 256, (y + 0.5) * stepY * 256),
-  );
-  return halve(half, across - 1, down - 1);
+/** The size that `size` texels are halved to, rounding up, until a surface texel spans less than two of them. */
+export function halvedSize(scale: number, size: number): number {
+  let halved = size;
+  while (halved >= Math.max(2, 2 * size * Math.abs(scale))) halved = Math.ceil(halved / 2);
+  return halved;
 }

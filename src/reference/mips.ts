@@ -1,7 +1,9 @@
-// The twin of mip.wgsl.
+// The twin of mip.wgsl and mip_filter.wgsl.
 
-import { generate, getTexel, type Image, type Texel } from './image.ts';
-import { arithmeticOf } from './values.ts';
+import type { MipOptions } from '../api/options.ts';
+import { channelsOf, generate, getTexel, type Image, type Texel } from './image.ts';
+import { ratio, times } from './modes.ts';
+import { type Arithmetic, arithmeticOf } from './values.ts';
 
 /** How much of the parent's texels 2i, 2i + 1 and 2i + 2 texel i covers. */
 function weightsAlong(size: number, i: number): number[] {
@@ -10,18 +12,38 @@ function weightsAlong(size: number, i: number): number[] {
   return size % 2 === 0 ? [1, 1] : [n - i, n, i + 1];
 }
 
-function nextLevel(parent: Image): Image {
-  const { quotient, widen, narrow } = arithmeticOf(parent.format);
+/** Gives a vector, stored from 0 to one, the length 1. One with no length points straight out. */
+function renormalise(math: Arithmetic, values: Texel): Texel {
+  const { one } = math;
+  const halves = values.slice(0, 3).map((it) => Math.abs(2 * it - one) / 2);
+  const sizes = one === 1 ? halves : halves.map(Math.floor);
+  const length = math.root(sizes.reduce((sum, it) => sum + times(math, it, it), 0));
+  const unit = sizes.map((it, i) =>
+    length > 0 ? Math.sign(2 * values[i] - one) * ratio(math, it, length) : [0, 0, one][i],
+  );
+  return [...unit.map((it) => math.quotient(one + it, 2)), values[3]];
+}
+
+function nextLevel(parent: Image, filter: MipOptions['filter']): Image {
+  const math = arithmeticOf(parent.format);
+  const { quotient, widen, narrow } = math;
   const linearLight = parent.format.endsWith('srgb');
-  const mean = (weights: number[], valueAt: (i: number) => Texel): Texel => {
-    const values = weights.map((_, i) => valueAt(i));
-    const total = weights.reduce((sum, weight) => sum + weight);
-    return [0, 1, 2, 3].map((channel) =>
-      quotient(
-        weights.reduce((sum, weight, i) => sum + weight * values[i][channel], 0),
-        total,
-      ),
+  const sum = (values: number[]): number => values.reduce((total, it) => total + it, 0);
+  const average = (values: Texel[], weights: number[]): Texel =>
+    [0, 1, 2, 3].map((channel) =>
+      quotient(sum(weights.map((it, i) => it * values[i][channel])), sum(weights)),
     );
+
+  /** Infinities and NaNs are left out, unless there is nothing else. */
+  const mean = (lengths: number[], valueAt: (i: number) => Texel): Texel => {
+    const all = lengths.map((_, i) => valueAt(i));
+    const counted = (_: unknown, i: number): boolean => all[i].every(Number.isFinite);
+    const [values, weights] = [all.filter(counted), lengths.filter(counted)];
+    if (values.length === 0) return all[0];
+    const plain = average(values, weights);
+    if (filter !== 'alpha' || channelsOf(parent.format).length < 4) return plain;
+    const alphas = weights.map((it, i) => quotient(it * values[i][3], sum(weights)));
+    return sum(alphas) > 0 ? [...average(values, alphas).slice(0, 3), plain[3]] : plain;
   };
   const size = { width: Math.max(1, parent.width >> 1), height: Math.max(1, parent.height >> 1) };
   return generate({ ...parent, ...size }, (x, y) => {
@@ -29,11 +51,14 @@ function nextLevel(parent: Image): Image {
       mean(weightsAlong(parent.width, x), (i) =>
         widen(getTexel(parent, 2 * x + i, 2 * y + j), linearLight),
       );
-    return narrow(mean(weightsAlong(parent.height, y), row), linearLight);
+    const box = mean(weightsAlong(parent.height, y), row);
+    return narrow(filter === 'normal' ? renormalise(math, box) : box, linearLight);
   });
 }
 
-/** The full mip chain, from the image itself down to one texel. */
-export function mips(image: Image): Image[] {
-  return image.width === 1 && image.height === 1 ? [image] : [image, ...mips(nextLevel(image))];
+/** The mip chain, from the image itself down to one texel or to so many `levels`. */
+export function mips(image: Image, options?: MipOptions): Image[] {
+  const { levels = Infinity, filter } = options ?? {};
+  if (levels === 1 || (image.width === 1 && image.height === 1)) return [image];
+  return [image, ...mips(nextLevel(image, filter), { levels: levels - 1, filter })];
 }

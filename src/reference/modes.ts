@@ -8,11 +8,19 @@ export const times = (math: Arithmetic, a: number, b: number): number =>
   math.quotient(a * b, math.one);
 
 /** a / b, at most one. */
-const ratio = (math: Arithmetic, a: number, b: number): number =>
+export const ratio = (math: Arithmetic, a: number, b: number): number =>
   a >= b ? math.one : math.quotient(a * math.one, b);
 
 export const lerp = (math: Arithmetic, a: number, b: number, t: number): number =>
   math.quotient(a * (math.one - t) + b * t, math.one);
+
+/** `lerp` in premultiplied colour. If the result is clear there is no such colour, and each channel is mixed by itself. */
+export function fade(math: Arithmetic, a: Texel, b: Texel, t: number): Texel {
+  const share = times(math, b[3], t);
+  const alpha = share + times(math, a[3], math.one - t);
+  const weight = alpha <= 0 ? t : ratio(math, share, alpha);
+  return [...[0, 1, 2].map((i) => lerp(math, a[i], b[i], weight)), alpha];
+}
 
 function softLight(math: Arithmetic, d: number, s: number): number {
   const { one } = math;
@@ -25,13 +33,15 @@ function softLight(math: Arithmetic, d: number, s: number): number {
 /** B(Cb, Cs) of W3C Compositing and Blending Level 1, for one channel. */
 function separable(math: Arithmetic, blend: Blend, d: number, s: number): number {
   const { one } = math;
+  // W3C stops at one. Past it, each mode goes on without a jump and keeps highlights.
+  const bright = Math.max(d, s) > one;
   switch (blend) {
     case 'over':
       return s;
     case 'multiply':
       return times(math, d, s);
     case 'screen':
-      return d + s - times(math, d, s);
+      return bright ? Math.max(d, s) : d + s - times(math, d, s);
     case 'overlay':
       return separable(math, 'hard-light', s, d);
     case 'darken':
@@ -39,17 +49,17 @@ function separable(math: Arithmetic, blend: Blend, d: number, s: number): number
     case 'lighten':
       return Math.max(d, s);
     case 'color-dodge':
-      return d <= 0 ? 0 : ratio(math, d, one - s);
+      return d <= 0 ? 0 : d > one ? d : ratio(math, d, one - s);
     case 'color-burn':
-      return d >= one ? one : one - ratio(math, one - d, s);
+      return d >= one ? d : one - ratio(math, one - d, s);
     case 'hard-light':
       return 2 * s <= one ? times(math, d, 2 * s) : separable(math, 'screen', d, 2 * s - one);
     case 'soft-light':
-      return softLight(math, d, s);
+      return d > one ? d : softLight(math, d, s);
     case 'difference':
       return Math.abs(d - s);
     case 'exclusion':
-      return d + s - 2 * times(math, d, s);
+      return bright ? Math.abs(d - s) : d + s - 2 * times(math, d, s);
     default:
       throw new RangeError(`There is no blend "${blend}".`);
   }

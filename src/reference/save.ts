@@ -1,6 +1,6 @@
 // Whole rectangles: fill, save and restore.
 
-import type { Colour } from '../api/options.ts';
+import type { Colour, FillOptions } from '../api/options.ts';
 import type { Rect } from '../common/rect.ts';
 import { apply } from './apply.ts';
 import { clip, crop, generate, type Image } from './image.ts';
@@ -18,8 +18,14 @@ export function restore(surface: Image, { rect, image }: Saved): void {
   apply(surface, image, { x: rect.x, y: rect.y });
 }
 
-export function fill(surface: Image, colour: Colour, rect?: Rect): void {
-  const area = clip(surface, rect);
+export function fill(surface: Image, colour: Colour, rect?: Rect, options?: FillOptions): void {
+  const { x, y, width, height } = clip(surface, rect);
   const texel = Array.from(colour);
-  restore(surface, { rect: area, image: generate({ ...surface, ...area }, () => texel) });
+  // A colour is blended before it is rounded to a half float.
+  const format = surface.format === 'rgba16float' ? 'rgba32float' : surface.format;
+  apply(
+    surface,
+    generate({ format, width, height }, () => texel),
+    { ...options, x, y },
+  );
 }

@@ -11,7 +11,7 @@ function paintStrip(surface: Image, source: Image, strip: StripOf<Image>): void 
   const { u, shade = 1, offset = 0, blend, threshold = 128 } = strip;
   const x = firstTexel(strip.x);
   const h = Math.min(Math.trunc(strip.height), 2 ** 31 - 1);
-  if (h <= 0 || x < 0 || x >= surface.width) return;
+  if (h <= 0 || x < 0 || x >= surface.width || source.data.length === 0) return;
 
   const H = surface.height;
   const column = Math.min(source.width - 1, Math.floor(source.width * (u - Math.floor(u))));

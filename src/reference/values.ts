@@ -15,6 +15,8 @@ export interface Arithmetic {
   limit(value: number): number;
   /** The wide value of a number from 0 to 1. */
   fraction(value: number): number;
+  /** The weight of a colour in linear light, which in fixed point gives up 8 bits. */
+  lightWeight(weight: number): number;
   widen(texel: Texel, linearLight: boolean): Texel;
   narrow(values: Texel, linearLight: boolean): Texel;
 }
@@ -36,6 +38,7 @@ const FIXED: Arithmetic = {
   root: (value) => Math.floor(Math.sqrt(value * 65535)),
   limit: (value) => Math.min(value, 65535),
   fraction: (value) => Math.round(value * 65535),
+  lightWeight: (weight) => Math.ceil(weight / 256),
   widen: (texel, linearLight) =>
     texel.map((byte, i) =>
       linearLight && i < 3 ? Math.round(65535 * decode(byte / 255)) : byte * 257,
@@ -53,6 +56,7 @@ const FLOAT: Arithmetic = {
   root: (value) => Math.sqrt(Math.max(value, 0)),
   limit: (value) => value,
   fraction: Math.fround,
+  lightWeight: (weight) => weight,
   widen: (texel, linearLight) =>
     texel.map((value, i) => (linearLight && i < 3 ? decode(value) : value)),
   narrow: (values, linearLight) =>

@@ -16,6 +16,8 @@ import type { Runtime } from './runtime.ts';
  * Reads a rectangle in bands of rows, as it was at the reader's construction. A band is copied to a
  * buffer shortly before its turn, or earlier if a command is about to change it. The next few bands
  * are mapped together, because Firefox answers maps only every 100 ms.
+ *
+ * Without `inFlight` the reader joins the caller's frame: it records every band at once, and submits nothing.
  */
 export class Reader implements Capture {
   readonly bands: readonly Rect[];
@@ -24,6 +26,7 @@ export class Reader implements Capture {
   readonly #level: number;
   /** How many bands are on their way to the host at once. */
   readonly #inFlight: number;
+  readonly #joined: boolean;
   readonly #texelBytes: number;
   readonly #bytesPerRow: number;
   /** The bands that are yet to be copied, in order. */
@@ -39,19 +42,20 @@ export class Reader implements Capture {
     surface: SurfaceState,
     rect: Rect,
     level: number,
-    inFlight: number,
+    inFlight: number | undefined,
   ) {
     this.#runtime = runtime;
     this.#surface = surface;
     this.#level = level;
-    this.#inFlight = inFlight;
+    this.#inFlight = inFlight ?? Infinity;
+    this.#joined = inFlight === undefined;
     this.#texelBytes = FORMATS[surface.format.storage].bytes;
     this.#bytesPerRow = roundUp(rect.width * this.#texelBytes, ROW_ALIGNMENT);
     this.bands = bands(rect, this.#bytesPerRow, runtime.tuning.bandBytes);
     this.#waiting = new Set(this.bands);
     runtime.reportCancelled();
     // Should this surface's memory be refused, the commands on others need not fall with the read.
-    if (runtime.allocations.waiting) runtime.submit();
+    if (runtime.allocations.waiting && !this.#joined) runtime.submit();
     surface.captures.add(this);
     surface.onDestroy.add(this.#copyRest);
     this.#advance(0);
@@ -63,12 +67,12 @@ export class Reader implements Capture {
     for (const band of this.#waiting) if (!isEmpty(intersect(band, reach))) this.#copy(band);
   }
 
-  /** Fills `texels`, which start as zeros, with the band of that index. Bands are taken in order. */
+  /** Fills `texels` with the band of that index. Bands are taken in order. */
   async take(index: number, texels: Texels): Promise<void> {
     const runtime = this.#runtime;
     const { allocations, lifetime, resources } = runtime;
     const { format } = this.#surface;
-    if (index > 0) {
+    if (index > 0 && !this.#joined) {
       while (resources.encoding) await runtime.encodingEnds();
       lifetime.check();
       this.#advance(index);
@@ -84,7 +88,7 @@ export class Reader implements Capture {
     for (const band of this.#bandsFrom(index)) this.#map(band);
     const band = this.bands[index];
     const handle = this.#buffers.get(band);
-    if (!handle) return;
+    if (!handle) return void texels.fill(0);
 
     await lifetime.wait(this.#maps.get(band) as Promise<void>);
     const buffer = allocations.get(handle);
@@ -117,7 +121,7 @@ export class Reader implements Capture {
   #advance(index: number): void {
     for (const band of this.#bandsFrom(index)) this.#copy(band);
     if (this.#waiting.size === 0) this.#surface.captures.delete(this);
-    if (index === 0 || this.#buffers.size > 0) this.#runtime.submit();
+    if (!this.#joined && (index === 0 || this.#buffers.size > 0)) this.#runtime.submit();
   }
 
   #map(band: Rect): void {
@@ -147,7 +151,9 @@ export class Reader implements Capture {
     surface.touch();
     const buffer = resources.borrowBuffer('readback', bytesPerRow * band.height);
     const clear = pieces.length < table.indicesUnder(band).length;
-    schedule.add({ kind: 'read', buffer, bytesPerRow, pieces, clear });
+    const op = { kind: 'read', buffer, bytesPerRow, pieces, clear } as const;
+    schedule.add(op);
+    if (this.#joined) this.#runtime.joined.add(op);
     this.#buffers.set(band, buffer);
     this.#bases.add(buffer).add(log.recording);
   }

@@ -18,6 +18,8 @@ export class Runtime extends Recorder implements EncodeContext {
   readonly binner = new Binner();
   /** The pending allocations that the caller's encoders name. Such a buffer cannot be mapped. */
   readonly named = new Set<Handle>();
+  /** The reads that are part of the caller's frame, and so get no submit of their own. */
+  readonly joined = new WeakSet<Op>();
   readonly #frame: Frame;
   /** A refusal of memory that the caller has yet to hear of. */
   #refusal: { readonly error: PatchError; readonly cancelled: boolean } | undefined;
@@ -119,7 +121,10 @@ export class Runtime extends Recorder implements EncodeContext {
     for (const op of this.ops) {
       // A read into a new buffer goes alone. Later work then need not name the buffer, which is to be mapped.
       const alone =
-        split && op.kind === 'read' && (op.buffer.pending || !allocations.exists(op.buffer));
+        split &&
+        op.kind === 'read' &&
+        !this.joined.has(op) &&
+        (op.buffer.pending || !allocations.exists(op.buffer));
       if (alone) commands.endPart();
       encodeOp(commands, op);
       if (alone) commands.endPart();

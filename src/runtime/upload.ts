@@ -3,11 +3,13 @@
 import { kindOf } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import { FORMATS, type FormatInfo } from '../common/formats.ts';
-import type { Size } from '../common/rect.ts';
+import { type Rect, type Size, whole } from '../common/rect.ts';
 import { type TexelData, toStorageLayout } from '../common/texels.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
 import { writeTexels } from '../gpu/write.ts';
+import { regionOf, subresourceOf, type TextureHandle, textureHandle } from '../memory/handles.ts';
 import type { Runtime } from './runtime.ts';
+import { surfaceOfTexture } from './surfaces.ts';
 
 export function uploadData(
   runtime: Runtime,
@@ -31,6 +33,9 @@ export function uploadTexture(
   format: FormatInfo,
   texture: GPUTexture,
 ): SourceTexels {
+  // A surface's texture lacks the commands that are still recorded, and may show a preview.
+  const surface = surfaceOfTexture(runtime, texture);
+  if (surface) return SourceTexels.copy(surface, whole(surface));
   const to = runtime.atlas.allocate(format.storage, texture);
   const pending = runtime.runAlone([
     { kind: 'import', texture: runtime.allocations.import(texture), x: 0, y: 0, to },
@@ -47,15 +52,37 @@ export function uploadImage(
   source: GPUCopyExternalImageSource,
 ): SourceTexels {
   const region = runtime.atlas.allocate('rgba8unorm', size);
+  try {
+    copyExternal(runtime, source, whole(size), region.subresource.texture, region);
+  } catch (error) {
+    runtime.atlas.release(region);
+    throw error;
+  }
+  return new SourceTexels(runtime, FORMATS.rgba8unorm, region);
+}
+
+/** An empty source has no memory, and no edit reads it. */
+export function noTexels(runtime: Runtime, format: FormatInfo, size: Size): SourceTexels {
+  const region = regionOf(subresourceOf(textureHandle('empty', format.storage, size)), whole(size));
+  return new SourceTexels(runtime, format, region, undefined, false);
+}
+
+/** Copies a rectangle of a bitmap, canvas, image or video to a corner in a texture. */
+export function copyExternal(
+  { device, allocations }: Runtime,
+  source: GPUCopyExternalImageSource,
+  { x, y, width, height }: Rect,
+  handle: TextureHandle,
+  corner = { x: 0, y: 0 },
+): void {
   const to = {
-    texture: runtime.allocations.get(region.subresource.texture),
-    origin: [region.x, region.y],
+    texture: allocations.get(handle),
+    origin: [corner.x, corner.y],
     premultipliedAlpha: false,
   };
   try {
-    runtime.device.queue.copyExternalImageToTexture({ source }, to, [size.width, size.height]);
+    device.queue.copyExternalImageToTexture({ source, origin: [x, y] }, to, [width, height]);
   } catch (cause) {
-    runtime.atlas.release(region);
     const { name, message } = cause as Error;
     // The kind of image was checked, so a TypeError means that the browser does not take that kind.
     const remedy =
@@ -68,5 +95,4 @@ export function uploadImage(
       cause,
     });
   }
-  return new SourceTexels(runtime, FORMATS.rgba8unorm, region);
 }

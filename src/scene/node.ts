@@ -1,7 +1,7 @@
 import { type Editable, type Patcher, runtimeOf } from '../api/patcher.ts';
 import { Source, texelsOf } from '../api/source.ts';
 import { byte } from '../check/style.ts';
-import { callback, fields, keys, refuse } from '../check/values.ts';
+import { callback, fields, keys, noMoreOptions, refuse } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import { MessageNode, type Messages } from './messages.ts';
 import { DEFAULTS, type Settings } from './stamper.ts';
@@ -84,8 +84,9 @@ export class ApplyTextureNode<Item = unknown> extends MessageNode {
   readonly #load: ApplyTextureOptions['load'];
   #refused = false;
 
-  constructor(patcher: Patcher, options: ApplyTextureOptions<Item>) {
+  constructor(patcher: Patcher, options: ApplyTextureOptions<Item>, ...surplus: []) {
     super();
+    noMoreOptions('new ApplyTextureNode', surplus);
     runtimeOf(patcher);
     const { target, load, select } = fields(
       'options',

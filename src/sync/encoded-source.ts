@@ -5,8 +5,10 @@ import { checkLimit } from '../check/values.ts';
 import type { Format } from '../common/formats.ts';
 import { MAX_SHARED_SIDE } from '../common/limits.ts';
 import type { Size } from '../common/rect.ts';
-import { HASH_BYTES, toHex, VERSION } from './format.ts';
+import { HASH_BYTES, toHex } from './format.ts';
 
+/** It is part of every hash, so it changes only with the header or the texels, not with the log. */
+const VERSION = 1;
 /** Four 16-bit numbers: the version, the channels, the width and the height. */
 const HEADER_BYTES = 8;
 
@@ -26,12 +28,11 @@ export function checkShareable<Source extends Size>(source: Source): Source {
 const hashOf = async (plain: Uint8Array<ArrayBuffer>): Promise<string> =>
   toHex((await crypto.subtle.digest('SHA-256', plain)).slice(0, HASH_BYTES));
 
-export async function encodeSource({
-  width,
-  height,
-  data,
-}: TexelImage): Promise<[hash: string, encoded: Uint8Array]> {
-  const header = Uint16Array.of(VERSION, data.length / (width * height), width, height);
+export async function encodeSource(
+  { width, height, data }: TexelImage,
+  channels: number,
+): Promise<[hash: string, encoded: Uint8Array]> {
+  const header = Uint16Array.of(VERSION, channels, width, height);
   const plain = new Uint8Array(HEADER_BYTES + data.length);
   plain.set(new Uint8Array(header.buffer));
   plain.set(data, HEADER_BYTES);
@@ -47,7 +48,7 @@ export async function decodeSource(
 ): Promise<TexelImage> {
   const header = new Uint8Array(encoded.subarray(0, HEADER_BYTES));
   const [version, channels, width, height] = new Uint16Array(header.buffer);
-  const fits = [width, height].every((side) => side >= 1 && side <= MAX_SHARED_SIDE);
+  const fits = [width, height].every((side) => side <= MAX_SHARED_SIDE);
   if (version !== VERSION || !FORMAT_BY_CHANNELS[channels] || !fits)
     throw new RangeError('bad header');
 

@@ -7,7 +7,7 @@ import { MAX_ENTRY_BYTES } from '../common/limits.ts';
 import type { Size } from '../common/rect.ts';
 import { ByteReader, ByteWriter } from './bytes.ts';
 
-export const VERSION = 1;
+export const VERSION = 2;
 export const HASH_BYTES = 16;
 const MAGIC = 'TPL';
 const MAX_DEPTH = 3;
@@ -19,6 +19,7 @@ const FIELDS = [
   ...['source', 'x', 'y', 'blend', 'threshold', 'opacity', 'from', 'width', 'height', 'scale'],
   ...['rotation', 'tint', 'channels', 'filter', 'wrap', 'space', 'xy', 'colour', 'rect', 'strips'],
   ...['sources', 'u', 'shade', 'offset', 'name', 'components', 'clean', 'effect'],
+  ...['origin', 'antialias', 'normalFormat'],
 ];
 
 const WORDS: readonly unknown[] = [
@@ -34,7 +35,12 @@ const WORDS: readonly unknown[] = [
     'restore',
     'restore-whole',
   ],
+  ...['corner', 'center', 'gl', 'dx'],
 ];
+
+/** By version, how many of the fields and of the words it has. */
+const TABLES = { 1: { fields: 28, words: 25 }, 2: { fields: FIELDS.length, words: WORDS.length } };
+type Tables = (typeof TABLES)[1];
 
 /** A value starts with a count. An even one holds an integer; an odd one, one of these or a word. */
 const Tag = {
@@ -58,6 +64,7 @@ export interface LoggedCall {
 }
 
 export interface Contents extends Size {
+  readonly version?: number;
   readonly hashes: readonly string[];
   readonly ops: readonly LoggedCall[];
 }
@@ -105,17 +112,17 @@ function writeValue(out: ByteWriter, value: unknown): void {
   }
 }
 
-function readRecord(from: ByteReader, depth: number): Values {
+function readRecord(from: ByteReader, tables: Tables, depth: number): Values {
   const mask = from.count();
-  if (mask >= 2 ** FIELDS.length) throw new RangeError('it has an unknown field');
+  if (mask >= 2 ** tables.fields) throw new RangeError('it has an unknown field');
   const record: Record<string, unknown> = {};
-  for (let bit = 0; mask >> bit; bit++) {
-    if ((mask >> bit) & 1) record[FIELDS[bit]] = readValue(from, depth + 1);
+  for (let bit = 0, rest = mask; rest > 0; bit++, rest = Math.floor(rest / 2)) {
+    if (rest % 2) record[FIELDS[bit]] = readValue(from, tables, depth + 1);
   }
   return record;
 }
 
-function readValue(from: ByteReader, depth: number): unknown {
+function readValue(from: ByteReader, tables: Tables, depth: number): unknown {
   if (depth > MAX_DEPTH) throw new RangeError('its values nest too deeply');
   const head = from.count();
   if (head % 2 === 0) return head % 4 === 0 ? head / 4 : (2 - head) / 4;
@@ -128,9 +135,9 @@ function readValue(from: ByteReader, depth: number): unknown {
     case Tag.TEXT:
       return new TextDecoder().decode(from.raw(from.count()));
     case Tag.LIST:
-      return from.list(() => readValue(from, depth + 1));
+      return from.list(() => readValue(from, tables, depth + 1));
     case Tag.RECORD:
-      return readRecord(from, depth);
+      return readRecord(from, tables, depth);
     case Tag.I32S:
       return new Int32Array(from.raw(from.count() * 4));
     case Tag.F32S:
@@ -138,7 +145,7 @@ function readValue(from: ByteReader, depth: number): unknown {
     case Tag.F64S:
       return new Float64Array(from.raw(from.count() * 8));
     default:
-      if (tag - Tag.WORD >= WORDS.length) throw new RangeError('it has an unknown word');
+      if (tag - Tag.WORD >= tables.words) throw new RangeError('it has an unknown word');
       return WORDS[tag - Tag.WORD];
   }
 }
@@ -148,10 +155,10 @@ function writeOp(out: ByteWriter, { call, values }: LoggedCall): void {
   writeRecord(out, values);
 }
 
-function readOp(from: ByteReader): LoggedCall {
+function readOp(from: ByteReader, tables: Tables = TABLES[VERSION]): LoggedCall {
   const call = CALLS.at(from.count());
   if (!call) throw new RangeError('it has an unknown call');
-  return { call, values: readRecord(from, 0) };
+  return { call, values: readRecord(from, tables, 0) };
 }
 
 /** An op as peers will read it, which shares nothing with the caller's arguments, and its size. */
@@ -191,7 +198,7 @@ export function decodeEntry(item: unknown): Contents {
 
   const [width, height] = [from.count(), from.count()];
   const hashes = from.list(() => toHex(from.raw(HASH_BYTES)));
-  const ops = from.list(() => readOp(from));
+  const ops = from.list(() => readOp(from, TABLES[version as 1 | 2]));
   if (from.left > 0) throw new RangeError('bytes follow its end');
-  return { width, height, hashes, ops };
+  return { version, width, height, hashes, ops };
 }

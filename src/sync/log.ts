@@ -47,11 +47,11 @@ export class Log {
 
   #decode(item: unknown): Entry {
     try {
-      const { width, height, hashes, ops } = decodeEntry(item);
+      const { version, width, height, hashes, ops } = decodeEntry(item);
       if (width !== this.#size.width || height !== this.#size.height) {
         throw new RangeError(`it is for a surface of ${width} × ${height}`);
       }
-      return { sources: hashes.map((hash) => this.#store.ofHash(hash)), ops: [...ops] };
+      return { sources: hashes.map((hash) => this.#store.ofHash(hash)), ops: [...ops], version };
     } catch (error) {
       if (error instanceof PatchError) throw error;
       return { sources: [], ops: [], fault: (error as Error).message };

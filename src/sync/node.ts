@@ -3,7 +3,7 @@ import { stateOf } from '../api/editable.ts';
 import type { Editable } from '../api/patcher.ts';
 import { type Source, texelsOf } from '../api/source.ts';
 import { byte, checkPairing } from '../check/style.ts';
-import { finite, flag, integer, oneOf, refuse, text } from '../check/values.ts';
+import { finite, flag, integer, noMoreOptions, oneOf, refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import { IN_TURN } from '../scene/messages.ts';
 import { ApplyTextureNode, TARGET } from '../scene/node.ts';
@@ -148,7 +148,9 @@ export function shareNode<Item>(
   node: ApplyTextureNode<Item>,
   doc: Doc,
   options?: ShareOptions,
+  ...surplus: []
 ): SharedNode {
+  noMoreOptions('shareNode', surplus);
   if (!(node instanceof ApplyTextureNode)) refuse('node', node, 'an ApplyTextureNode');
   const sharing = checkSharing('node', doc, options);
   const target = node[TARGET] as Target;

@@ -8,6 +8,7 @@ import type { Rect } from '../common/rect.ts';
 import type { Journal } from '../history/journal.ts';
 import type { LoggedCall } from './format.ts';
 import type { Interpreter } from './replay.ts';
+import { replayWrapped } from './wrapped-replay.ts';
 
 /** Either form of strips, with each source replaced. */
 export function withSources(strips: unknown, replace: (source: never) => unknown): unknown {
@@ -22,7 +23,11 @@ export function withSources(strips: unknown, replace: (source: never) => unknown
 
 /** Runs a shared surface's ops as the calls that they were, which check them. */
 export function painterOf(surface: Editable, journal: () => Journal): Interpreter<undefined> {
-  const run = ({ call, values }: LoggedCall, sources: readonly Source[]): void => {
+  const run = (
+    { call, values }: LoggedCall,
+    sources: readonly Source[],
+    version?: number,
+  ): void => {
     const sourceAt = (number: unknown): Patchable =>
       sources[integer('source', number, 0, sources.length) - 1] ?? surface;
     const { source, ...options } = values;
@@ -32,12 +37,15 @@ export function painterOf(surface: Editable, journal: () => Journal): Interprete
         break;
       case 'applyMany': {
         const { xy, ...style } = options;
-        surface.applyMany(sourceAt(source), xy as Int32Array, style);
+        if (version === 1 && style.wrap) replayWrapped(surface, sourceAt(source), xy, style);
+        else surface.applyMany(sourceAt(source), xy as Int32Array, style);
         break;
       }
-      case 'fill':
-        surface.fill(values.colour as Colour, values.rect as Rect);
+      case 'fill': {
+        const { colour, rect, ...style } = options;
+        surface.fill(colour as Colour, rect as Rect, version === 1 ? {} : style);
         break;
+      }
       case 'paintStrips':
         surface.paintStrips(withSources(values.strips, sourceAt) as Strip[] | StripFrame);
         break;

@@ -7,6 +7,8 @@ import type { StoredSource } from './source-store.ts';
 export interface Entry {
   readonly sources: StoredSource[];
   readonly ops: LoggedCall[];
+  /** The version of the format that it was read from. */
+  readonly version?: number | undefined;
   /** Why no peer can draw it. */
   fault?: string | undefined;
 }
@@ -14,7 +16,7 @@ export interface Entry {
 /** What gives ops their meaning: a surface, or a node. */
 export interface Interpreter<State = unknown> {
   /** Throws if the op is malformed. */
-  run(op: LoggedCall, sources: readonly Source[]): void;
+  run(op: LoggedCall, sources: readonly Source[], version?: number): void;
   /** What it holds besides texels, for a checkpoint. */
   state: State;
   /**

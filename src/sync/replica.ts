@@ -194,7 +194,7 @@ export class Replica {
     try {
       this.replay.begin(entry, entry.ops[0], toCome);
       this.unlocked(() => {
-        for (const op of entry.ops) this.#interpreter.run(op, sources);
+        for (const op of entry.ops) this.#interpreter.run(op, sources, entry.version);
       });
       return true;
     } catch (error) {

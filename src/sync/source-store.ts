@@ -1,6 +1,8 @@
 import type { Map as YMap } from 'yjs';
 import { type Patcher, runtimeOf } from '../api/patcher.ts';
 import { Source, texelsOf } from '../api/source.ts';
+import { isEmpty } from '../common/rect.ts';
+import type { Texels } from '../common/texels.ts';
 import type { SourceTexels } from '../edit/source-texels.ts';
 import { decodeSource, encodeSource, FORMAT_BY_CHANNELS } from './encoded-source.ts';
 
@@ -82,21 +84,25 @@ export class SourceStore {
     const source = stored.source as Source;
     const { width, height } = source;
     const { channels } = texelsOf(source).format;
-    const runtime = runtimeOf(this.#patcher);
-    while (runtime.resources.encoding) await runtime.encodingEnds();
-    const staging = this.#patcher.createSurface({
-      width,
-      height,
-      format: FORMAT_BY_CHANNELS[channels],
-      label: 'shared source',
-    });
-    staging.apply(source);
-    const data = await staging.read().finally(() => staging.destroy());
-    const [hash, encoded] = await encodeSource({ width, height, data });
+    const data = isEmpty(source) ? new Uint8Array() : await this.#readBack(source, channels);
+    const [hash, encoded] = await encodeSource({ width, height, data }, channels);
     stored.hash = hash;
     if (this.encodedSources.has(hash)) return;
     stored.encoded = encoded;
     this.encodedSources.set(hash, encoded);
+  }
+
+  async #readBack(source: Source, channels: number): Promise<Texels> {
+    const runtime = runtimeOf(this.#patcher);
+    while (runtime.resources.encoding) await runtime.encodingEnds();
+    const staging = this.#patcher.createSurface({
+      width: source.width,
+      height: source.height,
+      format: FORMAT_BY_CHANNELS[channels],
+      label: 'shared source',
+    });
+    staging.apply(source);
+    return staging.read().finally(() => staging.destroy());
   }
 
   /** Frees the least recently used sources that the document can give again, down to so many bytes. */

@@ -1,19 +1,29 @@
 import type { Doc } from 'yjs';
 import { stateOf } from '../api/editable.ts';
-import type { ApplyManyOptions, ApplyOptions, Colour } from '../api/options.ts';
+import type { ApplyManyOptions, ApplyOptions, Colour, FillOptions } from '../api/options.ts';
 import type { Editable, Patchable, Strip, StripFrame } from '../api/patcher.ts';
 import type { Saved } from '../api/saved.ts';
 import { Source, texelsOf } from '../api/source.ts';
-import { checkArea, checkFrom } from '../check/geometry.ts';
-import { intersect, isEmpty, type Rect, translate, whole } from '../common/rect.ts';
+import { checkArea } from '../check/geometry.ts';
+import { checkCrops } from '../check/style.ts';
+import { noMoreOptions, unlessIndex } from '../check/values.ts';
+import { isEmpty, type Rect, translate } from '../common/rect.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
-import type { Undoable } from '../history/history.ts';
+import { checkCommit, type RevertOptions, type Undoable } from '../history/history.ts';
 import { Draft } from './draft.ts';
 import { checkShareable } from './encoded-source.ts';
 import type { LoggedCall, Values } from './format.ts';
 import { checkSharing, type ShareOptions } from './options.ts';
 import { painterOf, withSources } from './painter.ts';
 import { Replica } from './replica.ts';
+
+/** A rectangle without the caller's own keys, which must not reach the log. */
+const bare = (rect: Rect | undefined): Rect | undefined =>
+  rect && { x: rect.x, y: rect.y, width: rect.width, height: rect.height };
+
+/** Options with more fields. They may be frozen, or have getters. */
+const extended = (options: object = {}, more: Values): Values =>
+  Object.create(options, Object.getOwnPropertyDescriptors(more));
 
 /** Edits a surface so that every peer of a Yjs document ends with the same bytes. */
 export class SharedSurface implements Undoable {
@@ -26,7 +36,8 @@ export class SharedSurface implements Undoable {
   readonly #undone: Draft[] = [];
 
   /** Every peer starts from an equal 8-bit surface. The caller connects the document. */
-  constructor(surface: Editable, doc: Doc, options?: ShareOptions) {
+  constructor(surface: Editable, doc: Doc, options?: ShareOptions, ...surplus: []) {
+    noMoreOptions('new SharedSurface', surplus);
     stateOf(surface);
     const painter = painterOf(surface, () => this.#replica.journal);
     this.surface = surface;
@@ -41,7 +52,8 @@ export class SharedSurface implements Undoable {
     return this.#undone.length;
   }
 
-  apply(source: Patchable, options?: ApplyOptions): void {
+  apply(source: Patchable, options?: ApplyOptions, ...surplus: []): void {
+    noMoreOptions('apply', surplus);
     this.#edit(
       'apply',
       () => this.surface.apply(source, options),
@@ -49,23 +61,32 @@ export class SharedSurface implements Undoable {
     );
   }
 
-  applyMany(source: Patchable, xy: Int32Array | Float32Array, options?: ApplyManyOptions): void {
+  applyMany(
+    source: Patchable,
+    xy: Int32Array | Float32Array,
+    options?: ApplyManyOptions,
+    ...surplus: []
+  ): void {
+    noMoreOptions('applyMany', surplus);
     const describe = (): Values | undefined => {
-      const patch = this.#patch(source, options);
+      const patch = this.#patch(source, options, xy.length / 2);
       return patch && Object.assign(patch, { xy });
     };
     this.#edit('applyMany', () => this.surface.applyMany(source, xy, options), describe);
   }
 
-  fill(colour: Colour, rect?: Rect): void {
+  fill(colour: Colour, rect?: Rect, options?: FillOptions, ...surplus: []): void {
+    noMoreOptions('fill', surplus);
+    const given = unlessIndex(options, surplus) as FillOptions | undefined;
     this.#edit(
       'fill',
-      () => this.surface.fill(colour, rect),
-      () => ({ colour, rect }),
+      () => this.surface.fill(colour, rect, given),
+      () => extended(given, { colour, rect: bare(rect) }),
     );
   }
 
-  paintStrips(strips: readonly Strip[] | StripFrame): void {
+  paintStrips(strips: readonly Strip[] | StripFrame, ...surplus: []): void {
+    noMoreOptions('paintStrips', surplus);
     const numbers = new Map<Patchable, number>();
     const numberOf = (source: Patchable): number => {
       const number = numbers.get(source) ?? (this.#patch(source, {})?.source as number);
@@ -76,13 +97,15 @@ export class SharedSurface implements Undoable {
     this.#edit('paintStrips', () => this.surface.paintStrips(strips), describe);
   }
 
-  save(rect?: Rect): Saved {
+  save(rect?: Rect, ...surplus: []): Saved {
+    noMoreOptions('save', surplus);
     this.#replica.check();
     return this.surface.save(rect);
   }
 
   /** The saved texels travel as a source. */
-  restore(saved: Saved): void {
+  restore(saved: Saved, ...surplus: []): void {
+    noMoreOptions('restore', surplus);
     const describe = (): Values | undefined => {
       const { rect } = saved;
       return isEmpty(rect)
@@ -92,11 +115,22 @@ export class SharedSurface implements Undoable {
     this.#edit('apply', () => this.surface.restore(saved), describe);
   }
 
-  /** Returns the surface, or a rectangle of it, to the texels that all peers started from. */
-  revert(rect?: Rect): void {
-    const revert = (): boolean =>
-      this.#replica.journal.revert(checkArea('rect', rect, this.surface));
-    this.#edit('revert', revert, () => ({ rect }));
+  /**
+   * Returns the surface, or a rectangle of it, to the texels that all peers started from. It joins the
+   * edits since the last commit, or with `commit: true` is an entry of its own.
+   */
+  revert(rect?: Rect, options?: RevertOptions, ...surplus: []): void {
+    noMoreOptions('revert', surplus);
+    this.#replica.check();
+    const area = checkArea('rect', rect, this.surface);
+    const alone = checkCommit(unlessIndex(options, surplus), false);
+    if (alone) this.commit();
+    this.#edit(
+      'revert',
+      () => this.#replica.journal.revert(area),
+      () => ({ rect: bare(rect) }),
+    );
+    if (alone) this.commit();
   }
 
   /** Makes one log entry of the edits since the last. Returns whether there were any. */
@@ -131,7 +165,7 @@ export class SharedSurface implements Undoable {
   }
 
   /** Resolves when this peer's commits are in the document, and every entry so far is drawn. */
-  settled(): Promise<void> {
+  async settled(): Promise<void> {
     return this.#replica.settled();
   }
 
@@ -171,20 +205,20 @@ export class SharedSurface implements Undoable {
   }
 
   /** A patch's options, with its source as a number. Of another surface only `from` is sent. */
-  #patch(source: Patchable, options: ApplyOptions | ApplyManyOptions = {}): Values | undefined {
-    const values = Object.create(options);
-    const define = (fields: Values): Values =>
-      Object.defineProperties(values, Object.getOwnPropertyDescriptors(fields));
-    if (source instanceof Source) return define({ source: this.#numberOf(texelsOf(source)) });
-    if (source === this.surface) return define({ source: 0 });
-
-    const from = options.from ? checkFrom(options.from) : whole(source);
-    const cut = intersect(from, whole(source));
+  #patch(source: Patchable, options: ApplyManyOptions = {}, count?: number): Values | undefined {
+    const { crops, cut } = checkCrops(options.from, source, count);
+    const rects = (x: number, y: number): unknown => {
+      const moved = crops.map(({ from }) => translate(from, x, y));
+      return moved.length > 1
+        ? Int32Array.from(moved.flatMap((it) => [it.x, it.y, it.width, it.height]))
+        : moved[0];
+    };
+    if (source instanceof Source || source === this.surface) {
+      const number = source instanceof Source ? this.#numberOf(texelsOf(source)) : 0;
+      return extended(options, { source: number, from: options.from && rects(0, 0) });
+    }
     if (isEmpty(cut)) return undefined;
-    return define({
-      source: this.#copy(source, cut),
-      from: translate(from, -cut.x, -cut.y),
-    });
+    return extended(options, { source: this.#copy(source, cut), from: rects(-cut.x, -cut.y) });
   }
 
   #copy(surface: Editable, rect: Rect): number {

@@ -51,6 +51,8 @@ const brushStyle = some({
   filter: fc.constantFrom('nearest', 'linear'),
   wrap: fc.boolean(),
   space: fc.constantFrom('stored', 'linear'),
+  origin: fc.constantFrom('corner', 'center'),
+  antialias: fc.boolean(),
 });
 /** Each option alone too, since a plainer patch takes another path. */
 const thinned = fc

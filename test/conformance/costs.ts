@@ -8,6 +8,25 @@ import { EXACT_BLENDS } from './commands.ts';
 const MIB = 2 ** 20;
 
 export const costs = {
+  'a new page and a submit cost no more the 400th time than the 100th, with no await'({
+    rig,
+    patcher,
+    meter,
+  }) {
+    const map = rig.paged({ width: 1280, height: 1280 }).gpu;
+    const copies = Array.from({ length: 400 }, (_, page) => {
+      map.fill([1, 2, 3, 4], {
+        x: (page % 20) * 64,
+        y: Math.floor(page / 20) * 64,
+        width: 1,
+        height: 1,
+      });
+      return meter.during(() => patcher.submit()).copies;
+    });
+    assert.strictEqual(copies[399], copies[99]);
+    assert.isAtMost(Math.max(...copies), 64);
+  },
+
   async '5,000 patches of 64 sources and mixed blends take at most 12 dispatches'({
     rig,
     patcher,

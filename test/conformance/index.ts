@@ -4,6 +4,7 @@ import { refuses } from '../support/rig.ts';
 import { accuracy } from './accuracy.ts';
 import { arithmetic } from './arithmetic.ts';
 import { batches } from './batches.ts';
+import { calls } from './calls.ts';
 import { costs } from './costs.ts';
 import { field } from './field.ts';
 import { flow } from './flow.ts';
@@ -11,13 +12,16 @@ import { large } from './large.ts';
 import { properties } from './properties.ts';
 import { reads } from './reads.ts';
 import { refusals } from './refusals.ts';
+import { resampling } from './resampling.ts';
 import { textures } from './textures.ts';
 
 const groups = {
   field,
   arithmetic,
   accuracy,
+  resampling,
   flow,
+  calls,
   reads,
   textures,
   costs,

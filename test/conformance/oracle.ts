@@ -56,15 +56,26 @@ function composite(blend, source, backdrop, opacity) {
   return [Co(0), Co(1), Co(2), ao];
 }
 
+/** From one texel towards another: each channel by itself, or in premultiplied colour unless that is clear. */
+function fade(from, to, t, premultiplied) {
+  const mix = (a, b) => (1 - t) * a + t * b;
+  const alpha = mix(from[3], to[3]);
+  const channel = (i) =>
+    premultiplied && alpha > 0
+      ? mix(from[i] * from[3], to[i] * to[3]) / alpha
+      : mix(from[i], to[i]);
+  return [channel(0), channel(1), channel(2), alpha];
+}
+
 /** One straight-alpha RGBA texel on another. The colour of `add` is not clamped. */
 export function blendTexel(texel, below, { blend, threshold, opacity = 1, tint, space }) {
   const tinted = tint ? texel.map((value, i) => value * tint[i]) : texel;
   const linear = space === 'linear';
   const source = linear ? onColour(toLinear, tinted) : tinted;
   const backdrop = linear ? onColour(toLinear, below) : below;
-  const result =
-    SELECTING[blend]?.(source, backdrop, source[3] >= threshold).map(
-      (value, i) => (1 - opacity) * backdrop[i] + opacity * value,
-    ) ?? composite(blend, source, backdrop, opacity);
+  const selected = SELECTING[blend]?.(source, backdrop, source[3] >= threshold);
+  const result = selected
+    ? fade(backdrop, selected, opacity, blend === 'cutout')
+    : composite(blend, source, backdrop, opacity);
   return linear ? onColour(toSrgb, result) : result;
 }

@@ -14,10 +14,11 @@ const STYLE = {
 };
 const NEVER_RIGHT = [Number.NaN, '1', null, Symbol('odd'), 1n, Promise.resolve()];
 
-/** Copies of the arguments, each with one value at any depth replaced, or one unknown key added. */
+/** Copies of the arguments, each with one value at any depth replaced, or one unknown key added to options. */
 function* spoiled(value) {
   const plain = value?.constructor === Object;
-  if (plain) yield { ...value, colur: 1 };
+  // Rectangles and images, which have a width, may have keys of the caller's own.
+  if (plain && !value.width) yield { ...value, colur: 1 };
   for (const key of plain || Array.isArray(value) ? Object.keys(value) : []) {
     for (const bad of [...NEVER_RIGHT, ...spoiled(value[key])]) {
       yield Object.assign(plain ? { ...value } : [...value], { [key]: bad });
@@ -58,6 +59,8 @@ function callsOn(patcher, wall, history) {
     on(wall, 'read', {
       rect: RECT,
       level: 0,
+      into: new Uint8Array(16),
+      submit: true,
       signal: new AbortController().signal,
       onProgress() {},
     }),
@@ -66,6 +69,12 @@ function callsOn(patcher, wall, history) {
     on(history, 'revert', RECT, { commit: true }),
     on(patcher.createSource(image), 'update', image),
     on(patcher, 'createSurface', { ...image, mips: true }),
+    on(
+      patcher,
+      'createSurface',
+      { width: 1, height: 1, data: new Uint8Array(4) },
+      { mips: true, format: 'bgra8unorm', components: 3 },
+    ),
     on(patcher, 'createSource', image, { components: 1 }),
     on(patcher, 'submit', {}),
     [
@@ -78,7 +87,12 @@ function callsOn(patcher, wall, history) {
       (...args) => new PagedSurface(...args),
       [patcher, { ...image, pageSize: 64, budget: 9 }],
     ],
-    ['Patcher', (device) => new Patcher(device), [patcher.device]],
+    [
+      'PagedSurface',
+      (...args) => new PagedSurface(...args),
+      [patcher, image, { pageSize: 64, budget: 9 }],
+    ],
+    ['Patcher', (...args) => new Patcher(...args), [patcher.device]],
   ];
 }
 
@@ -97,6 +111,80 @@ export const refusals = {
     assertTexels(await wall.read(), start);
     assert.strictEqual(history.undoCount, 0);
     for (const [, call, args] of calls) await call(...args);
+  },
+
+  async 'options after the last parameter are refused, and change nothing'({ patcher, device }) {
+    const start = noise(8, 8);
+    const wall = patcher.createSurface(start);
+    const history = new History(wall);
+    const [source, paged] = [patcher.createSource(start), new PagedSurface(patcher, start)];
+    const each = (object, ...methods) =>
+      methods.map((it) => [it, (...args) => object[it](...args), []]);
+    const calls = [
+      ...callsOn(patcher, wall, history).filter(([name]) => name !== 'fill'),
+      ...each(wall, 'clearPreview', 'destroy'),
+      ...each(history, 'commit', 'undo', 'redo', 'discard', 'settled', 'destroy'),
+      ...each(patcher, 'submitted', 'settled', 'destroy'),
+      ...each(source, 'destroy'),
+      ...each(wall.save(), 'destroy'),
+      ['pages', (...args) => paged.pages(...args), [{}]],
+      ['wrap', (...args) => patcher.wrap(...args), [wall.texture, {}]],
+      ['prepare', (...args) => patcher.prepare(...args), [[]]],
+      ['encode', (...args) => patcher.encode(...args), [device.createCommandEncoder(), {}]],
+    ];
+    for (const [name, call, args] of calls) {
+      const words = new RegExp(`${name}\\(\\) takes no options there.*"blend"`);
+      await rejects(
+        (async () => call(...args, undefined, { blend: 'over' }))(),
+        'invalid-argument',
+        words,
+      );
+    }
+    assertTexels(await wall.read(), start);
+    assert.strictEqual(history.undoCount, 0);
+  },
+
+  async 'a signal, an encoder or a Map does not pass for empty options'({ rig, patcher, device }) {
+    const wall = rig.surface(noise(8, 8)).gpu;
+    await rejects(wall.read(new AbortController().signal), 'invalid-argument', /is an AbortSignal/);
+    refuses(() => patcher.submit(device.createCommandEncoder()), 'invalid-argument', /^options/);
+    refuses(() => wall.apply(wall, new Map([['x', 1]])), 'invalid-argument', /is a Map/);
+  },
+
+  'a vector, a full budget and a wide paged surface get messages that help'({ rig, patcher }) {
+    class Vector2 {
+      // The browsers' tests are minified.
+      static name = 'Vector2';
+      x = 1;
+      y = 2;
+      length() {
+        return Math.hypot(this.x, this.y);
+      }
+    }
+    const wall = rig.surface(noise(8, 8)).gpu;
+    refuses(
+      () => wall.apply(wall, new Vector2()),
+      'invalid-argument',
+      /^options is a Vector2; pass a plain object with x, y, [\w, ]+\.$/,
+    );
+    refuses(
+      () => rig.paged({ width: 128, height: 64 }, { budget: 20000 }).gpu.fill([1, 1, 1, 1]),
+      'limit',
+      /would take 32768 bytes, and its budget is 20000\./,
+    );
+    Vector2.name = 'n';
+    refuses(
+      () => wall.apply(wall, new Vector2()),
+      'invalid-argument',
+      /^options is a class instance;/,
+    );
+    const wide = { width: 65537, height: 1 };
+    refuses(() => patcher.createSurface(wide), 'limit', /Use a PagedSurface/);
+    refuses(
+      () => new PagedSurface(patcher, wide),
+      'limit',
+      /^width is 65537; pass at most 65536\. Split the image among several surfaces\.$/,
+    );
   },
 
   async 'a destroyed surface refuses every call'({ patcher }) {

@@ -82,6 +82,7 @@ testWalls(
   (wall) => apply(wall, decal, { x: 10, y: 4, blend: 'over' }),
   (wall) => apply(wall, decal, { x: 9, y: 7, blend: 'over' }),
   (wall) => apply(wall, decal, { x: 3, y: 3 }),
+  (wall) => fill(wall, crop(wall, { x: 3, y: 3, width: 1, height: 1 }).data),
   (wall) => {
     for (let x = 0; x < wall.width; x++) {
       paintStrips(wall, [{ x, height: 12 + x / 2, source: decal, u: x / 16, shade: 0.75 }]);

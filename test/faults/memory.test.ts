@@ -91,6 +91,49 @@ test('a refused source that is destroyed at once still takes the later submits w
   patcher.destroy();
 });
 
+test('a joined read falls with its frame, and so does a surface that the frame was to fill', async () => {
+  const patcher = new Patcher(device);
+  const start = noise(9, 9);
+  const wall = patcher.createSurface(start);
+  const copy = patcher.createSurface(wall.texture);
+  wall.fill([1, 2, 3, 4]);
+  const read = wall.read({ submit: false });
+  refuse = (label) => label.includes('readback');
+  patcher.submit();
+  refuse = () => false;
+  await rejects(read, 'out-of-memory', /cancelled/);
+  await rejects(copy.read(), 'out-of-memory', /does not exist/);
+  assertTexels(await wall.read(), start);
+  patcher.destroy();
+});
+
+/** A new page and a submit, 200 times with no await. The GPU refuses one of the pages. */
+function pagesInOneGo(refused) {
+  const patcher = new Patcher(device);
+  const map = new PagedSurface(patcher, { width: 200 * 64, height: 1, pageSize: 64 });
+  refuse = (label) => label.endsWith(`at ${64 * refused}, 0`);
+  for (let page = 0; page < 200; page++) {
+    map.fill([9, 9, 9, 9], { x: 64 * page, y: 0, width: 64, height: 1 });
+    patcher.submit();
+  }
+  refuse = () => false;
+  return map;
+}
+
+test('in a long run of submits, a refusal among the last 64 is taken back', async () => {
+  const map = pagesInOneGo(136);
+  await rejects(map.patcher.settled(), 'out-of-memory', /cancelled/);
+  expect(await map.read()).toEqual(new Uint8Array(200 * 256).fill(9, 0, 136 * 256));
+  map.patcher.destroy();
+});
+
+test('in a long run of submits, an earlier refusal ends the patcher', async () => {
+  const map = pagesInOneGo(135);
+  await rejects(map.patcher.settled(), 'out-of-memory', /has ended/);
+  await rejects(map.read(), 'out-of-memory', /has ended/);
+  map.patcher.destroy();
+});
+
 const DECAL = noise(40, 40, 2);
 const BRUSH = { x: 30, y: 90, blend: 'over', scale: 0.4, filter: 'linear' };
 const stamps = (count, seed) => (twin, source) =>

@@ -5,7 +5,7 @@ import { record } from '../../src/edit/stages.ts';
 import { Journal } from '../../src/history/journal.ts';
 import { bufferHandle } from '../../src/memory/handles.ts';
 import { Resources } from '../../src/memory/resources.ts';
-import { RollbackLog } from '../../src/memory/rollback.ts';
+import { MAX_NAMED, RollbackLog } from '../../src/memory/rollback.ts';
 import { Planner, patch } from './rig.ts';
 
 const pending = () => ({ ...bufferHandle('scratch', 4), pending: true });
@@ -82,6 +82,20 @@ test('no moment can be returned to once a submit ran without naming the memory',
   expect(log.canCancel(memory)).toBe(true);
   log.encoded([], () => false);
   expect(log.canCancel(memory)).toBe(false);
+});
+
+test.for([
+  ['a few allocations, for any number of submits', MAX_NAMED, 1000, MAX_NAMED],
+  ['any number of allocations, for a few submits', 1000, MAX_NAMED, 1000],
+  ['only the newest of many, after that', 1000, MAX_NAMED + 1, MAX_NAMED],
+])('a refusal can be taken back for %s', ([, count, submits, kept]) => {
+  const log = new RollbackLog();
+  const handles = Array.from({ length: count }, pending);
+  for (let i = 0; i < submits; i++) {
+    log.encoded(i ? [] : handles, () => true);
+    log.submitted();
+  }
+  expect(handles.map((it) => log.canCancel(it))).toEqual(handles.map((_, i) => i >= count - kept));
 });
 
 test('undo steps and saved rectangles go back with the texels', () => {

@@ -20,7 +20,8 @@ export const TOLERANCE = { rgba16float: 2 ** -9, r32float: 1e-5, rgba32float: 1e
 
 /** A surface and its image in the reference. Each call goes to both. */
 export class Twin {
-  constructor(gpu, cpu) {
+  constructor(gpu, cpu, mips) {
+    this.mipFilter = mips?.filter;
     this.gpu = gpu;
     this.cpu = cpu;
   }
@@ -35,9 +36,9 @@ export class Twin {
     reference.applyMany(this.cpu, source.cpu, xy, options);
   }
 
-  fill(colour, rect) {
-    this.gpu.fill(colour, rect);
-    reference.fill(this.cpu, colour, rect);
+  fill(colour, rect, options) {
+    this.gpu.fill(colour, rect, options);
+    reference.fill(this.cpu, colour, rect, options);
   }
 
   save(rect) {
@@ -60,7 +61,10 @@ export class Twin {
 
   /** Every level must equal the reference's. */
   async check(tolerance = TOLERANCE[this.cpu.format] ?? 0) {
-    const levels = this.gpu.mipLevelCount > 1 ? reference.mips(this.cpu) : [this.cpu];
+    const levels =
+      this.gpu.mipLevelCount > 1
+        ? reference.mips(this.cpu, { filter: this.mipFilter })
+        : [this.cpu];
     for (let level = 0; level < this.gpu.mipLevelCount; level++) {
       assertTexels(
         await this.gpu.read({ level }),
@@ -90,12 +94,16 @@ export class Rig {
   }
 
   surface(image, options) {
-    return new Twin(this.patcher.createSurface({ ...image, ...options }), reference.crop(image));
+    return new Twin(
+      this.patcher.createSurface({ ...image, ...options }),
+      reference.crop(image),
+      options?.mips,
+    );
   }
 
   paged(image, options) {
     const surface = new PagedSurface(this.patcher, { ...image, pageSize: 64, ...options });
-    return new Twin(surface, reference.createImage(image));
+    return new Twin(surface, reference.createImage(image), options?.mips);
   }
 
   source(image) {

@@ -231,3 +231,75 @@ test('any interleaving ends with the bytes of a replay from the start', ({ run }
   );
   return fc.assert(property, { seed: 1, numRuns: Number(process.env.TEXPATCH_RUNS ?? 25) });
 });
+
+test("keys of the caller's own in a rectangle stay out of the log", async ({ patcher }) => {
+  const logs = [];
+  for (const own of [{}, { id: 7, name: 'glyph', offset: null, source: { rect: { rect: {} } } }]) {
+    const [a, b] = pair(patcher);
+    const rect = { x: 3, y: 4, width: 20, height: 10, ...own };
+    a.shared.fill([1, 2, 3, 4], rect);
+    a.shared.revert({ ...rect, width: 5 });
+    const other = patcher.createSurface(BLUE);
+    for (const [x, source] of [patcher.createSource(RED), a.surface, other].entries()) {
+      a.shared.apply(source, { x: 30 * x, y: 30, from: rect });
+      a.shared.applyMany(source, Int32Array.of(30 * x, 60), { from: rect });
+    }
+    a.shared.commit();
+    await meet(a, b);
+    expect(b.errors).toEqual([]);
+    expect(await b.surface.read()).toEqual(await a.surface.read());
+    logs.push(b.doc.getArray(LOG).toArray());
+  }
+  expect(logs[1]).toEqual(logs[0]);
+});
+
+test('an empty source draws nothing on any peer', async ({ patcher }) => {
+  const [a, b] = pair(patcher);
+  const [empty, red] = [noise(0, 9), RED].map((it) => patcher.createSource(it));
+  const strip = { x: 1, height: 50, u: 0 };
+  a.shared.apply(empty);
+  a.shared.paintStrips([
+    { ...strip, source: red },
+    { ...strip, source: empty },
+  ]);
+  a.shared.commit();
+  await meet(a, b);
+  const expected = reference.crop(START);
+  reference.paintStrips(expected, [{ ...strip, source: RED }]);
+  for (const { surface, errors } of [a, b]) {
+    expect(errors).toEqual([]);
+    assertTexels(await surface.read(), expected);
+  }
+});
+
+test('revert joins the open edits, or with commit is an entry of its own', async ({ patcher }) => {
+  for (const [options, count] of [
+    [undefined, 1],
+    [{ commit: false }, 1],
+    [{ commit: true }, 2],
+  ]) {
+    const peer = peerOf(patcher, START, 1);
+    peer.shared.fill([1, 2, 3, 4]);
+    peer.shared.revert(undefined, options);
+    expect([peer.shared.undoCount, peer.shared.commit()]).toEqual([count, count === 1]);
+    await peer.shared.settled();
+    await allShow([peer]);
+  }
+});
+
+test('options that a call does not take are refused', async ({ patcher }) => {
+  const { shared } = peerOf(patcher, START, 1);
+  const [source, odd] = [patcher.createSource(RED), { blend: 'over' }];
+  for (const [method, ...args] of [
+    ['apply', source, {}],
+    ['applyMany', source, Int32Array.of(0, 0), {}],
+    ['paintStrips', []],
+    ['save', undefined],
+    ['restore', shared.save()],
+    ['revert', undefined],
+    ...['commit', 'discard', 'undo', 'redo', 'settled', 'destroy'].map((it) => [it]),
+  ]) {
+    await rejects((async () => shared[method](...args, odd))(), 'invalid-argument', /"blend"/);
+  }
+  expect(shared.undoCount).toBe(0);
+});

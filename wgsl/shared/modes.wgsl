@@ -1,6 +1,7 @@
 // The blends that work in wide arithmetic, on Values with straight alpha, from 0 to ONE.
 
 #include "blends.wgsl"
+#include "values.wgsl"
 
 const ERASE = 4u;
 const ADD = 5u;
@@ -16,21 +17,9 @@ const SOFT_LIGHT = 14u;
 const DIFFERENCE = 15u;
 const EXCLUSION = 16u;
 
-fn times(a: Value, b: Value) -> Value {
-  return rescale(Values(a * b)).x;
-}
-
-// a / b, at most ONE.
-fn ratio(a: Value, b: Value) -> Value {
-  return select(quotient(Values(a * ONE), b).x, ONE, a >= b);
-}
-
-fn lerp(a: Values, b: Values, t: Value) -> Values {
-  return rescale(a * (ONE - t) + b * t);
-}
-
+// W3C defines the modes from 0 to ONE. Each goes on from there without a jump, and keeps highlights.
 fn screen(d: Value, s: Value) -> Value {
-  return d + s - times(d, s);
+  return select(d + s - times(d, s), max(d, s), max(d, s) > ONE);
 }
 
 fn hard_light(d: Value, s: Value) -> Value {
@@ -56,12 +45,12 @@ fn separable(blend: u32, d: Value, s: Value) -> Value {
     case OVERLAY: { return hard_light(s, d); }
     case DARKEN: { return min(d, s); }
     case LIGHTEN: { return max(d, s); }
-    case COLOR_DODGE: { return select(ratio(d, ONE - s), 0, d <= 0); }
-    case COLOR_BURN: { return select(ONE - ratio(ONE - d, s), ONE, d >= ONE); }
+    case COLOR_DODGE: { return select(select(ratio(d, ONE - s), d, d > ONE), 0, d <= 0); }
+    case COLOR_BURN: { return select(ONE - ratio(ONE - d, s), d, d >= ONE); }
     case HARD_LIGHT: { return hard_light(d, s); }
-    case SOFT_LIGHT: { return soft_light(d, s); }
+    case SOFT_LIGHT: { return select(soft_light(d, s), d, d > ONE); }
     case DIFFERENCE: { return max(d, s) - min(d, s); }
-    case EXCLUSION: { return d + s - 2 * times(d, s); }
+    case EXCLUSION: { return select(d + s - 2 * times(d, s), max(d, s) - min(d, s), max(d, s) > ONE); }
     default: { return s; }
   }
 }

@@ -12,14 +12,38 @@ struct Brush {
   origin: vec4u,
   across: vec4u,
   down: vec4u,
+  turn: vec4f,    // what a normal's x, and then its y, add to the turned normal
+  reach: vec2f,   // half the size of the linear filter's box, in 65536ths of a source texel
   source_at: u32, // pair: the top left texel in the source texture
   extent: u32,    // pair: the source texels that a mapped patch shows
-  last: u32,      // pair: the last texel that the linear filter may read
   opacity: f32,   // as a Value
   flags: u32,
 }
 
 @group(0) @binding(3) var<storage> brushes: array<Brush>;
+
+// Brush.flags. The low four bits are the channels to leave as they are, red first.
+const MAPPED = 0x10u;
+const LINEAR_FILTER = 0x20u;
+// The filter's box is more than one texel wide, on some axis.
+const SHRINKS = 0x40u;
+// The next brush is this one's outline. It maps to the patch's own rectangle, in texel widths, and has
+// that rectangle's size, in 1024ths, as `source_at` and `extent`.
+const ANTIALIAS = 0x80u;
+const SUPERSAMPLE = 0x100u;
+const LINEAR_LIGHT = 0x200u;
+const NO_ALPHA = 0x400u;
+const NORMALS = 0x800u;
+// A fill that blends: its source is white, which its colour tints.
+const SOLID = 0x1000u;
+const ALL_FLAGS = 0x1fffu;
+
+// The flags that the batch's brushes may have. The code for the others is compiled out.
+override FLAGS = 0x1fffu;
+
+fn has(brush: Brush, flag: u32) -> bool {
+  return (brush.flags & FLAGS & flag) != 0u;
+}
 
 // The blend of all the batch's patches, so that the others are compiled out. A batch with several
 // blends, or with fills, is MIXED.

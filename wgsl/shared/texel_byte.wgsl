@@ -11,9 +11,13 @@ fn to_stored(texel: vec4f) -> vec4f {
   return texel * (1.0 / FULL);
 }
 
-// The nearest texel value, with halves up.
-fn nearest(value: f32) -> f32 {
-  return floor(value + 0.5);
+// The nearest texel values, with halves up.
+fn nearest(values: vec2f) -> vec2f {
+  return clamp(floor(values + 0.5), vec2f(), vec2f(FULL));
+}
+
+fn is_finite(texel: vec4f) -> bool {
+  return true;
 }
 
 // a·b / 255, to nearest. 255 is odd, so the quotient is too far from a half for an error to matter.

@@ -11,8 +11,13 @@ fn to_stored(texel: vec4f) -> vec4f {
   return quantize(texel);
 }
 
-fn nearest(value: f32) -> f32 {
-  return value;
+fn nearest(values: vec2f) -> vec2f {
+  return values;
+}
+
+// By the exponent's bits, because a compiler may assume that no float is infinite or NaN.
+fn is_finite(texel: vec4f) -> bool {
+  return all((bitcast<vec4u>(texel) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
 }
 
 fn modulate(a: vec4f, b: vec4f) -> vec4f {
@@ -26,11 +31,14 @@ fn darken(texel: vec4f, shade: u32) -> vec4f {
 fn over(s: vec4f, d: vec4f) -> vec4f {
   let below = d.a * (1.0 - s.a);
   let alpha = s.a + below;
-  return select(vec4f((s.rgb * s.a + d.rgb * below) / alpha, alpha), d, (s.a == 0.0) | (alpha == 0.0));
+  let mixed = select(vec4f((s.rgb * s.a + d.rgb * below) / alpha, alpha), d, (s.a == 0.0) | (alpha == 0.0));
+  // Zero times an infinite d would be NaN.
+  return select(mixed, s, s.a == 1.0);
 }
 
 fn over_opaque(s: vec4f, d: vec4f) -> vec4f {
-  return vec4f(select(s.rgb * s.a + d.rgb * (1.0 - s.a), d.rgb, s.a == 0.0), d.a);
+  let mixed = select(s.rgb * s.a + d.rgb * (1.0 - s.a), d.rgb, s.a == 0.0);
+  return vec4f(select(mixed, s.rgb, s.a == 1.0), d.a);
 }
 
 // The allowance lets an 8-bit source's alpha, loaded as a float, reach its own byte value.

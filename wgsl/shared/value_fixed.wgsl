@@ -22,10 +22,6 @@ fn rescale(n: Values) -> Values {
   return (biased + (biased >> Values(16u))) >> Values(16u);
 }
 
-fn midpoint(a: Values, b: Values) -> Values {
-  return (a + b + 1u) / 2u;
-}
-
 // The floor of the square root.
 fn root(value: Value) -> Value {
   let square = value * ONE;
@@ -60,4 +56,22 @@ fn narrow(values: Values, linear_light: bool) -> vec4f {
     return vec4f(vec3f(vec3u(encode_srgb(values.r), encode_srgb(values.g), encode_srgb(values.b))), bytes.a);
   }
   return bytes;
+}
+
+// A share in 65536ths, short of the whole.
+fn share_value(share: f32) -> Value {
+  return Value(share);
+}
+
+// A position's fraction in 65536ths. Bilinear weights take 8 bits of it, and the other boxes all 16.
+fn filter_fraction(fraction: vec2u, fine: bool) -> vec2<Value> {
+  return (fraction >> vec2u(16u)) & vec2u(select(0xff00u, 0xffffu, fine));
+}
+
+// A texel's colour times a weight of 24 bits, and that weight. Light has 16 bits, so there the weight gives up 8.
+fn weigh(texel: vec4f, weight: f32, linear_light: bool) -> Values {
+  if (linear_light) {
+    return Values(widen(texel, true).rgb, 1u) * ((Value(weight) + 255u) >> 8u);
+  }
+  return Values(vec3u(texel.rgb), 1u) * Value(weight);
 }

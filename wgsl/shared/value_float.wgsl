@@ -13,10 +13,6 @@ fn rescale(n: Values) -> Values {
   return n;
 }
 
-fn midpoint(a: Values, b: Values) -> Values {
-  return (a + b) / 2.0;
-}
-
 fn root(value: Value) -> Value {
   return sqrt(max(value, 0.0));
 }
@@ -39,4 +35,17 @@ fn narrow(values: Values, linear_light: bool) -> vec4f {
   }
   let curve = 1.055 * pow(max(values.rgb, vec3f(0.003)), vec3f(1.0 / 2.4)) - 0.055;
   return vec4f(select(curve, values.rgb * 12.92, values.rgb <= vec3f(0.0031308)), values.a);
+}
+
+fn share_value(share: f32) -> Value {
+  return share / 65536.0;
+}
+
+// The host adds half of a 65536th to each position, for the rounding that 8-bit formats do.
+fn filter_fraction(fraction: vec2u, fine: bool) -> vec2<Value> {
+  return vec2f(fraction) / 65536.0 - 0.5;
+}
+
+fn weigh(texel: vec4f, weight: f32, linear_light: bool) -> Values {
+  return Values(widen(texel, linear_light).rgb, 1.0) * weight;
 }

@@ -2,8 +2,11 @@
 
 import { assert } from 'chai';
 import { encodePng, loadImage } from 'texpatch/image';
-import { image, noise, solid } from '../../support/images.ts';
-import { refuses } from '../../support/rig.ts';
+import { PagedSurface } from 'texpatch/paged';
+import * as reference from 'texpatch/reference';
+import { assertTexels, image, noise, solid } from '../../support/images.ts';
+import { refuses, Twin } from '../../support/rig.ts';
+import { forEachKind } from '../calls.ts';
 
 export const isFirefox = /Firefox/.test(globalThis.navigator?.userAgent);
 
@@ -45,7 +48,62 @@ function filledCanvas() {
   return [canvas, solid(9, 7, [10, 20, 30, 255])];
 }
 
+function opaque(width, height) {
+  const texels = noise(width, height);
+  for (let i = 3; i < texels.data.length; i += 4) texels.data[i] = 255;
+  return texels;
+}
+
 export const external = {
+  ...forEachKind(
+    'takes the texels of a bitmap, a canvas, an img, a frame or ImageData',
+    async ({ patcher }, make) => {
+      const texels = opaque(150, 70);
+      const bitmap = await bitmapOf(texels, STRAIGHT);
+      const canvas = new OffscreenCanvas(150, 70);
+      const context = canvas.getContext('2d');
+      context.drawImage(bitmap, 0, 0);
+      const src = URL.createObjectURL(await encodePng(patcher.createSurface(texels)));
+      const element = Object.assign(new Image(), { src, width: 9 });
+      await element.decode();
+      const frame = new VideoFrame(canvas, { timestamp: 0 });
+      const images = [bitmap, canvas, element, context.getImageData(0, 0, 150, 70)];
+      if (isFirefox) refuses(() => make(frame), 'bad-image', /takes no VideoFrame/);
+      else images.push(frame);
+      const surfaces = images.map((it) => make(it, { mips: true }));
+      for (const it of [bitmap, frame]) it.close();
+      for (const surface of surfaces) await new Twin(surface, texels).check();
+    },
+  ),
+
+  ...forEachKind('converts a bitmap as apply does', async (_, make) => {
+    const texels = opaque(150, 70);
+    const bitmap = await bitmapOf(texels, STRAIGHT);
+    for (const format of [
+      'rgba8unorm-srgb',
+      'bgra8unorm',
+      'bgra8unorm-srgb',
+      'rgba16float',
+      'rgba32float',
+    ]) {
+      const expected = reference.createImage({ width: 150, height: 70, format });
+      reference.apply(expected, texels);
+      await new Twin(make(bitmap, { format }), expected).check();
+    }
+    refuses(() => make(bitmap, { format: 'r8unorm' }), 'format-mismatch');
+  }),
+
+  async 'a paged surface takes a bitmap that is wider than a texture'({ patcher, device }) {
+    const texels = opaque(device.limits.maxTextureDimension2D + 9, 2);
+    assertTexels(await new PagedSurface(patcher, await bitmapOf(texels, STRAIGHT)).read(), texels);
+  },
+
+  async 'an empty canvas is a source that draws nothing, and is no surface'(context) {
+    const canvas = new OffscreenCanvas(0, 7);
+    await expectSource(context, canvas, noise(0, 7));
+    refuses(() => context.patcher.createSurface(canvas), 'invalid-argument', /width is 0/);
+  },
+
   async 'a straight ImageBitmap is exact at every alpha, but premultiplied in Firefox'(context) {
     const texels = translucent();
     const expectTexels = isFirefox ? expectPremultiplied : expectSource;
@@ -97,5 +155,6 @@ export const external = {
       'bad-image',
       /from this origin, or fetched with CORS/,
     );
+    refuses(() => patcher.createSurface(element), 'bad-image', /from this origin/);
   },
 };

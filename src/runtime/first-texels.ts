@@ -1,0 +1,64 @@
+// Gives a new surface the texels of the image that it was made from.
+
+import type { CheckedSurface } from '../check/surface.ts';
+import { FORMATS, type Format } from '../common/formats.ts';
+import { cropTexels, toTextureLayout } from '../common/texels.ts';
+import { rectsEdit } from '../edit/edit.ts';
+import { destroySurface, importTexture, record } from '../edit/stages.ts';
+import type { SurfaceState } from '../edit/surface-state.ts';
+import { writeTexels } from '../gpu/write.ts';
+import { onPage, texturesOf } from '../plan/page-table.ts';
+import { copyOf } from '../plan/paint.ts';
+import type { Runtime } from './runtime.ts';
+import { copyExternal, uploadTexture } from './upload.ts';
+
+/** If the image cannot be copied, the surface is destroyed. */
+export function loadFirstTexels(
+  runtime: Runtime,
+  surface: SurfaceState,
+  image: CheckedSurface,
+): void {
+  surface.mipFilter = image.mipFilter;
+  try {
+    if (image.texture) drawTexture(runtime, surface, image.texture);
+    else if (image.data || image.external) writePages(runtime, surface, image);
+  } catch (error) {
+    destroySurface(surface);
+    throw error;
+  }
+}
+
+function drawTexture(runtime: Runtime, surface: SurfaceState, texture: GPUTexture): void {
+  const texels = uploadTexture(runtime, FORMATS[texture.format as Format], texture);
+  record(rectsEdit(surface, [{ box: surface.levels[0].rect, paint: copyOf(texels.region) }]));
+  // If the copy is cancelled, its zeros must not pass for the texture's texels.
+  surface.bases.push(...texels.bases, runtime.log.recording);
+  texels.release();
+}
+
+function writePages(
+  runtime: Runtime,
+  surface: SurfaceState,
+  { data, external }: CheckedSurface,
+): void {
+  const {
+    format,
+    levels: [table],
+  } = surface;
+  for (const index of table.indicesUnder(table.rect)) {
+    const page = table.page(index);
+    const handle = page.output ?? page.subresource.texture;
+    surface.bases.push(...texturesOf(page));
+    if (external) copyExternal(runtime, external, page, handle);
+    if (!data) continue;
+    const texels = table.only ? data : cropTexels(data, table.width, format.channels, page);
+    writeTexels(
+      runtime.device,
+      runtime.allocations.get(handle),
+      onPage(page, page),
+      texels,
+      (band) => toTextureLayout(band, format),
+    );
+  }
+  importTexture(surface);
+}
