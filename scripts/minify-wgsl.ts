@@ -1,66 +1,114 @@
-// Makes the WGSL that ships small: no comments, no spare spaces, and short names for what it declares.
+// Makes the WGSL that ships small: no comments, no spare spaces, no constants that only name a number,
+// and short names. What repeats compresses best, so a name has the same short name wherever it stands,
+// and names that never meet share one.
 
 const GLOBAL = /^(?:@\S+ )*(?:fn|struct|alias|const|var(?:<[^>]*>)?) (?!main\b)(\w+)/gm;
+const NAMED_NUMBER = /^const (\w+) = (\d[\w.]*);/gm;
 const LOCAL = /\b(?:let|var) (\w+)|(\w+): (?!\{)/g;
 const FIELD = /(\w+):/g;
 /** In wgsl/, only the closing brace of a function or a struct is first on its line. */
-const BLOCK = /^(fn|struct) [\s\S]*?^\}/gm;
+const FUNCTION = /^fn .*\{\n[\s\S]*?^\}/gm;
+const STRUCT = /^struct [\s\S]*?^\}/gm;
 
-const LOWER = [...'abcdefghijklmnopqrstuvwxyz'];
-const UPPER = LOWER.map((letter) => letter.toUpperCase());
-/** No keyword or built-in of WGSL starts with a capital. */
-const GLOBAL_NAMES = [...UPPER, ...UPPER.flatMap((first) => LOWER.map((it) => first + it))];
+/** In the order of JavaScript's minifiers, so that the two languages have the same commonest letters. */
+const LETTERS = [...'etnriaoscludfpmhgvybxwkjqz'];
+const KEYWORDS = ['as', 'do', 'fn', 'if', 'of'];
+/** Locals have one small letter, so none of them hides a global. */
+const GLOBAL_NAMES = [
+  ...LETTERS.map((letter) => letter.toUpperCase()),
+  ...LETTERS.flatMap((first) => LETTERS.map((second) => first + second)),
+].filter((name) => !KEYWORDS.includes(name));
 
-const withoutComments = (source: string): string => source.replace(/\/\/.*/g, '');
+/** A stretch of a source, with the short names of what it declares. */
+interface Scope {
+  readonly start: number;
+  readonly end: number;
+  readonly names: ReadonlyMap<string, string | undefined>;
+}
 
-const found = (text: string, pattern: RegExp): string[] => [
-  ...new Set([...text.matchAll(pattern)].map((match) => match.slice(1).join(''))),
-];
+const withoutComments = (source: string): string => source.replace(/\/\/.*|\r/g, '');
 
-function renaming(names: readonly string[], short: readonly string[]): Map<string, string> {
-  if (names.length > short.length)
-    throw new RangeError(`No short name is left for ${names.at(-1)}.`);
-  return new Map(names.map((name, i) => [name, short[i]]));
+const withoutSpaces = (source: string): string =>
+  source
+    .replace(/\s+/g, ' ')
+    // A space stays between two words, and between two operators, which could read as one.
+    .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)/g, '')
+    .replace(/ ?([{}()[\],;:]) ?/g, '$1')
+    .replaceAll(',}', '}')
+    .trim();
+
+const found = (text: string, pattern: RegExp): string[] =>
+  [...text.matchAll(pattern)].map((match) => match.slice(1).join(''));
+
+/** Gives each name the first of `choices` that no other in its groups has. The commonest in `text` go first. */
+function shortNames(
+  groups: readonly string[][],
+  choices: readonly string[],
+  text: string,
+): Map<string, string> {
+  const uses = new Map(groups.flat().map((name) => [name, 0]));
+  for (const [word] of text.matchAll(/\w+/g)) {
+    const count = uses.get(word);
+    if (count !== undefined) uses.set(word, count + 1);
+  }
+  const short = new Map<string, string>();
+  for (const [name] of [...uses].sort(([, a], [, b]) => b - a)) {
+    const rivals = groups.filter((group) => group.includes(name)).flat();
+    const taken = new Set(rivals.map((rival) => short.get(rival)));
+    const free = choices.find((choice) => !taken.has(choice));
+    if (!free) throw new RangeError(`No short name is left for ${name}.`);
+    short.set(name, free);
+  }
+  return short;
+}
+
+/** The constants that are plain numbers. One that two files define depends on which is linked, and is left out. */
+function namedNumbers(text: string): Map<string, string> {
+  const declared = found(text, GLOBAL);
+  return new Map(
+    [...text.matchAll(NAMED_NUMBER)]
+      .filter(([, name]) => declared.indexOf(name) === declared.lastIndexOf(name))
+      .map(([, name, value]) => [name, value]),
+  );
+}
+
+/** The globals that may be linked together: those of one kernel, and of all the shared files. */
+function programsOf(files: readonly string[]): string[][] {
+  const kernels = files.filter((file) => file.includes('@compute'));
+  const shared = files.filter((file) => !kernels.includes(file)).join('\n');
+  return kernels.map((kernel) => found(`${shared}\n${kernel}`, GLOBAL));
 }
 
 /**
- * Gives a function that minifies any of `sources`. They are linked at run time, so a global or a field gets
- * the same short name in all. Overrides keep theirs, because the host sets them by name.
+ * Gives a function that minifies any of `sources`, or a declaration in one. Overrides keep their names,
+ * because the host sets them by name.
  */
 export function minifierFor(sources: readonly string[]): (source: string) => string {
-  const text = withoutComments(sources.join('\n'));
-  const uses = (name: string): number => text.split(new RegExp(`\\b${name}\\b`)).length;
-  const commonestFirst = (names: string[]): string[] => names.sort((a, b) => uses(b) - uses(a));
-  const structs = [...text.matchAll(BLOCK)].flatMap(([block, kind]) =>
-    kind === 'struct' ? block : [],
-  );
-  const globals = renaming(commonestFirst(found(text, GLOBAL)), GLOBAL_NAMES);
-  const fields = renaming(commonestFirst(found(structs.join(''), FIELD)), GLOBAL_NAMES);
+  const numbers = namedNumbers(withoutComments(sources.join('\n')));
+  const strip = (source: string): string =>
+    withoutComments(source).replace(NAMED_NUMBER, (line, name) => (numbers.has(name) ? '' : line));
+  const files = sources.map(strip);
+  const text = files.join('\n');
+  const namesIn = (block: RegExp, name: RegExp): string[][] =>
+    [...text.matchAll(block)].map(([it]) => found(it, name));
+  const globals = new Map([...shortNames(programsOf(files), GLOBAL_NAMES, text), ...numbers]);
+  const locals = shortNames(namesIn(FUNCTION, LOCAL), LETTERS, text);
+  const fields = shortNames(namesIn(STRUCT, FIELD), LETTERS, text);
 
   return (source) => {
-    const plain = withoutComments(source);
-    const scopes = [...plain.matchAll(BLOCK)].map(({ 0: block, 1: kind, index }) => ({
-      index,
-      end: index + block.length,
-      // Each function starts its names anew, which compresses better.
-      names:
-        kind === 'fn'
-          ? renaming(found(block, LOCAL), LOWER)
-          : new Map(found(block, FIELD).map((it) => [it, fields.get(it)])),
-    }));
-    return (
-      plain
-        .replace(/(?<![\w@])[A-Za-z_]\w*/g, (name, at: number) => {
-          if (plain[at - 1] === '.') return fields.get(name) ?? name;
-          const scope = scopes.find(({ index, end }) => at >= index && at < end);
-          return scope?.names.get(name) ?? globals.get(name) ?? name;
-        })
-        .replace(/\s+/g, ' ')
-        // A space stays between two words, and between two operators, which could read as one.
-        .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)/g, '')
-        .replace(/ ?([{}()[\],;:]) ?/g, '$1')
-        .replaceAll(',}', '}')
-        .trim()
-    );
+    const plain = strip(source);
+    const scopesOf = (block: RegExp, name: RegExp, short: Map<string, string>): Scope[] =>
+      [...plain.matchAll(block)].map(({ 0: it, index }) => ({
+        start: index,
+        end: index + it.length,
+        names: new Map(found(it, name).map((own) => [own, short.get(own)])),
+      }));
+    const scopes = [...scopesOf(FUNCTION, LOCAL, locals), ...scopesOf(STRUCT, FIELD, fields)];
+    const renamed = plain.replace(/(?<![\w@])[A-Za-z_]\w*/g, (name, at: number) => {
+      if (plain[at - 1] === '.') return fields.get(name) ?? name;
+      const scope = scopes.find(({ start, end }) => at >= start && at < end);
+      return scope?.names.get(name) ?? globals.get(name) ?? name;
+    });
+    return withoutSpaces(renamed.replace(/\b0x[\da-f]+/g, (hex) => `${Number(hex)}`));
   };
 }
