@@ -2,37 +2,36 @@
 // offsets, constants and workgroup size. The WGSL stays their only definition, and a renamed field
 // is a type error.
 //
-// An `override` is taken out of the code, and src/gpu/pipelines.ts puts a `const` in its place. Unlike
-// WebGPU's own overrides, that can size an array.
+// Two kinds of declaration are taken out of the code, and src/gpu/pipelines.ts puts them back. An `override`
+// returns as a `const` of the host's value, which unlike WebGPU's own overrides can size an array. A binding
+// returns with a new number, so that those of a linked kernel count from 0.
 
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { VariableInfo } from 'wgsl_reflect';
-import { ResourceType, WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
+import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { minifierFor } from './minify-wgsl.ts';
 
 const WGSL = fileURLToPath(new URL('../wgsl', import.meta.url));
 const OUTPUT = fileURLToPath(new URL('../src/common/wgsl.generated.ts', import.meta.url));
 const INCLUDE = /^#include "(.+)"$/gm;
 const CONSTANT = /^const (\w+) = (\d+|0x[\da-f]+)u;/gm;
-const OVERRIDE = /^override (\w+) = (\w+?)u?;/gm;
+const OVERRIDE = /^override .*/gm;
+const BINDING = /^@group\(0\) @binding\(\d+\) (var\S*(?: read_write>)? (\w+):.*)/gm;
 
 const identifier = (path: string): string =>
   basename(path, '.wgsl').replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-
-function bindingKind({ resourceType, access }: VariableInfo): string {
-  if (resourceType === ResourceType.Uniform) return 'uniform';
-  if (resourceType === ResourceType.Texture) return 'texture';
-  if (resourceType === ResourceType.StorageTexture) return 'storage-texture';
-  return access === 'read_write' ? 'storage' : 'read-only-storage';
-}
 
 const paths = readdirSync(WGSL, { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.wgsl'))
   .sort()
   .map((file) => join(WGSL, file));
-const minify = minifierFor(paths.map((path) => readFileSync(path, 'utf8').replace(INCLUDE, '')));
+const texts = paths.map((path) => readFileSync(path, 'utf8'));
+const minify = minifierFor(texts.map((text) => text.replace(INCLUDE, '')));
+
+const includesOf = (path: string, text: string): string[] =>
+  [...text.matchAll(INCLUDE)].map(([, name]) => join(dirname(path), name));
+const included = new Set(paths.flatMap((path, i) => includesOf(path, texts[i])));
 
 /** Each file's export, after those of the files that it includes. */
 const exported = new Map<string, string>();
@@ -40,29 +39,25 @@ const exported = new Map<string, string>();
 function reflect(path: string): void {
   if (exported.has(path)) return;
   const text = readFileSync(path, 'utf8').replace(/\r/g, '');
-  const includes = [...text.matchAll(INCLUDE)].map(([, name = '']) => join(dirname(path), name));
+  const includes = includesOf(path, text);
   includes.forEach(reflect);
 
   const source = text.replace(INCLUDE, '');
-  const reflection = new WgslReflect(source);
-  const { structs, entry } = reflection;
-  const bindings = reflection.getBindGroups()[0]?.filter(Boolean) ?? [];
+  const { structs, entry } = new WgslReflect(source);
   const size = entry.compute[0]?.attributes?.find(({ name }) => name === 'workgroup_size')?.value;
   const name = identifier(path);
-  const own = Object.fromEntries(bindings.map((it) => [it.name, [it.binding, bindingKind(it)]]));
-  const overrides = [...source.matchAll(OVERRIDE)].map(([, key, value]) => `${key}: ${value}`);
+  const bindings = [...source.matchAll(BINDING)].map(([, code, key]) => [key, minify(code)]);
   // A size that names constants is known to the code that sets them.
   const workgroup = [size ?? []].flat().map(Number).filter(Number.isFinite);
   const fields = [
-    `name: '${basename(path)}'`,
-    `code: ${JSON.stringify(minify(source.replace(OVERRIDE, '')))}`,
+    !included.has(path) && `name: '${basename(path)}'`,
+    `code: ${JSON.stringify(minify(source.replace(OVERRIDE, '').replace(BINDING, '')))}`,
     workgroup.length > 0 && `workgroup: [${workgroup}]`,
     includes.length > 0 && `includes: [${includes.map(identifier)}]`,
-    overrides.length > 0 && `overrides: {${overrides}}`,
-    bindings.length > 0 && `bindings: ${JSON.stringify(own)}`,
+    bindings.length > 0 && `bindings: ${JSON.stringify(Object.fromEntries(bindings))}`,
   ];
   const bound = [
-    ...Object.keys(own).map((it) => `'${it}'`),
+    ...bindings.map(([key]) => `'${key}'`),
     ...includes.map((it) => `BindingsOf<typeof ${identifier(it)}>`),
   ];
   const lines = [

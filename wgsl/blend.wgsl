@@ -11,7 +11,7 @@
 @group(0) @binding(12) var saved: texture_2d<f32>;
 
 // Whether so many of the batch's patches hide what is below them that looking for one pays.
-override STOP_EARLY = false;
+override STOP_EARLY: bool;
 
 // The newest entry that replaces the whole column, or else the oldest entry.
 fn first_visible(column: Column) -> u32 {

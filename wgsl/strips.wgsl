@@ -28,9 +28,9 @@ struct Area {
 @group(0) @binding(2) var<storage> newest: array<u32>;
 @group(0) @binding(3) var surface: texture_storage_2d<rgba8unorm, write>;
 
-override GROUP_WIDTH = 32u;
-override GROUP_HEIGHT = 4u;
-override ROWS = 8u;
+override GROUP_WIDTH: u32;
+override GROUP_HEIGHT: u32;
+override ROWS: u32;
 
 const UNSHADED = 65535u;
 

@@ -1,16 +1,14 @@
-export type BindingKind =
-  'uniform' | 'storage' | 'read-only-storage' | 'texture' | 'storage-texture';
 export type Overrides = Readonly<Record<string, number | boolean>>;
 
 /** A file of wgsl/, as the build reflects it. `Bound` names its bindings, and those of all that it includes. */
 export interface Piece<Bound extends string = string> {
-  readonly name: string;
+  /** For labels. A file that others include has none. */
+  readonly name?: string;
   readonly code: string;
   readonly workgroup?: readonly number[];
   readonly includes?: readonly Piece[];
-  readonly overrides?: Overrides;
-  /** Its own, each with its number. */
-  readonly bindings?: { readonly [Name in Bound]?: readonly [number, BindingKind] };
+  /** The declaration of each of its own, without the attributes. */
+  readonly bindings?: { readonly [Name in Bound]?: string };
 }
 
 export type BindingsOf<Kernel> = Kernel extends Piece<infer Bound> ? Bound : never;

@@ -97,7 +97,7 @@ export class Commands {
   ): void {
     // The block is that of the pipeline which runs. It may be the variant's fallback.
     const pipeline = this.#pipelines.get(variant);
-    const [width, height] = pipeline.block ?? [1, 1];
+    const [width, height = 1] = pipeline.block;
     this.#add(
       this.#bind(pipeline, bindings, [
         Math.ceil(size.width / width),
@@ -176,7 +176,7 @@ export class Commands {
     const bindGroup = device.createBindGroup({
       label: 'texpatch',
       layout: pipeline.layout,
-      entries: pipeline.bindings.map(([name, binding]) => ({
+      entries: pipeline.bindings.map((name, binding) => ({
         binding,
         resource: resourceOf(name),
       })),

@@ -45,16 +45,11 @@ export function patchKernel(
       if (BLEND === BLENDS.replace.id && !SEVERAL_SOURCES) {
         return shaped({ kernel: wgsl.replace, format }, tuning.replaceShape);
       }
-      const overrides = { BLEND, SEVERAL_SOURCES };
+      const overrides = { BLEND, SEVERAL_SOURCES, FLAGS };
       return shaped({ kernel: wgsl.apply, format, overrides }, tuning.applyShape);
     }
-    const OPAQUE_PATH = tuning.opaquePath && BLEND === BLENDS.over.id;
-    const overrides = {
-      BLEND,
-      SEVERAL_SOURCES,
-      STOP_EARLY,
-      ...(wide ? { FLAGS } : { OPAQUE_PATH }),
-    };
+    const OPAQUE_PATH = !wide && tuning.opaquePath && BLEND === BLENDS.over.id;
+    const overrides = { BLEND, SEVERAL_SOURCES, FLAGS, STOP_EARLY, OPAQUE_PATH };
     const piece = wide ? wgsl.paintBrush : wgsl.paintPlain;
     const shape = wide ? tuning.brushShape : tuning.blendShape;
     return shaped({ kernel: wgsl.blend, format, wide, piece, overrides }, shape);

@@ -1,5 +1,5 @@
 import type { StorageFormat } from '../common/formats.ts';
-import type { BindingKind, Overrides, Piece } from '../common/piece.ts';
+import type { Overrides, Piece } from '../common/piece.ts';
 import { texelByte, texelFloat, valueFixed, valueFloat } from '../common/wgsl.generated.ts';
 import { COMPUTE_STAGE } from './usage.ts';
 
@@ -11,6 +11,7 @@ export interface Variant<Kernel extends Piece = Piece> {
   /** Whether it needs the format's wide arithmetic. */
   readonly wide?: boolean;
   readonly piece?: Piece;
+  /** A value for each `override` of what is linked, except `HALF`, which follows from the format. */
   readonly overrides?: Overrides;
   /** For a kernel whose invocations each own a column: the texels across and down one workgroup. */
   readonly block?: readonly [width: number, height: number];
@@ -21,8 +22,10 @@ export interface Variant<Kernel extends Piece = Piece> {
 export interface Pipeline {
   readonly pipeline: GPUComputePipeline;
   readonly layout: GPUBindGroupLayout;
-  readonly block: Variant['block'];
-  readonly bindings: readonly (readonly [name: string, binding: number])[];
+  /** The texels or invocations across and down one workgroup. */
+  readonly block: readonly number[];
+  /** The names, by number. */
+  readonly bindings: readonly string[];
 }
 
 const labelOf = ({ kernel, format, piece, overrides = {} }: Variant): string =>
@@ -91,14 +94,11 @@ function link({ kernel, format, wide, piece }: Variant): Piece[] {
   return [...new Set(roots.flatMap((root) => (root ? withIncludes(root) : [])))];
 }
 
-function layoutEntry(
-  [binding, kind]: readonly [number, BindingKind],
-  format: StorageFormat,
-): GPUBindGroupLayoutEntry {
-  const entry = { binding, visibility: COMPUTE_STAGE };
-  if (kind === 'texture') return { ...entry, texture: { sampleType: 'unfilterable-float' } };
-  if (kind === 'storage-texture') return { ...entry, storageTexture: { format } };
-  return { ...entry, buffer: { type: kind } };
+function layoutOf(declaration: string, format: StorageFormat): Partial<GPUBindGroupLayoutEntry> {
+  if (declaration.includes('texture_storage')) return { storageTexture: { format } };
+  if (declaration.includes('texture')) return { texture: { sampleType: 'unfilterable-float' } };
+  if (declaration.includes('uniform')) return { buffer: {} };
+  return { buffer: { type: declaration.includes('read_write') ? 'storage' : 'read-only-storage' } };
 }
 
 function describe(
@@ -108,27 +108,28 @@ function describe(
   const { format = 'rgba8unorm' } = variant;
   const label = labelOf(variant);
   const pieces = link(variant);
-  const overrides: Overrides = Object.assign(
-    {},
-    ...pieces.map((piece) => piece.overrides),
-    { HALF: format === 'rgba16float' },
-    variant.overrides,
-  );
+  const overrides: Overrides = { HALF: format === 'rgba16float', ...variant.overrides };
+  const bindings: Record<string, string> = Object.assign({}, ...pieces.map((it) => it.bindings));
+  const declarations = Object.values(bindings);
   const code = [
     ...Object.entries(overrides).map(
-      ([name, value]) => `const ${name} = ${value}${typeof value === 'number' ? 'u' : ''};`,
+      ([name, value]) => `const ${name}=${value}${typeof value === 'number' ? 'u' : ''};`,
     ),
-    ...pieces.map((piece) => piece.code.replaceAll('rgba8unorm', format)),
-  ].join('\n');
-  const bindings = [
-    ...new Map(pieces.flatMap((piece) => Object.entries(piece.bindings ?? {}))),
-  ] as [string, [number, BindingKind]][];
-  const entries = bindings.map(([, binding]) => layoutEntry(binding, format));
+    ...declarations.map((it, binding) => `@group(0)@binding(${binding})${it}`),
+    ...pieces.map((piece) => piece.code),
+  ]
+    .join('\n')
+    .replaceAll('rgba8unorm', format);
+  const entries = declarations.map((it, binding) => ({
+    binding,
+    visibility: COMPUTE_STAGE,
+    ...layoutOf(it, format),
+  }));
   const layout = device.createBindGroupLayout({ label, entries });
   return {
     layout,
-    block: variant.block,
-    bindings: bindings.map(([name, [binding]]) => [name, binding]),
+    block: variant.block ?? variant.kernel.workgroup ?? [],
+    bindings: Object.keys(bindings),
     descriptor: {
       label,
       layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),

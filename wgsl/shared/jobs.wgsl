@@ -16,9 +16,9 @@ struct Round {
 @group(0) @binding(1) var<storage> jobs: array<Job>;
 @group(0) @binding(2) var<storage> list: array<Entry>;
 
-override GROUP_WIDTH = 32u;
-override GROUP_HEIGHT = 4u;
-override ROWS = 4u;
+override GROUP_WIDTH: u32;
+override GROUP_HEIGHT: u32;
+override ROWS: u32;
 
 alias Texels = array<vec4f, ROWS>;
 

@@ -4,7 +4,7 @@
 #include "styles.wgsl"
 
 // Whether `over` has a second path, without a division, for a column that is opaque.
-override OPAQUE_PATH = false;
+override OPAQUE_PATH: bool;
 
 fn is_opaque(texels: Texels) -> bool {
   var opaque = true;

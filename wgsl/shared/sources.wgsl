@@ -7,7 +7,7 @@
 
 const UNITS = 4u;
 // Most dispatches have one source, and their pipeline has no branch here.
-override SEVERAL_SOURCES = false;
+override SEVERAL_SOURCES: bool;
 
 fn load_source(unit: u32, at: vec2u) -> vec4f {
   if (!SEVERAL_SOURCES || unit == 0u) {

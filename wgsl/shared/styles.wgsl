@@ -39,7 +39,7 @@ const SOLID = 0x1000u;
 const ALL_FLAGS = 0x1fffu;
 
 // The flags that the batch's brushes may have. The code for the others is compiled out.
-override FLAGS = 0x1fffu;
+override FLAGS: u32;
 
 fn has(brush: Brush, flag: u32) -> bool {
   return (brush.flags & FLAGS & flag) != 0u;
@@ -47,7 +47,7 @@ fn has(brush: Brush, flag: u32) -> bool {
 
 // The blend of all the batch's patches, so that the others are compiled out. A batch with several
 // blends, or with fills, is MIXED.
-override BLEND = 255u;
+override BLEND: u32;
 const MIXED = 255u;
 
 fn blend_of(entry: Entry) -> u32 {

@@ -1,7 +1,7 @@
 // Texels of the float formats: the values themselves. The twin of texel_byte.wgsl.
 
 const FULL = 1.0;
-override HALF = false;
+override HALF: bool;
 
 fn to_texel(loaded: vec4f) -> vec4f {
   return loaded;
