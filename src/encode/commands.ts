@@ -85,7 +85,7 @@ export class Commands {
     bindings: Bindings<Kernel>,
     ...workgroups: Dispatch['workgroups']
   ): void {
-    this.#add(this.#bind(this.#pipelines.get(variant), bindings, workgroups));
+    this.#add(this.#pipelines.get(variant), bindings, workgroups);
   }
 
   /** Dispatches a kernel of columns over `count` areas of this size. */
@@ -98,19 +98,21 @@ export class Commands {
     // The block is that of the pipeline which runs. It may be the variant's fallback.
     const pipeline = this.#pipelines.get(variant);
     const [width, height = 1] = pipeline.block;
-    this.#add(
-      this.#bind(pipeline, bindings, [
-        Math.ceil(size.width / width),
-        Math.ceil(size.height / height),
-        count,
-      ]),
-    );
+    this.#add(pipeline, bindings, [
+      Math.ceil(size.width / width),
+      Math.ceil(size.height / height),
+      count,
+    ]);
   }
 
-  /** Dispatches at least `x` by `y` invocations of a kernel that has one variant. */
-  invoke<Kernel extends Piece>(kernel: Kernel, bindings: Bindings<Kernel>, x: number, y = 1): void {
-    const [across, down = 1] = kernel.workgroup as number[];
-    this.dispatch({ kernel }, bindings, Math.ceil(x / across), Math.ceil(y / down));
+  /** Dispatches at least so many invocations of a kernel that has one variant. */
+  invoke<Kernel extends Piece>(
+    kernel: Kernel,
+    bindings: Bindings<Kernel>,
+    width: number,
+    height = 1,
+  ): void {
+    this.cover({ kernel }, bindings, { width, height });
   }
 
   transfer(step: Transfer): void {
@@ -155,7 +157,8 @@ export class Commands {
     return this.#parts[this.#parts.length - 1];
   }
 
-  #add(dispatch: Dispatch): void {
+  #add(pipeline: Pipeline, bindings: Bindings<Piece>, workgroups: Dispatch['workgroups']): void {
+    const dispatch = this.#bind(pipeline, bindings, workgroups);
     const pass = this.#steps.at(-1);
     if (Array.isArray(pass)) pass.push(dispatch);
     else this.#steps.push([dispatch]);
