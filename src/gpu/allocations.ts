@@ -6,13 +6,14 @@ import {
   type TextureHandle,
   textureHandle,
 } from '../memory/handles.ts';
-import { BufferUsage, TextureUsage } from './usage.ts';
-
-const BUFFER_USAGE = {
-  upload: BufferUsage.COPY_DST | BufferUsage.STORAGE | BufferUsage.UNIFORM,
-  scratch: BufferUsage.COPY_DST | BufferUsage.COPY_SRC | BufferUsage.STORAGE,
-  readback: BufferUsage.COPY_DST | BufferUsage.MAP_READ,
-} as const;
+import {
+  COPY_DST,
+  COPY_SRC,
+  RENDER_ATTACHMENT,
+  STORAGE_BINDING,
+  TEXTURE_BINDING,
+} from './texture-usage.ts';
+import { BUFFER_USAGE } from './usage.ts';
 
 /** Hears the GPU's answer for a pending handle, and resolves once it has acted on it. */
 type OnAnswer = (handle: Handle, refused: boolean) => Promise<void> | undefined;
@@ -120,7 +121,6 @@ function descriptorOf({
   height,
   levels,
 }: TextureHandle): GPUTextureDescriptor {
-  const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } = TextureUsage;
   const storage = FORMATS[format].storage === format ? STORAGE_BINDING : 0;
   const usage = COPY_SRC | COPY_DST | TEXTURE_BINDING | RENDER_ATTACHMENT | storage;
   return { label, format, size: [width, height], mipLevelCount: levels, usage };

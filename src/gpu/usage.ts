@@ -1,25 +1,24 @@
 // WebGPU's flags. They are spelled out because in Node their globals exist only if the caller adds them.
 
 import type { FormatInfo } from '../common/formats.ts';
+import * as TextureUsage from './texture-usage.ts';
 
-export const TextureUsage = {
-  COPY_SRC: 0x01,
-  COPY_DST: 0x02,
-  TEXTURE_BINDING: 0x04,
-  STORAGE_BINDING: 0x08,
-  RENDER_ATTACHMENT: 0x10,
-} as const;
+export { TextureUsage };
 
-export const BufferUsage = {
-  MAP_READ: 0x01,
-  COPY_SRC: 0x04,
-  COPY_DST: 0x08,
-  UNIFORM: 0x40,
-  STORAGE: 0x80,
-} as const;
+const COPY_SRC = 0x04;
+const COPY_DST = 0x08;
+const UNIFORM = 0x40;
+const STORAGE = 0x80;
+export const MAP_READ = 0x01;
+
+/** By the kind of buffer. */
+export const BUFFER_USAGE = {
+  upload: COPY_DST | STORAGE | UNIFORM,
+  scratch: COPY_DST | COPY_SRC | STORAGE,
+  readback: COPY_DST | MAP_READ,
+};
 
 export const COMPUTE_STAGE = 0x04;
-export const MAP_READ = 0x01;
 /** Rows in a buffer that is copied to or from a texture start at multiples of this. */
 export const ROW_ALIGNMENT = 256;
 
