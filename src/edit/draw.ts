@@ -81,7 +81,7 @@ function drawStrips(schedule: Schedule, edit: StripsEdit, sources: readonly Sour
   const [table] = target.levels;
   const { batchPatches, depth } = schedule.tuning;
   const regions = sources.map(({ region }) => region);
-  for (const index of table.only ? [0] : table.indicesOf(target.written)) {
+  for (const index of table.indicesOf(target.written)) {
     for (let first = 0; first < columns.count; first += batchPatches) {
       const range = [first, Math.min(first + batchPatches, columns.count)] as const;
       const op = planStrips(columns, regions, table.page(index), target.height, range, depth);

@@ -1,6 +1,6 @@
 // What an editing call becomes once its arguments are checked. stages.ts runs it.
 
-import { intersect, type Rect } from '../common/rect.ts';
+import type { Rect } from '../common/rect.ts';
 import { type Patch, paintOf } from '../plan/paint.ts';
 import type { StripColumns } from '../plan/strips.ts';
 import type { Style } from '../plan/style.ts';
@@ -58,7 +58,7 @@ export function fillEdit(target: SurfaceState, style: Style, rect: Rect): RectsE
   const paint = paintOf(undefined, style, target.format, undefined, 0);
   // Zeros, however they blend with zeros, need no page made for them.
   const zeros = !paint.brush?.colour.some(Boolean);
-  const boxes = zeros ? target.levels[0].under(rect).map((page) => intersect(rect, page)) : [rect];
+  const boxes = zeros ? target.levels[0].partsOf(rect).map((part) => part.rect) : [rect];
   return rectsEdit(
     target,
     boxes.map((box) => ({ box, paint })),

@@ -11,8 +11,8 @@ export class RegionSnapshot {
   readonly rect: Rect;
   /** The submission that makes the copy. */
   readonly basis: Basis;
-  /** By page index. */
-  readonly #pieces = new Map<number, Region>();
+  /** By page index: the part of `rect` on that page, and its copy. */
+  readonly #pieces = new Map<number, { box: Rect; copy: Region }>();
 
   /** `rect` lies on the surface. */
   constructor(surface: SurfaceState, rect: Rect) {
@@ -23,19 +23,19 @@ export class RegionSnapshot {
     this.basis = log.recording;
     surface.touch();
     log.whenCancelled(() => this.release());
-    for (const { page, region } of table.partsOf(rect)) {
-      const piece = atlas.allocate(region.subresource.format, region);
-      schedule.copy(region, piece);
-      this.#pieces.set(table.indexAt(page.x, page.y), piece);
+    for (const { rect: box, region } of table.partsOf(rect)) {
+      const copy = atlas.allocate(region.subresource.format, region);
+      schedule.copy(region, copy);
+      this.#pieces.set(table.indexAt(box.x, box.y), { box, copy });
     }
   }
 
   /** Copies the part that lies in `area` again. */
   retake(schedule: Schedule, area: Rect): void {
     const [table] = this.surface.levels;
-    for (const { rect, page, region } of table.partsOf(intersect(area, this.rect))) {
-      const piece = this.#pieces.get(table.indexAt(page.x, page.y));
-      if (piece) schedule.copy(region, partOf(piece, intersect(this.rect, page), rect));
+    for (const { rect, region } of table.partsOf(intersect(area, this.rect))) {
+      const piece = this.#pieces.get(table.indexAt(rect.x, rect.y));
+      if (piece) schedule.copy(region, partOf(piece.copy, piece.box, rect));
     }
   }
 
@@ -44,16 +44,14 @@ export class RegionSnapshot {
     const [table] = this.surface.levels;
     return table.indicesUnder(this.rect).flatMap((index) => {
       const piece = this.#pieces.get(index);
-      if (!piece && !table.pages.has(index)) return [];
-      return {
-        box: intersect(this.rect, table.rectOf(index)),
-        paint: piece ? copyOf(piece) : ZEROS,
-      };
+      if (piece) return { box: piece.box, paint: copyOf(piece.copy) };
+      const page = table.pages.get(index);
+      return page ? { box: intersect(this.rect, page), paint: ZEROS } : [];
     });
   }
 
   release(): void {
-    for (const piece of this.#pieces.values()) this.surface.recorder.atlas.release(piece);
+    for (const { copy } of this.#pieces.values()) this.surface.recorder.atlas.release(copy);
     this.#pieces.clear();
   }
 }

@@ -149,16 +149,9 @@ export function destroySurface(surface: SurfaceState): void {
 }
 
 /** After the GPU has refused memory: ends the surfaces that needed it, and drops the pages that lack it. */
-export function dropRefused({ surfaces, resources }: Recorder): void {
+export function dropRefused({ surfaces }: Recorder): void {
   for (const surface of surfaces) {
-    for (const { pages } of surface.levels) {
-      for (const [index, page] of pages) {
-        if (!texturesOf(page).some(({ failed }) => failed)) continue;
-        // Every write to such a page was cancelled, so it is zeros again.
-        pages.delete(index);
-        for (const texture of texturesOf(page)) resources.release(texture);
-      }
-    }
+    surface.residency?.dropRefused();
     surface.refused = surface.bases.some(({ failed }) => failed);
     if (surface.refused) destroySurface(surface);
   }

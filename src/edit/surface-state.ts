@@ -28,6 +28,8 @@ export interface Residency {
   reserve(tiles: TileSet, lasting: boolean): void;
   /** Gives up the pages that only an earlier preview needed. */
   prune(): void;
+  /** Gives up the pages whose memory the GPU refused. */
+  dropRefused(): void;
 }
 
 /** The data behind a surface. The functions of stages.ts act on it. */

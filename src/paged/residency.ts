@@ -4,9 +4,10 @@ import type { Size } from '../common/rect.ts';
 import { type Residency, SurfaceState } from '../edit/surface-state.ts';
 import { levelSize, subresourceOf, textureHandle } from '../memory/handles.ts';
 import { footprint } from '../plan/mips.ts';
-import { type Page, PageTable, texturesOf } from '../plan/page-table.ts';
+import { type Page, texturesOf } from '../plan/page-table.ts';
 import type { TileSet } from '../plan/tiles.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import { SparseTable } from './sparse-table.ts';
 
 export interface Paging extends Size {
   readonly format: FormatInfo;
@@ -29,9 +30,9 @@ function checkBudget(bytes: number, { label, budget }: Paging): void {
   throw new PatchError('limit', message);
 }
 
-function levelOf(paging: Paging, level: number): PageTable {
+function levelOf(paging: Paging, level: number): SparseTable {
   const { format, label, pageSize } = paging;
-  return new PageTable(levelSize(paging, level), pageSize, (rect): Page => {
+  return new SparseTable(levelSize(paging, level), pageSize, (rect): Page => {
     const name = `${label} level ${level} at ${rect.x}, ${rect.y}`;
     const subresource = subresourceOf(textureHandle(name, format.storage, rect));
     const output =
@@ -46,7 +47,7 @@ export function pagedSurface(runtime: Runtime, paging: Paging, full: boolean): S
   if (full) checkBudget(bytesOf(paging, format), paging);
   const levels = Array.from({ length: paging.levels }, (_, level) => levelOf(paging, level));
   const surface = new SurfaceState(runtime, format, label, levels);
-  const residency = new PageBudget(surface, paging);
+  const residency = new PageBudget(surface, levels, paging);
   surface.residency = residency;
   if (full) residency.reservePages(levels[0].indicesUnder(levels[0].rect), true);
   return surface;
@@ -54,6 +55,7 @@ export function pagedSurface(runtime: Runtime, paging: Paging, full: boolean): S
 
 class PageBudget implements Residency {
   readonly #surface: SurfaceState;
+  readonly #levels: readonly SparseTable[];
   readonly #paging: Paging;
   /** The first level's pages that an edit has written. Any other is there for a preview. */
   readonly #written = new Set<number>();
@@ -61,20 +63,21 @@ class PageBudget implements Residency {
   /** The pages that the preview lay on at the last submit. */
   #previewed = new Set<number>();
 
-  constructor(surface: SurfaceState, paging: Paging) {
+  constructor(surface: SurfaceState, levels: readonly SparseTable[], paging: Paging) {
+    this.#levels = levels;
     this.#surface = surface;
     this.#paging = paging;
   }
 
   reserve(tiles: TileSet, lasting: boolean): void {
-    this.reservePages(this.#surface.levels[0].indicesOf(tiles), lasting);
+    this.reservePages(this.#levels[0].indicesOf(tiles), lasting);
   }
 
   reservePages(indices: readonly number[], lasting: boolean): void {
-    const { levels, format } = this.#surface;
+    const { format } = this.#surface;
     const fresh = indices.filter((index) => !this.#written.has(index));
     let bytes = this.#writtenBytes;
-    for (const index of fresh) bytes += bytesOf(levels[0].rectOf(index), format);
+    for (const index of fresh) bytes += bytesOf(this.#levels[0].rectOf(index), format);
     checkBudget(bytes, this.#paging);
     if (!lasting) return;
     this.#writtenBytes = bytes;
@@ -90,19 +93,31 @@ class PageBudget implements Residency {
     }
   }
 
+  dropRefused(): void {
+    for (const table of this.#levels) {
+      for (const [index, page] of table.pages) {
+        // Every write to such a page was cancelled, so it is zeros again.
+        if (texturesOf(page).some(({ failed }) => failed)) this.#remove(table, index, page);
+      }
+    }
+  }
+
+  #remove(table: SparseTable, index: number, page: Page): void {
+    table.pages.delete(index);
+    for (const texture of texturesOf(page)) this.#surface.recorder.resources.release(texture);
+  }
+
   /** Drops a page of zeros, and the pages of the smaller levels that no other page contributes to. */
   #drop(level: number, index: number): void {
-    const { levels, recorder } = this.#surface;
-    const [table, next] = levels.slice(level);
+    const [table, next] = this.#levels.slice(level);
     const page = table.pages.get(index);
     if (!page) return;
-    table.pages.delete(index);
-    for (const texture of texturesOf(page)) recorder.resources.release(texture);
+    this.#remove(table, index, page);
     for (const child of next?.indicesUnder(footprint(page, table)) ?? []) {
       const { x, y, width, height } = next.rectOf(child);
       const odd = { x: table.width % 2, y: table.height % 2 };
       const parents = { x: 2 * x, y: 2 * y, width: 2 * width + odd.x, height: 2 * height + odd.y };
-      if (table.under(parents).length === 0) this.#drop(level + 1, child);
+      if (table.partsOf(parents).length === 0) this.#drop(level + 1, child);
     }
   }
 }

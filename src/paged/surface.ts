@@ -8,7 +8,7 @@ import { fields, integer, keys, noMoreOptions, refuse, within } from '../check/v
 import { MAX_PAGED_SIDE } from '../common/limits.ts';
 import { MIB } from '../common/numbers.ts';
 import type { Rect } from '../common/rect.ts';
-import type { Texels } from '../common/texels.ts';
+import { cropTexels, type Texels } from '../common/texels.ts';
 import { loadFirstTexels } from '../runtime/first-texels.ts';
 import { bytesOf, pagedSurface } from './residency.ts';
 
@@ -64,7 +64,9 @@ export class PagedSurface<Data extends Texels = Texels> extends EditableOf<Patch
       budget: within('budget', budget, 0, Infinity),
     };
     const state = pagedSurface(runtime, paging, Boolean(data ?? external ?? texture));
-    loadFirstTexels(runtime, state, checked);
+    loadFirstTexels(runtime, state, checked, (all, page) =>
+      cropTexels(all, width, format.channels, page),
+    );
 
     super(patcher, runtime, state, checked.components);
     this.pageSize = paging.pageSize;
@@ -89,8 +91,8 @@ export class PagedSurface<Data extends Texels = Texels> extends EditableOf<Patch
     const { rect, level = 0 } = fields('options', options, PAGES);
     const table = levels[integer('level', level, 0, levels.length - 1)];
     return table
-      .under(checkArea('rect', rect, table))
-      .map(({ x, y, width, height, subresource, output }) => ({
+      .partsOf(checkArea('rect', rect, table))
+      .map(({ page: { x, y, width, height, subresource, output } }) => ({
         rect: { x, y, width, height },
         texture: runtimeOf(this.patcher).allocations.get(output ?? subresource.texture),
       }));

@@ -98,26 +98,16 @@ function planLevel(
     const index = parent.indexAt(2 * x, 2 * y);
     let op = ops.get(index);
     if (!op) {
-      const { pageSize } = parent;
       const page = level.page(level.indexAt(x, y));
-      const { x: left, y: top } = parent.rectOf(index);
-      const parents = [0, 1, 2, 3].map((slot) =>
-        // Only an odd size reaches into the next page.
-        (slot & 1 && parent.width % 2 === 0) || (slot & 2 && parent.height % 2 === 0)
-          ? undefined
-          : parent.at(left + (slot & 1) * pageSize, top + (slot >> 1) * pageSize)?.subresource,
-      );
       op = {
         kind: 'mip',
         level: page.subresource,
         corner: page,
         bounds: stale.bounds.rect(),
         blocks: [],
-        parents,
-        parentCorner: [left, top],
         parentSize: parent,
-        pageSize,
         mode,
+        ...parent.mipParents(index),
       };
       ops.set(index, op);
       schedule.add(op);

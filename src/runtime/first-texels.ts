@@ -2,7 +2,8 @@
 
 import type { CheckedSurface } from '../check/surface.ts';
 import { FORMATS, type Format } from '../common/formats.ts';
-import { cropTexels, toTextureLayout } from '../common/texels.ts';
+import type { Rect } from '../common/rect.ts';
+import { type TexelData, toTextureLayout } from '../common/texels.ts';
 import { rectsEdit } from '../edit/edit.ts';
 import { destroySurface, importTexture, record } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
@@ -12,16 +13,20 @@ import { copyOf } from '../plan/paint.ts';
 import type { Runtime } from './runtime.ts';
 import { copyExternal, uploadTexture } from './upload.ts';
 
+/** Gives the part of an image's data that lies on one page. */
+type Crop = (data: TexelData, page: Rect) => TexelData;
+
 /** If the image cannot be copied, the surface is destroyed. */
 export function loadFirstTexels(
   runtime: Runtime,
   surface: SurfaceState,
   image: CheckedSurface,
+  crop: Crop = (data) => data,
 ): void {
   surface.mipFilter = image.mipFilter;
   try {
     if (image.texture) drawTexture(runtime, surface, image.texture);
-    else if (image.data || image.external) writePages(runtime, surface, image);
+    else if (image.data || image.external) writePages(runtime, surface, image, crop);
   } catch (error) {
     destroySurface(surface);
     throw error;
@@ -40,6 +45,7 @@ function writePages(
   runtime: Runtime,
   surface: SurfaceState,
   { data, external }: CheckedSurface,
+  crop: Crop,
 ): void {
   const {
     format,
@@ -51,12 +57,11 @@ function writePages(
     surface.bases.push(...texturesOf(page));
     if (external) copyExternal(runtime, external, page, handle);
     if (!data) continue;
-    const texels = table.only ? data : cropTexels(data, table.width, format.channels, page);
     writeTexels(
       runtime.device,
       runtime.allocations.get(handle),
       onPage(page, page),
-      texels,
+      crop(data, page),
       (band) => toTextureLayout(band, format),
     );
   }
