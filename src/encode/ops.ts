@@ -5,34 +5,20 @@ import { encodePatches, encodeSaveTiles } from './patches.ts';
 import { encodeStrips } from './strips.ts';
 import { encodeExport, encodeImport, encodeRead, encodeUpload } from './transfers.ts';
 
+type Encoder<Kind> = (commands: Commands, op: Op & { readonly kind: Kind }) => void;
+
+const ENCODERS: { readonly [Kind in Op['kind']]: Encoder<Kind> } = {
+  patches: encodePatches,
+  strips: encodeStrips,
+  'save-tiles': encodeSaveTiles,
+  mip: encodeMip,
+  'mip-chain': encodeMipChain,
+  export: encodeExport,
+  import: encodeImport,
+  upload: encodeUpload,
+  read: encodeRead,
+};
+
 export function encodeOp(commands: Commands, op: Op): void {
-  switch (op.kind) {
-    case 'patches':
-      encodePatches(commands, op);
-      break;
-    case 'strips':
-      encodeStrips(commands, op);
-      break;
-    case 'save-tiles':
-      encodeSaveTiles(commands, op);
-      break;
-    case 'mip':
-      encodeMip(commands, op);
-      break;
-    case 'mip-chain':
-      encodeMipChain(commands, op);
-      break;
-    case 'export':
-      encodeExport(commands, op);
-      break;
-    case 'import':
-      encodeImport(commands, op);
-      break;
-    case 'upload':
-      encodeUpload(commands, op);
-      break;
-    case 'read':
-      encodeRead(commands, op);
-      break;
-  }
+  (ENCODERS[op.kind] as Encoder<Op['kind']>)(commands, op);
 }
