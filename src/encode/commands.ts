@@ -26,11 +26,8 @@ export interface EncodeContext {
   readonly maxSide: number;
 }
 
-interface Dispatch {
-  readonly pipeline: Pipeline;
-  readonly bindGroup: GPUBindGroup;
-  readonly workgroups: readonly [x: number, y?: number, z?: number];
-}
+type Workgroups = readonly [x: number, y?: number, z?: number];
+type Dispatch = (pass: GPUComputePassEncoder) => void;
 type Transfer = (encoder: GPUCommandEncoder) => void;
 
 /** A compute pass, or what has to stand between two. */
@@ -83,7 +80,7 @@ export class Commands {
   dispatch<Kernel extends Piece>(
     variant: Variant<Kernel>,
     bindings: Bindings<Kernel>,
-    ...workgroups: Dispatch['workgroups']
+    ...workgroups: Workgroups
   ): void {
     this.#add(this.#pipelines.get(variant), bindings, workgroups);
   }
@@ -147,7 +144,7 @@ export class Commands {
           encodePass(
             encoder,
             step,
-            timestampsOf(timestamps, step === first[0], step === last.at(-1)),
+            timestamps && timestampsOf(timestamps, step === first[0], step === last.at(-1)),
           );
       }
     });
@@ -157,18 +154,14 @@ export class Commands {
     return this.#parts[this.#parts.length - 1];
   }
 
-  #add(pipeline: Pipeline, bindings: Bindings<Piece>, workgroups: Dispatch['workgroups']): void {
+  #add(pipeline: Pipeline, bindings: Bindings<Piece>, workgroups: Workgroups): void {
     const dispatch = this.#bind(pipeline, bindings, workgroups);
     const pass = this.#steps.at(-1);
     if (Array.isArray(pass)) pass.push(dispatch);
     else this.#steps.push([dispatch]);
   }
 
-  #bind(
-    pipeline: Pipeline,
-    bindings: Bindings<Piece>,
-    workgroups: Dispatch['workgroups'],
-  ): Dispatch {
+  #bind(pipeline: Pipeline, bindings: Bindings<Piece>, workgroups: Workgroups): Dispatch {
     const { device, allocations } = this.context;
     const resourceOf = (name: string): GPUBindingResource => {
       if (name !== 'srgb')
@@ -184,34 +177,35 @@ export class Commands {
         resource: resourceOf(name),
       })),
     });
-    return { pipeline, bindGroup, workgroups };
+    return (pass) => {
+      pass.setPipeline(pipeline.pipeline);
+      pass.setBindGroup(0, bindGroup);
+      pass.dispatchWorkgroups(...workgroups);
+    };
   }
 }
 
 function encodePass(
   encoder: GPUCommandEncoder,
   dispatches: readonly Dispatch[],
-  descriptor: GPUComputePassDescriptor,
+  timestampWrites: GPUComputePassTimestampWrites | undefined,
 ): void {
-  const pass = encoder.beginComputePass({ label: 'texpatch', ...descriptor });
-  for (const { pipeline, bindGroup, workgroups } of dispatches) {
-    pass.setPipeline(pipeline.pipeline);
-    pass.setBindGroup(0, bindGroup);
-    pass.dispatchWorkgroups(...workgroups);
-  }
+  const pass = encoder.beginComputePass({
+    label: 'texpatch',
+    ...(timestampWrites && { timestampWrites }),
+  });
+  for (const dispatch of dispatches) dispatch(pass);
   pass.end();
 }
 
+/** The first pass writes the beginning, and the last the end. */
 function timestampsOf(
-  writes: GPUComputePassTimestampWrites | undefined,
+  writes: GPUComputePassTimestampWrites,
   first: boolean,
   last: boolean,
-): GPUComputePassDescriptor {
-  if (!writes) return {};
+): GPUComputePassTimestampWrites | undefined {
   const { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex } = writes;
-  const indices = {
-    ...(first && beginningOfPassWriteIndex !== undefined && { beginningOfPassWriteIndex }),
-    ...(last && endOfPassWriteIndex !== undefined && { endOfPassWriteIndex }),
-  };
-  return Object.keys(indices).length ? { timestampWrites: { querySet, ...indices } } : {};
+  const begins = first && beginningOfPassWriteIndex !== undefined && { beginningOfPassWriteIndex };
+  const ends = last && endOfPassWriteIndex !== undefined && { endOfPassWriteIndex };
+  return begins || ends ? { querySet, ...begins, ...ends } : undefined;
 }
