@@ -2,6 +2,7 @@
 
 import { BLENDS } from '../common/blends.ts';
 import type { StorageFormat } from '../common/formats.ts';
+import type { Piece } from '../common/piece.ts';
 import * as wgsl from '../common/wgsl.generated.ts';
 import type { Variant } from '../gpu/pipelines.ts';
 import type { Shape, Tuning } from '../plan/tuning.ts';
@@ -13,10 +14,7 @@ import {
   usesBrushes,
 } from '../plan/variants.ts';
 
-function shaped<Kernel extends Variant['kernel']>(
-  variant: Variant<Kernel>,
-  shape: Shape,
-): Variant<Kernel> {
+function shaped<Kernel extends Piece>(variant: Variant<Kernel>, shape: Shape): Variant<Kernel> {
   const [GROUP_WIDTH, GROUP_HEIGHT, ROWS] = shape;
   return {
     ...variant,
@@ -63,28 +61,30 @@ export function patchKernel(
 export const saveKernel = (tuning: Tuning, format: StorageFormat): Variant<typeof wgsl.save> =>
   shaped({ kernel: wgsl.save, format }, tuning.saveShape);
 
-export function stripKernel(
+/** A kernel of sources.wgsl. The one for several sources can stand in for the one for one. */
+function withSources<Kernel extends Piece>(
+  variant: Variant<Kernel>,
+  several: boolean,
+): Variant<Kernel> {
+  const variantFor = (SEVERAL_SOURCES: boolean): Variant<Kernel> => ({
+    ...variant,
+    overrides: { ...variant.overrides, SEVERAL_SOURCES },
+  });
+  return { ...variantFor(several), fallback: variantFor(true) };
+}
+
+export const stripKernel = (
   tuning: Tuning,
   format: StorageFormat,
   severalSources: boolean,
-): Variant<typeof wgsl.strips> {
-  const variantFor = (SEVERAL_SOURCES: boolean): Variant<typeof wgsl.strips> =>
-    shaped({ kernel: wgsl.strips, format, overrides: { SEVERAL_SOURCES } }, tuning.stripShape);
-  return { ...variantFor(severalSources), fallback: variantFor(true) };
-}
+): Variant<typeof wgsl.strips> =>
+  withSources(shaped({ kernel: wgsl.strips, format }, tuning.stripShape), severalSources);
 
-export function mipKernel(
+export const mipKernel = (
   format: StorageFormat,
   severalSources: boolean,
-): Variant<typeof wgsl.mip> {
-  const variantFor = (SEVERAL_SOURCES: boolean): Variant<typeof wgsl.mip> => ({
-    kernel: wgsl.mip,
-    format,
-    wide: true,
-    overrides: { SEVERAL_SOURCES },
-  });
-  return { ...variantFor(severalSources), fallback: variantFor(true) };
-}
+): Variant<typeof wgsl.mip> =>
+  withSources({ kernel: wgsl.mip, format, wide: true }, severalSources);
 
 export const chainKernel = (format: StorageFormat): Variant<typeof wgsl.mipChain> => ({
   kernel: wgsl.mipChain,

@@ -59,7 +59,7 @@ export class Pipelines {
       this.prepare(variant).catch(() => {});
       return fallback;
     }
-    const { descriptor, ...rest } = describe(this.#device, variant);
+    const [descriptor, rest] = describe(this.#device, variant);
     const pipeline = { ...rest, pipeline: this.#device.createComputePipeline(descriptor) };
     this.#ready.set(label, pipeline);
     return pipeline;
@@ -69,7 +69,7 @@ export class Pipelines {
   async prepare(variant: Variant): Promise<void> {
     const label = labelOf(variant);
     if (!this.#ready.has(label) && !this.#compiling.has(label)) {
-      const { descriptor, ...rest } = describe(this.#device, variant);
+      const [descriptor, rest] = describe(this.#device, variant);
       const compiling = this.#device.createComputePipelineAsync(descriptor).then((pipeline) => {
         this.#ready.set(label, { ...rest, pipeline });
       });
@@ -104,7 +104,7 @@ function layoutOf(declaration: string, format: StorageFormat): Partial<GPUBindGr
 function describe(
   device: GPUDevice,
   variant: Variant,
-): Omit<Pipeline, 'pipeline'> & { descriptor: GPUComputePipelineDescriptor } {
+): [GPUComputePipelineDescriptor, Omit<Pipeline, 'pipeline'>] {
   const { format = 'rgba8unorm' } = variant;
   const label = labelOf(variant);
   const pieces = link(variant);
@@ -126,14 +126,11 @@ function describe(
     ...layoutOf(it, format),
   }));
   const layout = device.createBindGroupLayout({ label, entries });
-  return {
-    layout,
-    block: variant.block ?? variant.kernel.workgroup ?? [],
-    bindings: Object.keys(bindings),
-    descriptor: {
-      label,
-      layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
-      compute: { module: device.createShaderModule({ label, code }) },
-    },
+  const descriptor = {
+    label,
+    layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
+    compute: { module: device.createShaderModule({ label, code }) },
   };
+  const block = variant.block ?? variant.kernel.workgroup ?? [];
+  return [descriptor, { layout, block, bindings: Object.keys(bindings) }];
 }
