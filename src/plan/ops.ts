@@ -92,6 +92,8 @@ export interface ReadOp {
   readonly pieces: readonly { readonly from: Region; readonly offset: number }[];
   /** Whether the pieces leave gaps, which must read as zeros. */
   readonly clear: boolean;
+  /** Whether it is part of the caller's frame, and so gets no submit of its own. */
+  readonly joined?: boolean;
 }
 
 export type Op =

@@ -151,9 +151,7 @@ export class Reader implements Capture {
     surface.touch();
     const buffer = resources.borrowBuffer('readback', bytesPerRow * band.height);
     const clear = pieces.length < table.indicesUnder(band).length;
-    const op = { kind: 'read', buffer, bytesPerRow, pieces, clear } as const;
-    schedule.add(op);
-    if (this.#joined) this.#runtime.joined.add(op);
+    schedule.add({ kind: 'read', buffer, bytesPerRow, pieces, clear, joined: this.#joined });
     this.#buffers.set(band, buffer);
     this.#bases.add(buffer).add(log.recording);
   }

@@ -18,8 +18,6 @@ export class Runtime extends Recorder implements EncodeContext {
   readonly binner = new Binner();
   /** The pending allocations that the caller's encoders name. Such a buffer cannot be mapped. */
   readonly named = new Set<Handle>();
-  /** The reads that are part of the caller's frame, and so get no submit of their own. */
-  readonly joined = new WeakSet<Op>();
   readonly #frame: Frame;
   /** A refusal of memory that the caller has yet to hear of. */
   #refusal: { readonly error: PatchError; readonly cancelled: boolean } | undefined;
@@ -123,7 +121,7 @@ export class Runtime extends Recorder implements EncodeContext {
       const alone =
         split &&
         op.kind === 'read' &&
-        !this.joined.has(op) &&
+        !op.joined &&
         (op.buffer.pending || !allocations.exists(op.buffer));
       if (alone) commands.endPart();
       encodeOp(commands, op);
