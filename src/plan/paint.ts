@@ -20,7 +20,7 @@ import {
 import type { Region } from '../memory/handles.ts';
 import { itemAt, valueAt } from './columns.ts';
 import { type Mapping, mapPatch, writeAffine } from './mapping.ts';
-import { ALL_CHANNELS, copyStyle, type Style } from './style.ts';
+import { ALL_CHANNELS, type Style } from './style.ts';
 import type { Words } from './words.ts';
 
 /** An antialiased patch with a side of fewer surface texels than this is sampled sixteen times a texel. */
@@ -148,22 +148,24 @@ export function halvingPaint(
   format: FormatInfo,
   linearLight: boolean,
 ): Paint {
-  const [scaleX, scaleY] = [to.width / source.width, to.height / source.height];
   const all = whole(source);
   const mapping = mapPatch(0, 0, all, all, {
-    scaleX,
-    scaleY,
+    scaleX: to.width / source.width,
+    scaleY: to.height / source.height,
     rotation: 0,
     halvings: [0, 0],
     antialias: false,
   });
-  return paintOf(
-    { part: () => source },
-    { ...copyStyle(all), linearFilter: true, linearLight },
-    format,
+  const [sampling, reach] = samplingOf(mapping as Mapping, true, format);
+  const brush = {
+    colour: new Array(4).fill(fullValue(format)),
+    opacity: format.float ? 1 : ONE,
+    flags: sampling | (linearLight ? LINEAR_LIGHT : 0) | (format.channels < 4 ? NO_ALPHA : 0),
     mapping,
-    0,
-  );
+    turn: undefined,
+    reach,
+  };
+  return { ...copyOf(source), brush };
 }
 
 const floatBits = new Uint32Array(1);
