@@ -66,6 +66,11 @@ function reflect(path: string): void {
       const at = Object.fromEntries(it.members.map((member) => [member.name, member.offset / 4]));
       return `export const ${it.name}Layout = ${JSON.stringify({ words: it.size / 4, at })} as const;`;
     }),
+    ...structs.flatMap(({ name, size, members }) =>
+      [{ name: 'words', offset: size }, ...members].map(
+        (it) => `export const ${`${name}_${it.name}`.toUpperCase()} = ${it.offset / 4};`,
+      ),
+    ),
     ...[...source.matchAll(CONSTANT)].map(
       ([, key, value]) => `export const ${key}: number = ${value};`,
     ),

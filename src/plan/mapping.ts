@@ -2,7 +2,7 @@
 
 import { MAX_SCALE } from '../common/limits.ts';
 import { between, type Rect, type Size } from '../common/rect.ts';
-import { BrushLayout } from '../common/wgsl.generated.ts';
+import { BRUSH_ACROSS, BRUSH_DOWN, BRUSH_ORIGIN } from '../common/wgsl.generated.ts';
 
 /** The coordinate of texel (X, Y) is origin + across·(X − anchorX) + down·(Y − anchorY). */
 interface Axis {
@@ -146,15 +146,14 @@ export function writeAffine(
   words: Uint32Array,
   base: number,
 ): void {
-  const { at } = BrushLayout;
   [u, v].forEach(({ origin, across, down }, axis) => {
     store(
       words,
-      base + at.origin + axis,
+      base + BRUSH_ORIGIN + axis,
       Math.floor(origin) + Math.floor(across) * dx + Math.floor(down) * dy,
       fraction(origin) + fraction(across) * dx + fraction(down) * dy + BIAS,
     );
-    store(words, base + at.across + axis, 0, across);
-    store(words, base + at.down + axis, 0, down);
+    store(words, base + BRUSH_ACROSS + axis, 0, across);
+    store(words, base + BRUSH_DOWN + axis, 0, down);
   });
 }

@@ -6,7 +6,14 @@ import { pair } from '../common/numbers.ts';
 import { type Rect, type Size, whole } from '../common/rect.ts';
 import {
   ANTIALIAS,
-  BrushLayout,
+  BRUSH_COLOUR,
+  BRUSH_EXTENT,
+  BRUSH_FLAGS,
+  BRUSH_OPACITY,
+  BRUSH_REACH,
+  BRUSH_SOURCE_AT,
+  BRUSH_TURN,
+  BRUSH_WORDS,
   LINEAR_FILTER,
   LINEAR_LIGHT,
   MAPPED,
@@ -186,27 +193,26 @@ export function appendBrush(
   skipX: number,
   skipY: number,
 ): number {
-  const { at: field, words: stride } = BrushLayout;
   const { mapping } = brush;
-  const at = brushes.grow(mapping?.outline ? 2 * stride : stride);
+  const at = brushes.grow(mapping?.outline ? 2 * BRUSH_WORDS : BRUSH_WORDS);
   const words = brushes.data;
-  writeFloats(words, at + field.colour, brush.colour);
-  writeFloats(words, at + field.turn, brush.turn);
-  writeFloats(words, at + field.reach, brush.reach);
-  writeFloats(words, at + field.opacity, [brush.opacity]);
-  words[at + field.flags] = brush.flags;
+  writeFloats(words, at + BRUSH_COLOUR, brush.colour);
+  writeFloats(words, at + BRUSH_TURN, brush.turn);
+  writeFloats(words, at + BRUSH_REACH, brush.reach);
+  writeFloats(words, at + BRUSH_OPACITY, [brush.opacity]);
+  words[at + BRUSH_FLAGS] = brush.flags;
   if (source && mapping) {
     const { anchorX, anchorY, outline } = mapping;
     writeAffine(mapping, skipX - anchorX, skipY - anchorY, words, at);
-    words[at + field.source_at] = pair(source.x, source.y);
-    words[at + field.extent] = pair(source.width, source.height);
+    words[at + BRUSH_SOURCE_AT] = pair(source.x, source.y);
+    words[at + BRUSH_EXTENT] = pair(source.width, source.height);
     if (outline) {
-      writeAffine(outline, skipX - anchorX, skipY - anchorY, words, at + stride);
-      words[at + stride + field.source_at] = Math.round(outline.width * 1024);
-      words[at + stride + field.extent] = Math.round(outline.height * 1024);
+      writeAffine(outline, skipX - anchorX, skipY - anchorY, words, at + BRUSH_WORDS);
+      words[at + BRUSH_WORDS + BRUSH_SOURCE_AT] = Math.round(outline.width * 1024);
+      words[at + BRUSH_WORDS + BRUSH_EXTENT] = Math.round(outline.height * 1024);
     }
   } else if (source) {
-    words[at + field.source_at] = pair(source.x + skipX, source.y + skipY);
+    words[at + BRUSH_SOURCE_AT] = pair(source.x + skipX, source.y + skipY);
   }
-  return at / stride;
+  return at / BRUSH_WORDS;
 }
