@@ -40,24 +40,42 @@ const withoutSpaces = (source: string): string =>
 const found = (text: string, pattern: RegExp): string[] =>
   [...text.matchAll(pattern)].map((match) => match.slice(1).join(''));
 
-/** Gives each name the first of `choices` that no other in its groups has. The commonest in `text` go first. */
+/** For each name, the two tokens before and the two after each of its uses. */
+function contextsIn(text: string): Map<string, string[]> {
+  const tokens = text.match(/\.?\w+|\S/g) ?? [];
+  const contexts = new Map<string, string[]>();
+  tokens.forEach((token, i) => {
+    const own = contexts.get(token) ?? [];
+    own.push(`${tokens.slice(i - 2, i)} _`, `_ ${tokens.slice(i + 1, i + 3)}`);
+    contexts.set(token, own);
+  });
+  return contexts;
+}
+
+/**
+ * Gives each name one of `choices` that no other in its groups has. The commonest names choose first, and
+ * each takes the choice that has stood in the most of its contexts already.
+ */
 function shortNames(
   groups: readonly string[][],
   choices: readonly string[],
-  text: string,
+  contextsOf: (name: string) => readonly string[],
 ): Map<string, string> {
-  const uses = new Map(groups.flat().map((name) => [name, 0]));
-  for (const [word] of text.matchAll(/\w+/g)) {
-    const count = uses.get(word);
-    if (count !== undefined) uses.set(word, count + 1);
-  }
+  const names = [...new Set(groups.flat())];
+  const seen = new Map<string, Set<string>>();
   const short = new Map<string, string>();
-  for (const [name] of [...uses].sort(([, a], [, b]) => b - a)) {
+  for (const name of names.sort((a, b) => contextsOf(b).length - contextsOf(a).length)) {
     const rivals = groups.filter((group) => group.includes(name)).flat();
     const taken = new Set(rivals.map((rival) => short.get(rival)));
-    const free = choices.find((choice) => !taken.has(choice));
-    if (!free) throw new RangeError(`No short name is left for ${name}.`);
-    short.set(name, free);
+    const contexts = [...new Set(contextsOf(name))];
+    const score = (choice: string): number =>
+      contexts.filter((it) => seen.get(choice)?.has(it)).length;
+    const [best] = choices
+      .filter((choice) => !taken.has(choice))
+      .sort((a, b) => score(b) - score(a));
+    if (!best) throw new RangeError(`No short name is left for ${name}.`);
+    short.set(name, best);
+    seen.set(best, new Set([...(seen.get(best) ?? []), ...contexts]));
   }
   return short;
 }
@@ -91,9 +109,11 @@ export function minifierFor(sources: readonly string[]): (source: string) => str
   const text = files.join('\n');
   const namesIn = (block: RegExp, name: RegExp): string[][] =>
     [...text.matchAll(block)].map(([it]) => found(it, name));
-  const globals = new Map([...shortNames(programsOf(files), GLOBAL_NAMES, text), ...numbers]);
-  const locals = shortNames(namesIn(FUNCTION, LOCAL), LETTERS, text);
-  const fields = shortNames(namesIn(STRUCT, FIELD), LETTERS, text);
+  const contexts = contextsIn(text);
+  const around = (name: string): string[] => contexts.get(name) ?? [];
+  const globals = new Map([...shortNames(programsOf(files), GLOBAL_NAMES, around), ...numbers]);
+  const locals = shortNames(namesIn(FUNCTION, LOCAL), LETTERS, around);
+  const fields = shortNames(namesIn(STRUCT, FIELD), LETTERS, (name) => around(`.${name}`));
 
   return (source) => {
     const plain = strip(source);
