@@ -10,7 +10,7 @@ import type { Texels } from '../common/texels.ts';
 import { importTexture, invalidate } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import { kernelsFor } from '../encode/prepare.ts';
-import { Pipelines } from '../gpu/pipelines.ts';
+import { preparePipeline } from '../gpu/pipelines.ts';
 import { textureHandle } from '../memory/handles.ts';
 import { loadFirstTexels } from '../runtime/first-texels.ts';
 import { Runtime } from '../runtime/runtime.ts';
@@ -124,8 +124,9 @@ export class Patcher {
     noMoreOptions('prepare', surplus);
     const { lifetime, tuning } = runtimeOf(this);
     const variants = checkUses(uses).flatMap((use) => kernelsFor(tuning, use));
-    const pipelines = Pipelines.of(this.device);
-    await lifetime.wait(Promise.all(variants.map((variant) => pipelines.prepare(variant))));
+    await lifetime.wait(
+      Promise.all(variants.map((variant) => preparePipeline(this.device, variant))),
+    );
   }
 
   /** Runs all that is recorded. */

@@ -3,7 +3,7 @@ import type { Size } from '../common/rect.ts';
 import { idle } from '../common/wgsl.generated.ts';
 import type { AllocationTracker } from '../gpu/allocations.ts';
 import type { Frame } from '../gpu/frame.ts';
-import { type Pipeline, Pipelines, type Variant } from '../gpu/pipelines.ts';
+import { type Pipeline, pipelineOf, type Variant } from '../gpu/pipelines.ts';
 import { srgbTable } from '../gpu/srgb.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Binner } from '../plan/bin.ts';
@@ -40,7 +40,6 @@ export type Part = (encoder: GPUCommandEncoder) => void;
 export class Commands {
   readonly frame: Frame;
   readonly context: EncodeContext;
-  readonly #pipelines: Pipelines;
   readonly #parts: Step[][] = [[]];
   readonly #partCost: number;
   #cost = 0;
@@ -49,7 +48,6 @@ export class Commands {
   /** A part ends once its work costs as much as `partCost` plain entries. */
   constructor(context: EncodeContext, frame: Frame, partCost = Infinity) {
     this.context = context;
-    this.#pipelines = Pipelines.of(context.device);
     this.#partCost = partCost;
     this.frame = frame;
   }
@@ -82,7 +80,7 @@ export class Commands {
     bindings: Bindings<Kernel>,
     ...workgroups: Workgroups
   ): void {
-    this.#add(this.#pipelines.get(variant), bindings, workgroups);
+    this.#add(pipelineOf(this.context.device, variant), bindings, workgroups);
   }
 
   /** Dispatches a kernel of columns over `count` areas of this size. */
@@ -93,7 +91,7 @@ export class Commands {
     count = 1,
   ): void {
     // The block is that of the pipeline which runs. It may be the variant's fallback.
-    const pipeline = this.#pipelines.get(variant);
+    const pipeline = pipelineOf(this.context.device, variant);
     const [width, height = 1] = pipeline.block;
     this.#add(pipeline, bindings, [
       Math.ceil(size.width / width),
@@ -133,7 +131,9 @@ export class Commands {
     const [first, last] = [parts[0], parts[parts.length - 1]];
     this.frame.flush();
     // Only a pass can write a timestamp, so one must open the work and one must close it.
-    const idlePass = (): Step => [this.#bind(this.#pipelines.get({ kernel: idle }), {}, [1])];
+    const idlePass = (): Step => [
+      this.#bind(pipelineOf(this.context.device, { kernel: idle }), {}, [1]),
+    ];
     if (timestamps && !Array.isArray(first[0])) first.unshift(idlePass());
     if (timestamps && !Array.isArray(last.at(-1))) last.push(idlePass());
 

@@ -31,52 +31,42 @@ export interface Pipeline {
 const labelOf = ({ kernel, format, piece, overrides = {} }: Variant): string =>
   `texpatch ${kernel.name} ${format ?? ''} ${piece?.name ?? ''} ${Object.values(overrides)}`;
 
-/** A device's compiled variants, which all its patchers share. */
-export class Pipelines {
-  static readonly #byDevice = new WeakMap<GPUDevice, Pipelines>();
-  readonly #device: GPUDevice;
-  readonly #ready = new Map<string, Pipeline>();
-  readonly #compiling = new Map<string, Promise<void>>();
+/** A device's variants by label, which all its patchers share: each compiled, or still compiling. */
+type Cache = Map<string, Pipeline | Promise<unknown>>;
 
-  private constructor(device: GPUDevice) {
-    this.#device = device;
-  }
+const caches = new WeakMap<GPUDevice, Cache>();
 
-  static of(device: GPUDevice): Pipelines {
-    const pipelines = Pipelines.#byDevice.get(device) ?? new Pipelines(device);
-    Pipelines.#byDevice.set(device, pipelines);
-    return pipelines;
-  }
+const cacheOf = (device: GPUDevice): Cache =>
+  caches.get(device) ?? (caches.set(device, new Map()).get(device) as Cache);
 
-  /** A variant's pipeline, or its fallback's if only that is ready. With neither, it compiles now. */
-  get(variant: Variant): Pipeline {
-    const label = labelOf(variant);
-    const ready = this.#ready.get(label);
-    if (ready) return ready;
-    const fallback = variant.fallback && this.#ready.get(labelOf(variant.fallback));
-    if (fallback) {
-      // If this fails, the fallback goes on serving.
-      this.prepare(variant).catch(() => {});
-      return fallback;
-    }
-    const [descriptor, rest] = describe(this.#device, variant);
-    const pipeline = { ...rest, pipeline: this.#device.createComputePipeline(descriptor) };
-    this.#ready.set(label, pipeline);
-    return pipeline;
-  }
+function ready(device: GPUDevice, variant: Variant): Pipeline | undefined {
+  const entry = cacheOf(device).get(labelOf(variant));
+  return entry instanceof Promise ? undefined : entry;
+}
 
-  /** Compiles a variant without blocking the device's other work. */
-  async prepare(variant: Variant): Promise<void> {
-    const label = labelOf(variant);
-    if (!this.#ready.has(label) && !this.#compiling.has(label)) {
-      const [descriptor, rest] = describe(this.#device, variant);
-      const compiling = this.#device.createComputePipelineAsync(descriptor).then((pipeline) => {
-        this.#ready.set(label, { ...rest, pipeline });
-      });
-      this.#compiling.set(label, compiling);
-    }
-    await this.#compiling.get(label);
+/** A variant's pipeline, or its fallback's if only that is ready. With neither, it compiles now. */
+export function pipelineOf(device: GPUDevice, variant: Variant): Pipeline {
+  const own = ready(device, variant);
+  if (own) return own;
+  const fallback = variant.fallback && ready(device, variant.fallback);
+  if (fallback) {
+    // If this fails, the fallback goes on serving.
+    preparePipeline(device, variant).catch(() => {});
+    return fallback;
   }
+  const [descriptor, keep] = describe(device, variant);
+  return keep(device.createComputePipeline(descriptor));
+}
+
+/** Compiles a variant without blocking the device's other work. */
+export async function preparePipeline(device: GPUDevice, variant: Variant): Promise<void> {
+  const cache = cacheOf(device);
+  const label = labelOf(variant);
+  if (!cache.has(label)) {
+    const [descriptor, keep] = describe(device, variant);
+    cache.set(label, device.createComputePipelineAsync(descriptor).then(keep));
+  }
+  await cache.get(label);
 }
 
 function link({ kernel, format, wide, piece }: Variant): Piece[] {
@@ -101,10 +91,11 @@ function layoutOf(declaration: string, format: StorageFormat): Partial<GPUBindGr
   return { buffer: { type: declaration.includes('read_write') ? 'storage' : 'read-only-storage' } };
 }
 
+/** What to compile, and a function that takes the result into the cache. */
 function describe(
   device: GPUDevice,
   variant: Variant,
-): [GPUComputePipelineDescriptor, Omit<Pipeline, 'pipeline'>] {
+): [GPUComputePipelineDescriptor, (compiled: GPUComputePipeline) => Pipeline] {
   const { format = 'rgba8unorm' } = variant;
   const label = labelOf(variant);
   const pieces = link(variant);
@@ -132,5 +123,10 @@ function describe(
     compute: { module: device.createShaderModule({ label, code }) },
   };
   const block = variant.block ?? variant.kernel.workgroup ?? [];
-  return [descriptor, { layout, block, bindings: Object.keys(bindings) }];
+  const keep = (pipeline: GPUComputePipeline): Pipeline => {
+    const kept = { pipeline, layout, block, bindings: Object.keys(bindings) };
+    cacheOf(device).set(label, kept);
+    return kept;
+  };
+  return [descriptor, keep];
 }
