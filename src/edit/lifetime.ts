@@ -1,11 +1,15 @@
 import { PatchError, type PatchErrorCode } from '../common/errors.ts';
 
-const lostMessage = (cause: string): string =>
-  `The GPU device was lost (${cause}). Request a new device and make a new Patcher.`;
+type End = readonly [code: PatchErrorCode, message: string];
+
+export const deviceLost = (cause: string): End => [
+  'device-lost',
+  `The GPU device was lost (${cause}). Request a new device and make a new Patcher.`,
+];
 
 /** Whether a patcher is still usable. Its end rejects all that waits for the GPU. */
 export class Lifetime {
-  #end: readonly [PatchErrorCode, string] | undefined;
+  #end: End | undefined;
   readonly #waiting = new Set<(error: PatchError) => void>();
 
   get ended(): boolean {
@@ -16,23 +20,17 @@ export class Lifetime {
     if (this.#end) throw new PatchError(...this.#end);
   }
 
-  end(code: PatchErrorCode, message: string): void {
-    this.#end ??= [code, message];
+  end(...end: End): void {
+    this.#end ??= end;
     for (const reject of this.#waiting) reject(new PatchError(...this.#end));
     this.#waiting.clear();
-  }
-
-  deviceLost(cause: string): void {
-    this.end('device-lost', lostMessage(cause));
   }
 
   /** Waits for the device. A mapping can fail before the device's loss is reported. */
   async wait(work: Promise<unknown>): Promise<void> {
     await new Promise((resolve, reject) => {
       const fail = (cause: Error): void =>
-        reject(
-          new PatchError(...(this.#end ?? ['device-lost', lostMessage(cause.message)]), { cause }),
-        );
+        reject(new PatchError(...(this.#end ?? deviceLost(cause.message)), { cause }));
       this.#waiting.add(reject);
       work.then(resolve, fail).finally(() => this.#waiting.delete(reject));
       this.check();

@@ -22,12 +22,12 @@ type OnAnswer = (handle: Handle, refused: boolean) => Promise<void> | undefined;
 export class AllocationTracker {
   /** The pending allocations that were looked up since the caller last cleared this. */
   readonly used = new Set<Handle>();
+  /** Those that this made, and has yet to destroy. */
+  readonly live = new Set<Handle>();
   readonly #onAnswer: OnAnswer;
   readonly #device: GPUDevice;
   readonly #objects = new WeakMap<Handle, GPUTexture | GPUBuffer>();
   readonly #views = new WeakMap<TextureHandle, GPUTextureView[]>();
-  /** Those that this made, and has yet to destroy. */
-  readonly #live = new Set<Handle>();
   readonly #answers = new Set<Promise<void>>();
 
   constructor(device: GPUDevice, onAnswer: OnAnswer) {
@@ -77,16 +77,8 @@ export class AllocationTracker {
     return views[level];
   }
 
-  exists(handle: Handle): boolean {
-    return this.#live.has(handle);
-  }
-
   destroy(handle: Handle): void {
-    if (this.#live.delete(handle)) this.#objects.get(handle)?.destroy();
-  }
-
-  destroyAll(): void {
-    for (const handle of this.#live) this.destroy(handle);
+    if (this.live.delete(handle)) this.#objects.get(handle)?.destroy();
   }
 
   #allocate(handle: Handle): GPUTexture | GPUBuffer {
@@ -109,7 +101,7 @@ export class AllocationTracker {
     handle.pending = true;
     this.#answers.add(answer);
     this.#objects.set(handle, object);
-    this.#live.add(handle);
+    this.live.add(handle);
     return object;
   }
 }

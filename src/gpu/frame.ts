@@ -20,6 +20,12 @@ const STAGED_WORDS = 16 * 1024;
  */
 export const UPLOAD_ALIGNMENT = 256;
 
+interface FrameContext {
+  readonly device: GPUDevice;
+  readonly resources: Resources;
+  readonly allocations: AllocationTracker;
+}
+
 /**
  * The upload and scratch space of all that is encoded for one submit. Every `writeBuffer` lands before
  * the submit, so each upload has a range of its own. Scratch is written by the GPU, in order, so the
@@ -37,8 +43,8 @@ export class Frame {
   #written = 0;
   #end = 0;
 
-  constructor(queue: GPUQueue, resources: Resources, allocations: AllocationTracker) {
-    this.#queue = queue;
+  constructor({ device, resources, allocations }: FrameContext) {
+    this.#queue = device.queue;
     this.#resources = resources;
     this.#allocations = allocations;
   }

@@ -1,4 +1,5 @@
 import { outOfMemory, PatchError } from '../common/errors.ts';
+import { deviceLost } from '../edit/lifetime.ts';
 import { Recorder } from '../edit/recorder.ts';
 import { destroySurface, dropRefused, finish } from '../edit/stages.ts';
 import { Commands, type EncodeContext, type Part } from '../encode/commands.ts';
@@ -28,8 +29,8 @@ export class Runtime extends Recorder implements EncodeContext {
     this.allocations = new AllocationTracker(device, (handle, refused) =>
       this.#hear(handle, refused),
     );
-    this.#frame = new Frame(device.queue, this.resources, this.allocations);
-    device.lost.then(({ reason, message }) => this.lifetime.deviceLost(message || reason));
+    this.#frame = new Frame(this);
+    device.lost.then(({ reason, message }) => this.lifetime.end(...deviceLost(message || reason)));
     // Compatibility mode cannot bind two levels of one texture.
     if (!isCore(device)) this.tuning.chainBlocks = 0;
   }
@@ -54,7 +55,7 @@ export class Runtime extends Recorder implements EncodeContext {
 
   /** Runs ops now, apart from the recorded work. Returns the pending allocations that they may fall with. */
   runAlone(ops: readonly Op[]): Handle[] {
-    const frame = new Frame(this.device.queue, this.resources, this.allocations);
+    const frame = new Frame(this);
     const commands = new Commands(this, frame);
     this.allocations.used.clear();
     for (const op of ops) encodeOp(commands, op);
@@ -98,7 +99,7 @@ export class Runtime extends Recorder implements EncodeContext {
     this.lifetime.end('destroyed', 'The patcher was destroyed. Make a new Patcher.');
     this.resources.afterEncoded(() => {
       this.submit();
-      this.allocations.destroyAll();
+      for (const handle of this.allocations.live) this.allocations.destroy(handle);
     });
   }
 
@@ -122,14 +123,15 @@ export class Runtime extends Recorder implements EncodeContext {
         split &&
         op.kind === 'read' &&
         !op.joined &&
-        (op.buffer.pending || !allocations.exists(op.buffer));
+        (op.buffer.pending || !allocations.live.has(op.buffer));
       if (alone) commands.endPart();
       encodeOp(commands, op);
-      if (alone) commands.endPart();
-      if (alone) allocations.used.delete(op.buffer);
+      if (!alone) continue;
+      commands.endPart();
+      allocations.used.delete(op.buffer);
     }
     const parts = commands.finish(timestamps);
-    const pending = this.log.encoded(allocations.used, (handle) => allocations.exists(handle));
+    const pending = this.log.encoded(allocations.used, (handle) => allocations.live.has(handle));
     for (const handle of pending) this.named.add(handle);
     this.resources.encoded();
     this.clearOps();
