@@ -11,37 +11,31 @@ export interface BlendMode {
   readonly threshold: number | undefined;
 }
 
-const exact = (id: number, readsTarget: boolean, threshold?: number): BlendMode => ({
+const mode = (id: number, readsTarget = true, threshold?: number): BlendMode => ({
   id,
-  exact: true,
+  exact: id <= ID.OVER,
   readsTarget,
   threshold,
 });
-const wide = (id: number): BlendMode => ({
-  id,
-  exact: false,
-  readsTarget: true,
-  threshold: undefined,
-});
 
 export const BLENDS = {
-  replace: exact(ID.REPLACE, false),
-  threshold: exact(ID.THRESHOLD, true, 255),
-  cutout: exact(ID.CUTOUT, false, 128),
-  over: exact(ID.OVER, true),
-  erase: wide(ID.ERASE),
-  add: wide(ID.ADD),
-  multiply: wide(ID.MULTIPLY),
-  screen: wide(ID.SCREEN),
-  overlay: wide(ID.OVERLAY),
-  darken: wide(ID.DARKEN),
-  lighten: wide(ID.LIGHTEN),
-  'color-dodge': wide(ID.COLOR_DODGE),
-  'color-burn': wide(ID.COLOR_BURN),
-  'hard-light': wide(ID.HARD_LIGHT),
-  'soft-light': wide(ID.SOFT_LIGHT),
-  difference: wide(ID.DIFFERENCE),
-  exclusion: wide(ID.EXCLUSION),
+  replace: mode(ID.REPLACE, false),
+  threshold: mode(ID.THRESHOLD, true, 255),
+  cutout: mode(ID.CUTOUT, false, 128),
+  over: mode(ID.OVER),
+  erase: mode(ID.ERASE),
+  add: mode(ID.ADD),
+  multiply: mode(ID.MULTIPLY),
+  screen: mode(ID.SCREEN),
+  overlay: mode(ID.OVERLAY),
+  darken: mode(ID.DARKEN),
+  lighten: mode(ID.LIGHTEN),
+  'color-dodge': mode(ID.COLOR_DODGE),
+  'color-burn': mode(ID.COLOR_BURN),
+  'hard-light': mode(ID.HARD_LIGHT),
+  'soft-light': mode(ID.SOFT_LIGHT),
+  difference: mode(ID.DIFFERENCE),
+  exclusion: mode(ID.EXCLUSION),
 } as const;
 
 export type Blend = keyof typeof BLENDS;
