@@ -60,9 +60,7 @@ function drawPatches(
 /** Clips a patch to each page under it, which is made if need be. */
 export function drawPatch(schedule: Schedule, table: PageTable, box: Rect, paint: Paint): void {
   if (table.only) drawOnPage(schedule, table.only, box, paint);
-  else
-    for (const index of table.indicesUnder(box))
-      drawOnPage(schedule, table.page(index), box, paint);
+  else for (const page of table.under(box, true)) drawOnPage(schedule, page, box, paint);
 }
 
 function drawOnPage(schedule: Schedule, page: Page, box: Rect, paint: Paint): void {
@@ -81,10 +79,10 @@ function drawStrips(schedule: Schedule, edit: StripsEdit, sources: readonly Sour
   const [table] = target.levels;
   const { batchPatches, depth } = schedule.tuning;
   const regions = sources.map(({ region }) => region);
-  for (const index of table.indicesOf(target.written)) {
+  for (const page of table.holding(target.written)) {
     for (let first = 0; first < columns.count; first += batchPatches) {
       const range = [first, Math.min(first + batchPatches, columns.count)] as const;
-      const op = planStrips(columns, regions, table.page(index), target.height, range, depth);
+      const op = planStrips(columns, regions, page, target.height, range, depth);
       if (op.passes.length > 0) schedule.add(op);
     }
   }

@@ -1,3 +1,4 @@
+import { pair } from '../common/numbers.ts';
 import { intersect, type Rect } from '../common/rect.ts';
 import { partOf, type Region } from '../memory/handles.ts';
 import type { Basis } from '../memory/rollback.ts';
@@ -11,7 +12,7 @@ export class RegionSnapshot {
   readonly rect: Rect;
   /** The submission that makes the copy. */
   readonly basis: Basis;
-  /** By page index: the part of `rect` on that page, and its copy. */
+  /** The parts of `rect` that had a page, each with its copy, by the pair of its corner. */
   readonly #pieces = new Map<number, { box: Rect; copy: Region }>();
 
   /** `rect` lies on the surface. */
@@ -26,28 +27,29 @@ export class RegionSnapshot {
     for (const { rect: box, region } of table.partsOf(rect)) {
       const copy = atlas.allocate(region.subresource.format, region);
       schedule.copy(region, copy);
-      this.#pieces.set(table.indexAt(box.x, box.y), { box, copy });
+      this.#pieces.set(pair(box.x, box.y), { box, copy });
     }
   }
 
   /** Copies the part that lies in `area` again. */
   retake(schedule: Schedule, area: Rect): void {
     const [table] = this.surface.levels;
-    for (const { rect, region } of table.partsOf(intersect(area, this.rect))) {
-      const piece = this.#pieces.get(table.indexAt(rect.x, rect.y));
-      if (piece) schedule.copy(region, partOf(piece.copy, piece.box, rect));
+    for (const { box, copy } of this.#pieces.values()) {
+      for (const { rect, region } of table.partsOf(intersect(area, box))) {
+        schedule.copy(region, partOf(copy, box, rect));
+      }
     }
   }
 
-  /** The patches that put it back. */
+  /** The patches that put it back. A page that came later returns to zeros. */
   patches(): Patch[] {
-    const [table] = this.surface.levels;
-    return table.indicesUnder(this.rect).flatMap((index) => {
-      const piece = this.#pieces.get(index);
-      if (piece) return { box: piece.box, paint: copyOf(piece.copy) };
-      const page = table.pages.get(index);
-      return page ? { box: intersect(this.rect, page), paint: ZEROS } : [];
-    });
+    const later = this.surface.levels[0]
+      .partsOf(this.rect)
+      .filter(({ rect }) => !this.#pieces.has(pair(rect.x, rect.y)));
+    return [
+      ...[...this.#pieces.values()].map(({ box, copy }) => ({ box, paint: copyOf(copy) })),
+      ...later.map(({ rect }) => ({ box: rect, paint: ZEROS })),
+    ];
   }
 
   release(): void {

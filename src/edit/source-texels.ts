@@ -65,10 +65,10 @@ export class SourceTexels implements SourceParts {
     const { atlas, schedule, log } = recorder;
     const [table] = surface.levels;
     const region = atlas.allocate(format.storage, rect);
-    const parts = table.partsOf(rect);
     surface.touch();
-    if (parts.length < table.indicesUnder(rect).length) schedule.draw(region, ZEROS);
-    for (const part of parts) schedule.copy(part.region, partOf(region, rect, part.rect));
+    if (table.hasGaps(rect)) schedule.draw(region, ZEROS);
+    for (const part of table.partsOf(rect))
+      schedule.copy(part.region, partOf(region, rect, part.rect));
     const texels = new SourceTexels(recorder, format, region, rect);
     texels.bases.push(log.recording);
     return texels;

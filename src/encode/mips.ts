@@ -14,7 +14,7 @@ const CELL = 512;
 
 export function encodeMip(commands: Commands, op: MipOp): void {
   const [parent] = op.parents;
-  if (isCore(commands.context.device) || parent?.texture !== op.level.texture) {
+  if (isCore(commands.context.device) || parent?.texture !== op.page.subresource.texture) {
     dispatchMip(commands, op);
     return;
   }
@@ -46,15 +46,16 @@ export function encodeMip(commands: Commands, op: MipOp): void {
 }
 
 function dispatchMip(commands: Commands, op: MipOp): void {
-  const { level, bounds, parents, blocks } = op;
+  const { page, bounds, parents, blocks } = op;
+  const level = page.subresource;
   const pages = parents.reduce((bits, page, unit) => (page ? bits | (1 << unit) : bits), 0);
   const variant = mipKernel(level.format, pages > 1);
   const bindings = Object.assign(commands.sources(parents), {
-    level: level,
+    level,
     mip: commands.struct(MipLayout, {
       start: [bounds.x, bounds.y],
       end: [bounds.x + bounds.width, bounds.y + bounds.height],
-      corner: [op.corner.x, op.corner.y],
+      corner: [page.x, page.y],
       parent_size: [op.parentSize.width, op.parentSize.height],
       parent_corner: op.parentCorner,
       page_size: op.pageSize,
@@ -77,7 +78,7 @@ export function encodeMipChain(commands: Commands, op: MipChainOp): void {
       first_block: [blocks.x, blocks.y],
       mode: op.mode,
     }),
-    parent: parent,
+    parent,
     level_1: levels[0],
     level_2: levels[1],
     level_3: levels[2],

@@ -85,9 +85,9 @@ class PageBudget implements Residency {
   }
 
   prune(): void {
-    const { levels, covered } = this.#surface;
+    const { covered } = this.#surface;
     const before = this.#previewed;
-    this.#previewed = new Set(covered.flatMap(({ rect }) => levels[0].indicesUnder(rect)));
+    this.#previewed = new Set(covered.flatMap(({ rect }) => this.#levels[0].indicesUnder(rect)));
     for (const index of before) {
       if (!this.#written.has(index) && !this.#previewed.has(index)) this.#drop(0, index);
     }
@@ -117,7 +117,7 @@ class PageBudget implements Residency {
       const { x, y, width, height } = next.rectOf(child);
       const odd = { x: table.width % 2, y: table.height % 2 };
       const parents = { x: 2 * x, y: 2 * y, width: 2 * width + odd.x, height: 2 * height + odd.y };
-      if (table.partsOf(parents).length === 0) this.#drop(level + 1, child);
+      if (table.under(parents).length === 0) this.#drop(level + 1, child);
     }
   }
 }

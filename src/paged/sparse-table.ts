@@ -1,5 +1,5 @@
 import { between, intersect, isEmpty, type Rect, type Size } from '../common/rect.ts';
-import { type MipParents, type Page, PageTable } from '../plan/page-table.ts';
+import { type MipGroup, type Page, PageTable } from '../plan/page-table.ts';
 import type { TileSet } from '../plan/tiles.ts';
 
 /** One mip level of a paged surface, as square pages that are made when first written. */
@@ -22,11 +22,13 @@ export class SparseTable extends PageTable {
     return between(x, y, Math.min(x + side, this.width), Math.min(y + side, this.height));
   }
 
-  override indexAt(x: number, y: number): number {
+  /** The index of the page that holds a texel. */
+  indexAt(x: number, y: number): number {
     return Math.floor(y / this.#pageSize) * this.#columns + Math.floor(x / this.#pageSize);
   }
 
-  override indicesUnder(rect: Rect): number[] {
+  /** The indices of the pages under a rectangle, whether they exist or not. */
+  indicesUnder(rect: Rect): number[] {
     const side = this.#pageSize;
     const area = intersect(rect, this.rect);
     const indices: number[] = [];
@@ -39,7 +41,8 @@ export class SparseTable extends PageTable {
     return indices;
   }
 
-  override indicesOf(tiles: TileSet): number[] {
+  /** The indices of the pages that hold some tiles. */
+  indicesOf(tiles: TileSet): number[] {
     const corners = tiles.list.map((tile) => tiles.rectOf(tile));
     return [...new Set(corners.map(({ x, y }) => this.indexAt(x, y)))];
   }
@@ -53,8 +56,40 @@ export class SparseTable extends PageTable {
     return page;
   }
 
-  /** The page, and its neighbours to the right, below, and both. */
-  override mipParents(index: number): MipParents {
+  override at(x: number, y: number): Page | undefined {
+    return this.pages.get(this.indexAt(x, y));
+  }
+
+  override under(rect: Rect, make = false): Page[] {
+    const indices = this.indicesUnder(rect);
+    return make
+      ? indices.map((it) => this.page(it))
+      : indices.flatMap((it) => this.pages.get(it) ?? []);
+  }
+
+  override holding(tiles: TileSet): Page[] {
+    return this.indicesOf(tiles).map((index) => this.page(index));
+  }
+
+  override hasGaps(rect: Rect): boolean {
+    return this.indicesUnder(rect).some((index) => !this.pages.has(index));
+  }
+
+  /** A group for each page of this level. */
+  override mipGroups(next: SparseTable, blocks: number[]): MipGroup[] {
+    const groups = new Map<number, MipGroup>();
+    for (const block of blocks) {
+      const [x, y] = [block & 0xffff, block >>> 16];
+      const index = this.indexAt(2 * x, 2 * y);
+      const group = groups.get(index) ?? this.#groupOf(index, next.page(next.indexAt(x, y)));
+      groups.set(index, group);
+      group.blocks.push(block);
+    }
+    return [...groups.values()];
+  }
+
+  /** It reads the page of that index, and its neighbours to the right, below, and both. */
+  #groupOf(index: number, page: Page): MipGroup {
     const pageSize = this.#pageSize;
     const { x, y } = this.rectOf(index);
     // Only an odd size reaches into the next page.
@@ -65,7 +100,7 @@ export class SparseTable extends PageTable {
       right ? this.at(x + pageSize, y) : undefined,
       below ? this.at(x, y + pageSize) : undefined,
       right && below ? this.at(x + pageSize, y + pageSize) : undefined,
-    ].map((page) => page?.subresource);
-    return { parents, parentCorner: [x, y], pageSize };
+    ].map((it) => it?.subresource);
+    return { page, blocks: [], parents, parentCorner: [x, y], pageSize };
   }
 }

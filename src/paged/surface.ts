@@ -91,8 +91,8 @@ export class PagedSurface<Data extends Texels = Texels> extends EditableOf<Patch
     const { rect, level = 0 } = fields('options', options, PAGES);
     const table = levels[integer('level', level, 0, levels.length - 1)];
     return table
-      .partsOf(checkArea('rect', rect, table))
-      .map(({ page: { x, y, width, height, subresource, output } }) => ({
+      .under(checkArea('rect', rect, table))
+      .map(({ x, y, width, height, subresource, output }) => ({
         rect: { x, y, width, height },
         texture: runtimeOf(this.patcher).allocations.get(output ?? subresource.texture),
       }));

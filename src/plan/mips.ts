@@ -10,7 +10,6 @@ import {
   MIP_LINEAR_LIGHT,
   MIP_NORMAL,
 } from '../common/wgsl.generated.ts';
-import type { MipOp } from './ops.ts';
 import type { PageTable } from './page-table.ts';
 import type { Schedule } from './schedule.ts';
 import type { TileSet } from './tiles.ts';
@@ -90,28 +89,13 @@ function planLevel(
   for (const tile of changed.list) {
     stale.markRect(footprint(intersect(changed.rectOf(tile), within), parent));
   }
-
-  // One op for each page of the parent, which it reads together with three neighbours.
-  const ops = new Map<number, MipOp>();
-  for (const block of stale.list) {
+  if (stale.list.length === 0) return;
+  const blocks = stale.list.map((block) => {
     const { x, y } = stale.rectOf(block);
-    const index = parent.indexAt(2 * x, 2 * y);
-    let op = ops.get(index);
-    if (!op) {
-      const page = level.page(level.indexAt(x, y));
-      op = {
-        kind: 'mip',
-        level: page.subresource,
-        corner: page,
-        bounds: stale.bounds.rect(),
-        blocks: [],
-        parentSize: parent,
-        mode,
-        ...parent.mipParents(index),
-      };
-      ops.set(index, op);
-      schedule.add(op);
-    }
-    op.blocks.push(pair(x, y));
+    return pair(x, y);
+  });
+  const bounds = stale.bounds.rect();
+  for (const group of parent.mipGroups(level, blocks)) {
+    schedule.add({ kind: 'mip', bounds, parentSize: parent, mode, ...group });
   }
 }

@@ -37,8 +37,7 @@ export interface SaveTilesOp {
 /** Rebuilds blocks of one page of a mip level. The fields are those of mip.wgsl. */
 export interface MipOp {
   readonly kind: 'mip';
-  readonly level: Subresource;
-  readonly corner: Rect;
+  readonly page: Rect & { readonly subresource: Subresource };
   readonly bounds: Rect;
   readonly blocks: number[];
   readonly parents: readonly (Subresource | undefined)[];
@@ -116,7 +115,7 @@ export function accessOf(op: Op): Access {
     case 'save-tiles':
       return { reads: [op.surface], others: [...op.jobs.keys()].map(({ texture }) => texture) };
     case 'mip':
-      return { reads: op.parents.filter((it) => it !== undefined), writes: [op.level] };
+      return { reads: op.parents.filter((it) => it !== undefined), writes: [op.page.subresource] };
     case 'mip-chain':
       return { reads: [op.parent], writes: op.levels };
     case 'export':

@@ -18,8 +18,8 @@ export function onPage(page: Page, { x, y, width, height }: Rect): Region {
   return { subresource: page.subresource, x: x - page.x, y: y - page.y, width, height };
 }
 
-/** The pages that a block of the next mip level reads. The fields are those of mip.wgsl. */
-export type MipParents = Pick<MipOp, 'parents' | 'parentCorner' | 'pageSize'>;
+/** Blocks of a mip level that one op rebuilds. */
+export type MipGroup = Pick<MipOp, 'page' | 'blocks' | 'parents' | 'parentCorner' | 'pageSize'>;
 
 /** One mip level of a surface, as one page. src/paged extends it to many, which are made when first written. */
 export class PageTable implements Size {
@@ -43,43 +43,50 @@ export class PageTable implements Size {
     return new PageTable(subresource, { ...whole(subresource), subresource, output });
   }
 
-  /** The index of the page that holds a texel. */
-  indexAt(_x: number, _y: number): number {
-    return 0;
+  /** The page that holds a texel of the level, if it exists. */
+  at(_x: number, _y: number): Page | undefined {
+    return this.only;
   }
 
-  /** The indices of the pages under a rectangle, whether they exist or not. */
-  indicesUnder(rect: Rect): number[] {
-    return isEmpty(intersect(rect, this.rect)) ? [] : [0];
-  }
-
-  /** The indices of the pages that hold some tiles. */
-  indicesOf(_tiles: TileSet): number[] {
-    return [0];
-  }
-
-  /** A page, which is made if it does not exist. */
+  /** The page of that index, which is made if it does not exist. */
   page(_index: number): Page {
     return this.only as Page;
   }
 
-  /** What the next level reads, from the page of that index on. */
-  mipParents(index: number): MipParents {
-    return { parents: [this.page(index).subresource], parentCorner: [0, 0], pageSize: 2 ** 16 };
+  /** The pages under a rectangle. Those that do not exist are made, or left out. */
+  under(rect: Rect, _make = false): Page[] {
+    return isEmpty(intersect(rect, this.rect)) ? [] : [this.only as Page];
   }
 
-  /** The page that holds a texel of the level, if it exists. */
-  at(x: number, y: number): Page | undefined {
-    return this.only ?? this.pages.get(this.indexAt(x, y));
+  /** The pages that hold some tiles, which are made if they do not exist. */
+  holding(_tiles: TileSet): Page[] {
+    return [this.only as Page];
+  }
+
+  /** Whether part of a rectangle has no page. */
+  hasGaps(_rect: Rect): boolean {
+    return false;
   }
 
   /** The parts of a rectangle that lie on pages, each with the region that holds it. The rest is zeros. */
   partsOf(area: Rect): { rect: Rect; page: Page; region: Region }[] {
-    return this.indicesUnder(area).flatMap((index) => {
-      const page = this.pages.get(index);
-      if (!page) return [];
+    return this.under(area).map((page) => {
       const rect = intersect(area, page);
       return { rect, page, region: onPage(page, rect) };
     });
+  }
+
+  /** Sorts blocks of the next level, given as pairs, by the pages that they are read from and written to. */
+  mipGroups(next: PageTable, blocks: number[]): MipGroup[] {
+    const { subresource } = this.only as Page;
+    return [
+      {
+        page: next.only as Page,
+        blocks,
+        parents: [subresource],
+        parentCorner: [0, 0],
+        pageSize: 2 ** 16,
+      },
+    ];
   }
 }

@@ -51,8 +51,7 @@ function writePages(
     format,
     levels: [table],
   } = surface;
-  for (const index of table.indicesUnder(table.rect)) {
-    const page = table.page(index);
+  for (const page of table.under(table.rect, true)) {
     const handle = page.output ?? page.subresource.texture;
     surface.bases.push(...texturesOf(page));
     if (external) copyExternal(runtime, external, page, handle);

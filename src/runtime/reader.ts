@@ -150,7 +150,7 @@ export class Reader implements Capture {
 
     surface.touch();
     const buffer = resources.borrowBuffer('readback', bytesPerRow * band.height);
-    const clear = pieces.length < table.indicesUnder(band).length;
+    const clear = table.hasGaps(band);
     schedule.add({ kind: 'read', buffer, bytesPerRow, pieces, clear, joined: this.#joined });
     this.#buffers.set(band, buffer);
     this.#bases.add(buffer).add(log.recording);
