@@ -2,7 +2,7 @@
 // and short names. What repeats compresses best, so a name has the same short name wherever it stands,
 // and names that never meet share one.
 
-const GLOBAL = /^(?:@\S+ )*(?:fn|struct|alias|const|var(?:<[^>]*>)?) (?!main\b)(\w+)/gm;
+const GLOBAL = /^(?:@\S+ )*(?:fn|struct|alias|const|override|var(?:<[^>]*>)?) (?!main\b)(\w+)/gm;
 const NAMED_NUMBER = /^const (\w+) = (\d[\w.]*);/gm;
 const LOCAL = /\b(?:let|var) (\w+)|(\w+): (?!\{)/g;
 const FIELD = /(\w+):/g;
@@ -97,10 +97,7 @@ function programsOf(files: readonly string[]): string[][] {
   return kernels.map((kernel) => found(`${shared}\n${kernel}`, GLOBAL));
 }
 
-/**
- * Gives a function that minifies any of `sources`, or a declaration in one. Overrides keep their names,
- * because the host sets them by name.
- */
+/** Gives a function that minifies any of `sources`, or a part of one. */
 export function minifierFor(sources: readonly string[]): (source: string) => string {
   const numbers = namedNumbers(withoutComments(sources.join('\n')));
   const strip = (source: string): string =>

@@ -16,7 +16,7 @@ const WGSL = fileURLToPath(new URL('../wgsl', import.meta.url));
 const OUTPUT = fileURLToPath(new URL('../src/common/wgsl.generated.ts', import.meta.url));
 const INCLUDE = /^#include "(.+)"$/gm;
 const CONSTANT = /^const (\w+) = (\d+|0x[\da-f]+)u;/gm;
-const OVERRIDE = /^override .*/gm;
+const OVERRIDE = /^override (\w+).*/gm;
 const BINDING = /^@group\(0\) @binding\(\d+\) (var\S*(?: read_write>)? (\w+):.*)/gm;
 
 const identifier = (path: string): string =>
@@ -32,6 +32,11 @@ const minify = minifierFor(texts.map((text) => text.replace(INCLUDE, '')));
 const includesOf = (path: string, text: string): string[] =>
   [...text.matchAll(INCLUDE)].map(([, name]) => join(dirname(path), name));
 const included = new Set(paths.flatMap((path, i) => includesOf(path, texts[i])));
+
+/** Each is exported as the name that it has in the minified code. */
+const overrides = new Set(
+  texts.flatMap((text) => [...text.matchAll(OVERRIDE)].map(([, name]) => name)),
+);
 
 /** Each file's export, after those of the files that it includes. */
 const exported = new Map<string, string>();
@@ -84,6 +89,7 @@ writeFileSync(
   [
     '// Generated from wgsl/ by `npm run reflect`.',
     "import type { BindingsOf, Piece } from './piece.ts';",
+    ...[...overrides].map((name) => `export const ${name} = '${minify(name)}';`),
     ...exported.values(),
     '',
   ].join('\n'),

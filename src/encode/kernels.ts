@@ -15,11 +15,16 @@ import {
 } from '../plan/variants.ts';
 
 function shaped<Kernel extends Piece>(variant: Variant<Kernel>, shape: Shape): Variant<Kernel> {
-  const [GROUP_WIDTH, GROUP_HEIGHT, ROWS] = shape;
+  const [width, height, rows] = shape;
   return {
     ...variant,
-    block: [GROUP_WIDTH, GROUP_HEIGHT * ROWS],
-    overrides: { GROUP_WIDTH, GROUP_HEIGHT, ROWS, ...variant.overrides },
+    block: [width, height * rows],
+    overrides: {
+      [wgsl.GROUP_WIDTH]: width,
+      [wgsl.GROUP_HEIGHT]: height,
+      [wgsl.ROWS]: rows,
+      ...variant.overrides,
+    },
   };
 }
 
@@ -33,21 +38,19 @@ export function patchKernel(
   stopEarly: boolean,
 ): Variant<PatchKernel> {
   const wide = usesBrushes(needs);
-  const variantFor = (
-    wanted: Needs,
-    SEVERAL_SOURCES: boolean,
-    STOP_EARLY: boolean,
-  ): Variant<PatchKernel> => {
-    const { BLEND, FLAGS } = overridesFor(wanted);
+  const variantFor = (wanted: Needs, several: boolean, stops: boolean): Variant<PatchKernel> => {
+    const [blend, flags] = overridesFor(wanted);
+    const style = { [wgsl.BLEND]: blend, [wgsl.SEVERAL_SOURCES]: several, [wgsl.FLAGS]: flags };
     if (!readsTarget(needs)) {
-      if (BLEND === BLENDS.replace.id && !SEVERAL_SOURCES) {
-        return shaped({ kernel: wgsl.replace, format }, tuning.replaceShape);
-      }
-      const overrides = { BLEND, SEVERAL_SOURCES, FLAGS };
-      return shaped({ kernel: wgsl.apply, format, overrides }, tuning.applyShape);
+      return blend === BLENDS.replace.id && !several
+        ? shaped({ kernel: wgsl.replace, format }, tuning.replaceShape)
+        : shaped({ kernel: wgsl.apply, format, overrides: style }, tuning.applyShape);
     }
-    const OPAQUE_PATH = !wide && tuning.opaquePath && BLEND === BLENDS.over.id;
-    const overrides = { BLEND, SEVERAL_SOURCES, FLAGS, STOP_EARLY, OPAQUE_PATH };
+    const overrides = {
+      ...style,
+      [wgsl.STOP_EARLY]: stops,
+      [wgsl.OPAQUE_PATH]: !wide && tuning.opaquePath && blend === BLENDS.over.id,
+    };
     const piece = wide ? wgsl.paintBrush : wgsl.paintPlain;
     const shape = wide ? tuning.brushShape : tuning.blendShape;
     return shaped({ kernel: wgsl.blend, format, wide, piece, overrides }, shape);
@@ -66,9 +69,9 @@ function withSources<Kernel extends Piece>(
   variant: Variant<Kernel>,
   several: boolean,
 ): Variant<Kernel> {
-  const variantFor = (SEVERAL_SOURCES: boolean): Variant<Kernel> => ({
+  const variantFor = (value: boolean): Variant<Kernel> => ({
     ...variant,
-    overrides: { ...variant.overrides, SEVERAL_SOURCES },
+    overrides: { ...variant.overrides, [wgsl.SEVERAL_SOURCES]: value },
   });
   return { ...variantFor(several), fallback: variantFor(true) };
 }

@@ -1,6 +1,6 @@
 import type { StorageFormat } from '../common/formats.ts';
 import type { Overrides, Piece } from '../common/piece.ts';
-import { texelByte, texelFloat, valueFixed, valueFloat } from '../common/wgsl.generated.ts';
+import { HALF, texelByte, texelFloat, valueFixed, valueFloat } from '../common/wgsl.generated.ts';
 import { COMPUTE_STAGE } from './usage.ts';
 
 /** A kernel, with what it is linked with and specialised for. */
@@ -99,7 +99,7 @@ function describe(
   const { format = 'rgba8unorm' } = variant;
   const label = labelOf(variant);
   const pieces = link(variant);
-  const overrides: Overrides = { HALF: format === 'rgba16float', ...variant.overrides };
+  const overrides: Overrides = { [HALF]: format === 'rgba16float', ...variant.overrides };
   const bindings: Record<string, string> = Object.assign({}, ...pieces.map((it) => it.bindings));
   const declarations = Object.values(bindings);
   const code = [

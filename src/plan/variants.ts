@@ -51,11 +51,9 @@ export const generalised = (needs: Needs): Needs => needs | MIXED_NEEDS;
  * The overrides of styles.wgsl and paint_brush.wgsl. Patches of one blend get a kernel for that blend,
  * with as much sampling as they use. Any rarer option, or a second blend, takes the general kernel.
  */
-export function overridesFor(needs: Needs): { BLEND: number; FLAGS: number } {
+export function overridesFor(needs: Needs): [blend: number, flags: number] {
   const blend = (needs >> BLEND_SHIFT) & 0xff;
   const mixed = (blend & (needs >> (BLEND_SHIFT + 8))) !== 0;
-  const FLAGS = LADDER.find((rung) => (needs & ALL_FLAGS & ~rung) === 0);
-  return mixed || FLAGS === undefined
-    ? { BLEND: MIXED, FLAGS: ALL_FLAGS }
-    : { BLEND: blend, FLAGS };
+  const flags = LADDER.find((rung) => (needs & ALL_FLAGS & ~rung) === 0);
+  return mixed || flags === undefined ? [MIXED, ALL_FLAGS] : [blend, flags];
 }
