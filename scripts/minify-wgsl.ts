@@ -2,6 +2,8 @@
 // and short names. What repeats compresses best, so a name has the same short name wherever it stands,
 // and names that never meet share one.
 
+import { inlineLets } from './inline-wgsl.ts';
+
 const GLOBAL = /^(?:@\S+ )*(?:fn|struct|alias|const|override|var(?:<[^>]*>)?) (?!main\b)(\w+)/gm;
 const NAMED_NUMBER = /^const (\w+) = (\d[\w.]*);/gm;
 const LOCAL = /\b(?:let|var) (\w+)|(\w+): (?!\{)/g;
@@ -101,7 +103,9 @@ function programsOf(files: readonly string[]): string[][] {
 export function minifierFor(sources: readonly string[]): (source: string) => string {
   const numbers = namedNumbers(withoutComments(sources.join('\n')));
   const strip = (source: string): string =>
-    withoutComments(source).replace(NAMED_NUMBER, (line, name) => (numbers.has(name) ? '' : line));
+    withoutComments(source)
+      .replace(NAMED_NUMBER, (line, name) => (numbers.has(name) ? '' : line))
+      .replace(FUNCTION, inlineLets);
   const files = sources.map(strip);
   const text = files.join('\n');
   const namesIn = (block: RegExp, name: RegExp): string[][] =>
