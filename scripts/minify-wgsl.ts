@@ -39,6 +39,13 @@ const withoutSpaces = (source: string): string =>
     .replaceAll(',}', '}')
     .trim();
 
+/** The type of a number that takes it from the name or the bracket on its left. Shifts and products keep theirs. */
+const NEEDLESS_TYPE =
+  /(?<=(?:\b[A-Za-z]\w*|[)\]]) (?:[-+*/%&<>]|[-+=!<>]=) \d+)(?:u|\.0)\b(?! [*/%])/g;
+
+const shortNumbers = (source: string): string =>
+  source.replace(/\b0x[\da-f]+/g, (hex) => `${Number(hex)}`).replace(NEEDLESS_TYPE, '');
+
 const found = (text: string, pattern: RegExp): string[] =>
   [...text.matchAll(pattern)].map((match) => match.slice(1).join(''));
 
@@ -130,6 +137,6 @@ export function minifierFor(sources: readonly string[]): (source: string) => str
       const scope = scopes.find(({ start, end }) => at >= start && at < end);
       return scope?.names.get(name) ?? globals.get(name) ?? name;
     });
-    return withoutSpaces(renamed.replace(/\b0x[\da-f]+/g, (hex) => `${Number(hex)}`));
+    return withoutSpaces(shortNumbers(renamed));
   };
 }
