@@ -14,9 +14,14 @@ export function createTexels(format: FormatInfo, count: number): Texels {
   return new (format.float ? Float32Array : Uint8Array)(count * format.channels);
 }
 
-/** For each channel of an 8-bit format, its place in an RGBA texel. */
-const rgbaPlaces = ({ channels }: FormatInfo): number[] =>
-  channels === 4 ? [2, 1, 0, 3] : [0, 1].slice(0, channels);
+/** Copies the channels of 8-bit texels to or from RGBA. Any with four channels here have blue first. */
+function shuffle(from: TexelData, fromStep: number, to: TexelData, toStep: number): void {
+  const channels = Math.min(fromStep, toStep);
+  for (let channel = 0; channel < channels; channel++) {
+    const place = channels === 4 ? [2, 1, 0, 3][channel] : channel;
+    for (let i = channel, j = place; j < to.length; i += fromStep, j += toStep) to[j] = from[i];
+  }
+}
 
 /** The bytes of `data` in a texture of its own format. */
 export function toTextureLayout(data: TexelData, format: FormatInfo): TexelData {
@@ -29,9 +34,7 @@ export function toStorageLayout(data: TexelData, format: FormatInfo): TexelData 
   if (format.sameLayout) return toTextureLayout(data, format);
   const { channels } = format;
   const rgba = new Uint8Array((data.length / channels) * 4);
-  rgbaPlaces(format).forEach((place, channel) => {
-    for (let i = channel, j = place; i < data.length; i += channels, j += 4) rgba[j] = data[i];
-  });
+  shuffle(data, channels, rgba, 4);
   return rgba;
 }
 
@@ -48,11 +51,7 @@ export function fromStorageLayout(
   } else if (format.sameLayout) {
     row.set(new (format.float ? Float32Array : Uint8Array)(stored, offset, row.length));
   } else {
-    const { channels } = format;
-    const rgba = new Uint8Array(stored, offset);
-    rgbaPlaces(format).forEach((place, channel) => {
-      for (let i = channel, j = place; i < row.length; i += channels, j += 4) row[i] = rgba[j];
-    });
+    shuffle(new Uint8Array(stored, offset), 4, row, format.channels);
   }
 }
 
