@@ -61,7 +61,7 @@ export function checkPairing(source: FormatInfo, surface: FormatInfo): void {
   if (source.channels === surface.channels && (surface.float || !source.float)) return;
   throw new PatchError(
     'format-mismatch',
-    `A source of format ${source.name} cannot go on a surface of format ${surface.name}: they need the same number of channels, and floats need a float surface. Create the source as ${surface.name}.`,
+    `A source of format ${source.name} cannot go on a surface of format ${surface.name}. Create the source as ${surface.name}.`,
   );
 }
 
@@ -107,8 +107,8 @@ function checkScale(value: unknown, count: number | undefined): [Column, Column]
   const list = column('scale', value, value.length, scaleValue) as ArrayLike<number>;
   if (plain && count === 2 && list.length === 2 && list[0] !== list[1]) {
     const [a, b] = value;
-    const remedy = `With two patches it could mean either; write [[${a}, ${b}], [${a}, ${b}]] for one pair, or a Float32Array for a scale each.`;
-    refuse('scale', value, 'a form that tells a pair from a value per patch', remedy);
+    const forms = `[[${a}, ${b}], [${a}, ${b}]] for one pair, or a Float32Array for a scale each`;
+    refuse('scale', value, forms, 'With two patches it could mean either.');
   }
   if (list.length === count) return [list, list];
   if (list.length === 2) return [list[0], list[1]];
