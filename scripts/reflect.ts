@@ -52,10 +52,13 @@ function reflect(path: string): void {
   const size = entry.compute[0]?.attributes?.find(({ name }) => name === 'workgroup_size')?.value;
   const name = identifier(path);
   const bindings = [...source.matchAll(BINDING)].map(([, code, key]) => [key, minify(code)]);
-  // A size that names constants is known to the code that sets them.
-  const workgroup = [size ?? []].flat().map(Number).filter(Number.isFinite);
+  // `invoke` needs the size of a kernel that counts invocations. One that names overrides is known to the host.
+  const invoked = source.includes('global_invocation_id');
+  const workgroup = invoked ? [size].flat().map(Number).filter(Number.isFinite) : [];
+  // A pipeline is labelled by its kernel and the piece that it paints with, which no other file includes.
+  const labels = size !== undefined || (includes.length > 0 && !included.has(path));
   const fields = [
-    !included.has(path) && `name: '${basename(path)}'`,
+    labels && `name: '${basename(path)}'`,
     `code: ${JSON.stringify(minify(source.replace(OVERRIDE, '').replace(BINDING, '')))}`,
     workgroup.length > 0 && `workgroup: [${workgroup}]`,
     includes.length > 0 && `includes: [${includes.map(identifier)}]`,

@@ -2,7 +2,7 @@ export type Overrides = Readonly<Record<string, number | boolean>>;
 
 /** A file of wgsl/, as the build reflects it. `Bound` names its bindings, and those of all that it includes. */
 export interface Piece<Bound extends string = string> {
-  /** For labels. A file that others include has none. */
+  /** That of a kernel or of a piece that one paints with, for labels. */
   readonly name?: string;
   readonly code: string;
   readonly workgroup?: readonly number[];
