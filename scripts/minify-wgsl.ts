@@ -15,11 +15,12 @@ const STRUCT = /^struct [\s\S]*?^\}/gm;
 /** In the order of JavaScript's minifiers, so that the two languages have the same commonest letters. */
 const LETTERS = [...'etnriaoscludfpmhgvybxwkjqz'];
 const KEYWORDS = ['as', 'do', 'fn', 'if', 'of'];
+const rank = ([first, second]: string): number => LETTERS.indexOf(first) + LETTERS.indexOf(second);
+const PAIRS = LETTERS.flatMap((first) => LETTERS.map((second) => first + second))
+  .filter((name) => !KEYWORDS.includes(name))
+  .sort((a, b) => rank(a) - rank(b));
 /** Locals have one small letter, so none of them hides a global. */
-const GLOBAL_NAMES = [
-  ...LETTERS.map((letter) => letter.toUpperCase()),
-  ...LETTERS.flatMap((first) => LETTERS.map((second) => first + second)),
-].filter((name) => !KEYWORDS.includes(name));
+const GLOBAL_NAMES = [...LETTERS.map((letter) => letter.toUpperCase()), ...PAIRS];
 
 /** A stretch of a source, with the short names of what it declares. */
 interface Scope {

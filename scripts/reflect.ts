@@ -86,6 +86,8 @@ function reflect(path: string): void {
   exported.set(path, lines.join('\n'));
 }
 
+// The kernels are alike, and compress better side by side. So the shared files come first.
+paths.filter((path) => dirname(path) !== WGSL).forEach(reflect);
 paths.forEach(reflect);
 writeFileSync(
   OUTPUT,
