@@ -94,8 +94,8 @@ function binnedWork(commands: Commands, batch: Batch, undo: SavedTiles, slots: n
   return { ...lists, rounds };
 }
 
-const uploadRound = (commands: Commands, { first, saved }: Round): GPUBufferBinding =>
-  commands.struct(RoundLayout, { first_job: first, first_slot: saved ? 0 : first });
+const uploadRound = (commands: Commands, first: number, firstSlot: number): GPUBufferBinding =>
+  commands.struct(RoundLayout, { first_job: first, first_slot: firstSlot });
 
 export function encodePatches(commands: Commands, batch: Batch): void {
   const { target, sources, count, needs } = batch;
@@ -130,9 +130,13 @@ export function encodePatches(commands: Commands, batch: Batch): void {
     const scratch =
       blends &&
       !round.saved &&
-      commands.frame.texture(format, scratchSize(round, slots, commands.context.maxSide));
+      commands.frame.texture(format, scratchSize(round, slots, context.maxSide));
     const saved = (scratch || round.saved) as Subresource;
-    const bindings = { ...inputs, saved, this_round: uploadRound(commands, round) };
+    const bindings = {
+      ...inputs,
+      saved,
+      this_round: uploadRound(commands, round.first, round.saved ? 0 : round.first),
+    };
     // On a surface smaller than a tile, the rest of the tile would walk the list for nothing.
     const size = intersect(whole(round.size), whole(target));
     if (scratch) commands.cover(saveKernel(tuning, format), bindings, size, round.count);
@@ -142,20 +146,15 @@ export function encodePatches(commands: Commands, batch: Batch): void {
 
 export function encodeSaveTiles(commands: Commands, op: SaveTilesOp): void {
   for (const [saved, list] of op.jobs) {
-    const round = { first: 0, count: list.length / JobLayout.words, size: ONE_TILE };
+    const count = list.length / JobLayout.words;
     const bindings = {
-      this_round: uploadRound(commands, round),
+      this_round: uploadRound(commands, 0, 0),
       jobs: commands.frame.upload(list.view()),
       list: commands.frame.upload(EVERYWHERE),
       surface: op.surface,
-      saved: saved,
+      saved,
     };
-    commands.spend(round.count);
-    commands.cover(
-      saveKernel(commands.context.tuning, saved.format),
-      bindings,
-      round.size,
-      round.count,
-    );
+    commands.spend(count);
+    commands.cover(saveKernel(commands.context.tuning, saved.format), bindings, ONE_TILE, count);
   }
 }
