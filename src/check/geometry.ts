@@ -10,8 +10,8 @@ export const coordinate = (name: string, value: unknown = 0): number => finite(n
 function checkRect(name: string, value: unknown, corner: typeof finite): Rect {
   const { x = 0, y = 0, width, height } = openFields(name, value, RECT);
   return {
-    x: firstTexel(corner(`${name}.x`, x)) + 0,
-    y: firstTexel(corner(`${name}.y`, y)) + 0,
+    x: firstTexel(corner(`${name}.x`, x)),
+    y: firstTexel(corner(`${name}.y`, y)),
     width: integer(`${name}.width`, width, 0),
     height: integer(`${name}.height`, height, 0),
   };

@@ -12,7 +12,9 @@ export interface Size {
 }
 
 /** The first texel whose centre lies at or past a coordinate. */
-export const firstTexel = (coordinate: number): number => Math.ceil(coordinate - 0.5);
+export const firstTexel = (coordinate: number): number =>
+  // Never −0: one in a rectangle makes V8 keep all rectangles as doubles, and calls five times slower.
+  Math.ceil(coordinate - 0.5) || 0;
 
 export const whole = ({ width, height }: Size): Rect => ({ x: 0, y: 0, width, height });
 

@@ -36,11 +36,16 @@ export function recordPlain(
   x: number,
   y: number,
 ): void {
-  // If no stage asks where it lands, there may be nothing to do but add it to the last one's batch.
-  const page = target.tracksTiles ? undefined : target.levels[0].only;
-  if (page && target.recorder.schedule.repeat(page.subresource, source, blend, x, y)) return;
+  const { width, height } = source;
+  const { schedule } = target.recorder;
+  // If no stage asks where it lands, and no edge clips it, drawing is all that is left of `record`.
+  const inside = x >= 0 && y >= 0 && x + width <= target.width && y + height <= target.height;
+  const subresource = inside && !target.tracksTiles && target.levels[0].only?.subresource;
+  if (subresource && schedule.repeat(subresource, source, blend, x, y)) return;
   const paint = { source, blend, threshold: blend.threshold ?? 0, brush: undefined };
-  record(rectsEdit(target, [{ box: { x, y, width: source.width, height: source.height }, paint }]));
+  target.touch();
+  if (subresource) schedule.draw({ subresource, x, y, width, height }, paint);
+  else record(rectsEdit(target, [{ box: { x, y, width, height }, paint }]));
 }
 
 export function finish({ touched }: Recorder): void {

@@ -65,7 +65,7 @@ export class Schedule {
   }
 
   /**
-   * Draws all of a source with its blend's usual threshold, if it fits the target and the newest patch was
+   * Draws all of a source within the target, with its blend's usual threshold, if the newest patch was
    * just the same. It then shares that patch's place in the order, and its stamp. Returns whether it did.
    */
   repeat(target: Subresource, source: Region, blend: BlendMode, x: number, y: number): boolean {
@@ -73,7 +73,6 @@ export class Schedule {
     const paint = this.#newestPaint as Paint;
     const { width, height } = source;
     if (batch?.target !== target || paint.source !== source || paint.blend !== blend) return false;
-    if (x < 0 || y < 0 || x + width > target.width || y + height > target.height) return false;
     if (
       paint.threshold !== (blend.threshold ?? 0) ||
       !batch.hasRoom(paint, 1, entriesAtMost(source))
