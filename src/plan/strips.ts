@@ -140,7 +140,8 @@ export function planStrips(
     passes[pass].bounds.add(x, top, x + 1, bottom);
   }
 
-  const planned = passes.map(({ group, bounds }): StripPass => {
+  // Not `map`, whose arrays change kind once V8 optimises it, and then deoptimise this every frame.
+  const planned = Array.from(passes, ({ group, bounds }): StripPass => {
     const area = bounds.rect();
     const sources = subresources.slice(group * UNITS, (group + 1) * UNITS);
     return { sources, area, newest: new Uint32Array(area.width) };
