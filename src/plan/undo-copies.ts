@@ -4,10 +4,11 @@ import { JobLayout } from '../common/wgsl.generated.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from './batch.ts';
 import { TILE_SHIFT } from './tiles.ts';
+import { Words } from './words.ts';
 
 export interface SavedTiles {
   /** For each tile: its column, its row and its slot. */
-  readonly tiles: readonly number[];
+  readonly tiles: ArrayLike<number>;
   /** How many of them, in their order, each texture holds. */
   readonly holders: readonly { readonly subresource: Subresource; readonly count: number }[];
 }
@@ -17,7 +18,7 @@ export const NONE_SAVED: SavedTiles = { tiles: [], holders: [] };
 /** The undo copies within a batch's bounds, unless they are too few to be worth their own dispatches. */
 export function savedTilesOf(batch: Batch): SavedTiles {
   const area = batch.bounds.tiles();
-  const found: number[] = [];
+  const found = new Words();
   const holders = [];
   for (const [subresource, { data, length }] of batch.undoCopies?.jobs ?? []) {
     const first = found.length;
@@ -26,11 +27,14 @@ export function savedTilesOf(batch: Batch): SavedTiles {
       const row = data[at + JobLayout.at.corner] >>> (16 + TILE_SHIFT);
       if (column < area.x || column >= area.x + area.width) continue;
       if (row < area.y || row >= area.y + area.height) continue;
-      found.push(column, row, data[at + JobLayout.at.slot]);
+      const next = found.grow(3);
+      found.data[next] = column;
+      found.data[next + 1] = row;
+      found.data[next + 2] = data[at + JobLayout.at.slot];
     }
     if (found.length > first) holders.push({ subresource, count: (found.length - first) / 3 });
   }
   const touched = Math.min(area.width * area.height, batch.entries);
   const count = found.length / 3;
-  return 2 * count >= touched && count <= touched ? { tiles: found, holders } : NONE_SAVED;
+  return 2 * count >= touched && count <= touched ? { tiles: found.view(), holders } : NONE_SAVED;
 }
