@@ -1,44 +1,83 @@
-// The compiled modules as a static host serves them: no bundler, no import map and no WebAssembly.
+// dist/standalone as a static host serves it: no bundler, no import map and no WebAssembly.
 
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { preview } from 'vite';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../../scripts/browser.ts';
 import { noisePng } from './png.ts';
 
-const LOAD = `
-  import { loadImage } from './image/index.js';
-  export const texels = [...(await loadImage('noise.png')).data];
-`;
-const WORKER = `
-  import { texels } from './load.js';
-  postMessage(texels);
-`;
+const [, EXAMPLE] = readFileSync('README.md', 'utf8').match(/^```js\r?\n(.*?)^```/ms);
+const { file, image } = noisePng({ width: 9, height: 7, interlaced: true });
 
-test('a page and a worker load a PNG with no bundler', async () => {
-  const outDir = mkdtempSync(join(tmpdir(), 'texpatch-'));
-  onTestFinished(() => rmSync(outDir, { recursive: true }));
-  execFileSync('npx', ['--no', '--', 'tsc', '-p', 'src', '--outDir', outDir]);
-  const { file, image } = noisePng({ width: 9, height: 7, interlaced: true });
-  const files = { 'index.html': '', 'noise.png': file, 'load.js': LOAD, 'worker.js': WORKER };
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(outDir, name), content);
+const FILES = {
+  'index.html': '<link rel="icon" href="wall.png">',
+  'wall.png': file,
+  // Each entry takes the objects of the others, and throws the core's class of error.
+  'program.js': `${EXAMPLE}
+    import { encodePng } from './texpatch/image.js';
+    import { PagedSurface } from './texpatch/paged.js';
+    import { PatchError } from './texpatch/texpatch.js';
 
+    const paged = new PagedSurface(patcher, { width: wall.width, height: wall.height });
+    paged.apply(wall);
+    const { data } = await loadImage(await encodePng(paged));
+    const error = await loadImage(new Uint8Array()).catch((error) => error);
+    export const result = { texels: [...data], sameClass: error instanceof PatchError };
+  `,
+  'worker.js': `import { result } from './program.js'; postMessage(result);`,
+};
+const EXPECTED = { texels: [...image.data], sameClass: true };
+
+const outDir = mkdtempSync(join(tmpdir(), 'texpatch-'));
+let server;
+let browser;
+
+beforeAll(async () => {
+  const script = ['--import', 'tsx', 'scripts/standalone.ts', join(outDir, 'texpatch')];
+  execFileSync(process.execPath, script);
+  for (const [name, content] of Object.entries(FILES)) writeFileSync(join(outDir, name), content);
   const headers = { 'Content-Security-Policy': "default-src 'self'" };
-  const server = await preview({
+  server = await preview({
     configFile: false,
     build: { outDir },
     preview: { host: '127.0.0.1', port: 0, headers },
   });
-  const browser = await launchBrowser();
-  onTestFinished(() => Promise.all([browser.close(), server.close()]));
+  browser = await launchBrowser();
+});
+
+afterAll(async () => {
+  await Promise.all([browser?.close(), server?.close()]);
+  rmSync(outDir, { recursive: true });
+});
+
+async function open() {
   const page = await browser.newPage();
   await page.goto(server.resolvedUrls.local[0]);
+  return page;
+}
 
-  const inPage = await page.evaluate(`import('./load.js').then(({ texels }) => texels)`);
-  const inWorker = await page.evaluate(
+test('the core is one file', async () => {
+  const page = await open();
+  const scripts = [];
+  page.on('request', (request) => scripts.push(...(request.url().match(/\w+\.js$/) ?? [])));
+  const names = await page.evaluate(`import('./texpatch/texpatch.js').then(Object.keys)`);
+  expect(names.filter((name) => name.length > 2)).toEqual(
+    Object.keys(await import('texpatch')).sort(),
+  );
+  expect(scripts).toEqual(['texpatch.js']);
+});
+
+test("a page runs the README's lines", async () => {
+  const page = await open();
+  expect(await page.evaluate(`import('./program.js').then((it) => it.result)`)).toEqual(EXPECTED);
+});
+
+test("a worker runs the README's lines", async () => {
+  const page = await open();
+  const result = await page.evaluate(
     () =>
       new Promise((resolve, reject) => {
         const worker = new Worker('worker.js', { type: 'module' });
@@ -46,6 +85,5 @@ test('a page and a worker load a PNG with no bundler', async () => {
         worker.onerror = ({ message }) => reject(new Error(message));
       }),
   );
-  expect(inPage).toEqual([...image.data]);
-  expect(inWorker).toEqual([...image.data]);
+  expect(result).toEqual(EXPECTED);
 });

@@ -10,7 +10,9 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { launchBrowser } from '../../scripts/browser.ts';
 
 const PURPLE = [128, 0, 127, 255];
-const { devDependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { devDependencies, exports, peerDependencies } = JSON.parse(
+  readFileSync('package.json', 'utf8'),
+);
 const scratch = mkdtempSync(join(tmpdir(), 'texpatch-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
@@ -57,6 +59,22 @@ describe.each([
   test('no peer comes with it', () => {
     const peers = Object.keys(peerDependencies);
     expect(peers.filter((peer) => existsSync(join(app, 'node_modules', peer)))).toEqual([]);
+  });
+
+  test("it compiles on TypeScript 5.9 by the README's steps, with its declarations checked", () => {
+    const [, config] = readFileSync('README.md', 'utf8').match(/^```json\r?\n(.*?)^```/ms);
+    const { compilerOptions } = JSON.parse(config);
+    const project = { compilerOptions: { ...compilerOptions, strict: true }, files: ['patch.ts'] };
+    writeFileSync(join(app, 'readme.json'), JSON.stringify(project));
+    const tsc = (...flags) => run(app, 'node', 'node_modules/typescript/bin/tsc', ...flags);
+    expect(tsc('--version')).toMatch(/^Version 5\.9\./);
+    expect(tsc('--project', 'readme.json', '--noEmit')).toBe('');
+  });
+
+  test('it has a file for each entry that needs no bundler', () => {
+    const names = Object.keys(exports).filter((it) => exports[it].default);
+    const files = names.map((it) => `dist/standalone/${it.slice(2) || 'texpatch'}.js`);
+    expect(files.filter((it) => !existsSync(join(app, 'node_modules/texpatch', it)))).toEqual([]);
   });
 
   test('it compiles on TypeScript 5.9 and 7, and runs in Node', () => {
