@@ -3,7 +3,7 @@ import type { Optional, ReadOptions } from '../api/options.ts';
 import { type Editable, runtimeOf } from '../api/patcher.ts';
 import { readBands } from '../api/reading.ts';
 import { type CheckedRead, checkRead, PROGRESS_KEYS } from '../check/reading.ts';
-import { fields, keys, refuse } from '../check/values.ts';
+import { fields, keys, noMoreOptions, refuse } from '../check/values.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { isEmpty, type Rect } from '../common/rect.ts';
 import { createTexels, type Texels } from '../common/texels.ts';
@@ -80,15 +80,21 @@ function packingOf(format: FormatInfo, samples: number, bitDepth: number): Packi
 }
 
 /** Submits what is pending, and gives a PNG of the surface as it is at this call. */
-export async function encodePng(surface: Editable, options?: EncodeOptions): Promise<Blob> {
+export async function encodePng(
+  surface: Editable,
+  options?: EncodeOptions,
+  ...surplus: []
+): Promise<Blob> {
+  noMoreOptions('encodePng', surplus);
   const state = stateOf(surface);
   const runtime = runtimeOf(surface.patcher);
   const { format } = state;
   runtime.checkNotEncoding('encodePng');
-  const { bitDepth = format.float ? 16 : 8, ...others } = fields('options', options, OPTIONS);
+  const given = fields('options', options, OPTIONS);
+  const { bitDepth = format.float ? 16 : 8, rect, level, signal, onProgress } = given;
   if (bitDepth !== 8 && bitDepth !== 16) refuse('bitDepth', bitDepth, 'the number 8 or 16');
-  const read = checkRead(others, state.levels);
-  if (isEmpty(read.rect)) refuse('rect', others.rect, 'one with a width and height of 1 or more');
+  const read = checkRead({ rect, level, signal, onProgress }, state.levels);
+  if (isEmpty(read.rect)) refuse('rect', rect, 'one with a width and height of 1 or more');
 
   // Both reads start now, so they see the same texels. The second waits for the first one's answer.
   const pause = pacer(read.signal);

@@ -1,6 +1,6 @@
 import type { Optional } from '../api/options.ts';
 import { checkProgress, PROGRESS_KEYS } from '../check/reading.ts';
-import { fields, keys, oneOf, within } from '../check/values.ts';
+import { fields, keys, noMoreOptions, oneOf, within } from '../check/values.ts';
 import { FORMATS, type Format } from '../common/formats.ts';
 import { openInBrowser } from './browser/open.ts';
 import { type ImageInput, readInput } from './input.ts';
@@ -24,7 +24,12 @@ const OPTIONS = keys('format', 'maxSide', ...PROGRESS_KEYS);
  * Decodes a PNG or, in a browser, a JPEG, WebP or AVIF. Texels are data: they come upright and not
  * premultiplied, and no gamma or colour profile is applied.
  */
-export async function loadImage(input: ImageInput, options?: LoadOptions): Promise<LoadedImage> {
+export async function loadImage(
+  input: ImageInput,
+  options?: LoadOptions,
+  ...surplus: []
+): Promise<LoadedImage> {
+  noMoreOptions('loadImage', surplus);
   const given = fields('options', options, OPTIONS);
   const asked = given.format === undefined ? undefined : oneOf('format', given.format, FORMATS);
   const maxSide =
@@ -35,7 +40,7 @@ export async function loadImage(input: ImageInput, options?: LoadOptions): Promi
   await pause();
   const file = await (kind === 'PNG'
     ? openPng(bytes, maxSide, pause)
-    : openInBrowser(kind, bytes, maxSide));
+    : openInBrowser(kind, bytes, maxSide, pause));
   try {
     const usual = file.bitDepth === 16 ? FORMATS.rgba32float : FORMATS.rgba8unorm;
     return await decodeTexels(file, asked ?? usual, pause, onProgress);

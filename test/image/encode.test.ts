@@ -238,6 +238,14 @@ describe('encodePng refuses', () => {
     }),
   );
 
+  test('options after the last argument, but not inherited ones', () =>
+    run(async ({ patcher }) => {
+      const wall = patcher.createSurface(noise(4, 4));
+      await rejects(encodePng(wall, {}, { bitDepth: 16 }), 'invalid-argument', /"bitDepth"/);
+      const inherited = Object.create({ rect: { x: 0, y: 0, width: 3, height: 1 } });
+      expect(await readBlob(await encodePng(wall, inherited))).toMatchObject({ width: 3 });
+    }));
+
   test('what is not a live surface', () =>
     run(async ({ patcher }) => {
       const texels = noise(4, 4);

@@ -53,11 +53,41 @@ test.each([
   ['WebP', fixture('lossy-alpha.webp'), 12],
   ['AVIF', fixture('lossless.avif'), 12],
 ])('a %s cut at any byte is truncated (%#)', async (kind, bytes, shortest) => {
-  for (let length = shortest; length < bytes.length; length++) {
+  // A JPEG is whole without the two bytes of its end marker.
+  const whole = bytes.length - (kind === 'JPEG' ? 2 : 0);
+  for (let length = shortest; length < whole; length++) {
     const words = new RegExp(`${kind} file is truncated.* ${length} bytes`);
     await rejects(loadImage(bytes.subarray(0, length)), 'bad-image', words);
   }
 });
+
+describe.each(['baseline.jpg', 'progressive.jpg', 'grey.jpg'])(
+  '%s without its end marker',
+  (name) => {
+    const bytes = fixture(name);
+
+    test.each([1, 2])('gets as far as the decoder, %i bytes short', (missing) =>
+      rejects(loadImage(bytes.subarray(0, -missing)), 'bad-image', /Only a browser/),
+    );
+
+    test('is truncated if zeros stand for its last blocks', () =>
+      rejects(
+        loadImage(Buffer.concat([bytes.subarray(0, -6), Buffer.alloc(400)])),
+        'bad-image',
+        /truncated/,
+      ));
+
+    test('is refused with a PatchError whichever byte is spoilt', async () => {
+      for (let at = 3; at < bytes.length - 2; at++) {
+        const spoilt = Buffer.from(bytes.subarray(0, -2)).fill(at % 2 ? 0 : 0xfe, at, at + 1);
+        await expect(loadImage(spoilt)).rejects.toBeInstanceOf(PatchError);
+      }
+    });
+  },
+);
+
+test('options after the last argument are refused', () =>
+  rejects(loadImage(file, {}, { maxSide: 1 }), 'invalid-argument', /would ignore "maxSide"/));
 
 describe('a damaged PNG', () => {
   const flipped = Buffer.from(file);

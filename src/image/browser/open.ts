@@ -11,6 +11,7 @@ import {
   type ImageFile,
   splitBand,
 } from '../file.ts';
+import type { Pause } from '../pace.ts';
 import { inspectAvif } from './avif.ts';
 import { inspectJpeg } from './jpeg.ts';
 import { inspectWebp } from './webp.ts';
@@ -32,12 +33,12 @@ interface Frame extends VideoFrame {
 const orientationOf = ({ rotation = 0, flip }: Frame): number =>
   (flip ? [2, 5, 4, 7] : [1, 6, 3, 8])[rotation / 90];
 
-async function decodeFrame(kind: string, bytes: Bytes): Promise<Frame> {
+async function decodeFrame(kind: string, parts: Bytes[]): Promise<Frame> {
   if (typeof VideoFrame === 'undefined') {
     const message = `Only a browser with WebCodecs can decode ${kind} files. Here, pass a PNG.`;
     throw new PatchError('bad-image', message);
   }
-  const bitmap = await createImageBitmap(new Blob([bytes]), {
+  const bitmap = await createImageBitmap(new Blob(parts), {
     premultiplyAlpha: 'none',
     colorSpaceConversion: 'none',
   }).catch((cause) => {
@@ -80,10 +81,12 @@ export async function openInBrowser(
   kind: keyof typeof INSPECTORS,
   bytes: Bytes,
   maxSide: number,
+  pause: Pause,
 ): Promise<ImageFile> {
   const info = INSPECTORS[kind](bytes);
   checkDeclaredSize(kind, info, LIMIT, maxSide);
-  const frame = await decodeFrame(kind, bytes);
+  const end = await info.missingEnd?.(pause);
+  const frame = await decodeFrame(kind, end ? [bytes, end] : [bytes]);
   const file: ImageFile = {
     width: frame.codedWidth,
     height: frame.codedHeight,
