@@ -67,6 +67,23 @@ export function noTexels(runtime: Runtime, format: FormatInfo, size: Size): Sour
   return new SourceTexels(runtime, format, region, undefined, false);
 }
 
+/**
+ * Whether it is an img element of a file that declares linear values, as normal maps do. WebGPU cannot
+ * be told to copy those as they are, and would brighten them to sRGB. Firefox never says so.
+ */
+export function isLinearImg(image: unknown): boolean {
+  if (kindOf(image) !== 'HTMLImageElement') return false;
+  try {
+    const frame = new VideoFrame(image as HTMLImageElement, { timestamp: 0 });
+    const { transfer } = frame.colorSpace;
+    frame.close();
+    return (transfer as string) === 'linear';
+  } catch {
+    // Not every browser has frames, nor does every image fit in one. The copy reports real faults.
+    return false;
+  }
+}
+
 /** Copies a rectangle of a bitmap, canvas, image or video to a corner in a texture. */
 export function copyExternal(
   { device, allocations }: Runtime,
@@ -75,13 +92,14 @@ export function copyExternal(
   handle: TextureHandle,
   corner = { x: 0, y: 0 },
 ): void {
-  const to = {
-    texture: allocations.get(handle),
-    origin: [corner.x, corner.y],
-    premultipliedAlpha: false,
-  };
+  // A paged surface copies many rectangles, and the first is enough to ask about.
+  if (x === 0 && y === 0 && isLinearImg(source)) {
+    throw new PatchError('bad-image', 'The image has a gamma. Pass await loadImage(file).');
+  }
+  // By default, the copy gives straight alpha.
+  const to = { texture: allocations.get(handle), origin: corner };
   try {
-    device.queue.copyExternalImageToTexture({ source, origin: [x, y] }, to, [width, height]);
+    device.queue.copyExternalImageToTexture({ source, origin: { x, y } }, to, [width, height]);
   } catch (cause) {
     const { name, message } = cause as Error;
     // The kind of image was checked, so a TypeError means that the browser does not take that kind.

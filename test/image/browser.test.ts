@@ -6,7 +6,7 @@ import { assertTexels } from '../support/images.ts';
 import { hasSamples, sample } from '../support/samples.ts';
 import { blocks, exif, grey, opaque, SHOWN } from './blocks.ts';
 import { assertImage, readPng } from './oracle.ts';
-import { assemble, chunk, linesOf, noisePng, TYPES, withWrongAdler } from './png.ts';
+import { assemble, chunk, linesOf, noisePng, TYPES, withWrongAdler, writePng } from './png.ts';
 
 const site = useSite(new URL('page/', import.meta.url));
 let page;
@@ -72,6 +72,16 @@ describe.each(['page', 'worker'])('in a %s', (thread) => {
     expect(image).toMatchObject({ format: 'rgba8unorm', components });
     assertBlocks(image, blocks(undefined, change), steps, edge);
   });
+
+  test.each(['baseline.jpg', 'progressive.jpg', 'grey.jpg'])(
+    '%s loads without its end marker, but not without its last byte of texels',
+    async (name) => {
+      const file = fixture(name);
+      const whole = await load(file, thread);
+      for (const end of [-1, -2]) assertImage(await load(file.subarray(0, end), thread), whole);
+      await refusal(load(file.subarray(0, -3), thread), 'bad-image', /truncated/);
+    },
+  );
 
   test('every type of PNG goes through load, GPU and export unchanged', async () => {
     for (const [, type] of TYPES) {
@@ -143,8 +153,11 @@ test.each([
     width,
     height,
   );
-  const image = await load(Buffer.from(url.split(',')[1], 'base64'));
-  assertTexels(image.data, { width, height, data: Buffer.from(shown, 'base64') });
+  const file = Buffer.from(url.split(',')[1], 'base64');
+  // With and without its end marker. Unlike the fixtures, it has subsampled colour and part blocks.
+  for (const bytes of [file, file.subarray(0, -2)]) {
+    assertTexels((await load(bytes)).data, { width, height, data: Buffer.from(shown, 'base64') });
+  }
 });
 
 test.each([
@@ -180,6 +193,36 @@ test.skipIf(inFirefox)('an image that no array can hold is refused', () => {
 
 test.each(withWrongAdler())('a PNG of %s with a wrong Adler sum loads', async (_, file, image) =>
   assertImage(await load(file), image),
+);
+
+describe.each(['createSource', 'createSurface', 'update', 'PagedSurface'])(
+  'an img in %s',
+  (call) => {
+    const NORMAL = [128, 128, 255, 255];
+    const withGamma = (gamma) => {
+      const value = Buffer.alloc(4);
+      value.writeUInt32BE(gamma * 100_000);
+      return writePng({ width: 1, height: 1, samples: NORMAL }, chunk('gAMA', value));
+    };
+    const copy = (file) =>
+      page.evaluate((...all) => threads.page.fromImg(...all), file.toString('base64'), call);
+
+    test("has the file's values if its gamma is that of sRGB", async () =>
+      expect(await copy(withGamma(0.45455))).toEqual(NORMAL));
+
+    // Firefox does not tell of an image's gamma.
+    test.skipIf(inFirefox)(
+      'is refused if its gamma is linear, which loadImage ignores',
+      async () => {
+        const file = withGamma(1);
+        expect(await copy(file)).toEqual({
+          code: 'bad-image',
+          message: expect.stringMatching(/gamma.*loadImage/),
+        });
+        expect([...(await load(file)).data]).toEqual(NORMAL);
+      },
+    );
+  },
 );
 
 describe.runIf(hasSamples)('the sample', () => {

@@ -1,8 +1,14 @@
 import { Patcher } from 'texpatch';
 import { encodePng, loadImage } from 'texpatch/image';
+import { PagedSurface } from 'texpatch/paged';
 import { requestDevice } from '../../support/device.ts';
 
 let opening;
+
+function openPatcher() {
+  opening ??= requestDevice(navigator.gpu).then((device) => new Patcher(device));
+  return opening;
+}
 
 /** What a page or a worker does for a test. Bytes travel as base 64. */
 export const jobs = {
@@ -26,9 +32,33 @@ export const jobs = {
     });
   },
 
+  /** The texel that a call takes from an img element of a PNG of one texel, or its refusal. */
+  async fromImg(file, call) {
+    const patcher = await openPatcher();
+    const img = Object.assign(new Image(), { src: `data:image/png;base64,${file}` });
+    await img.decode();
+    const updated = () => {
+      const source = patcher.createSource({ width: 1, height: 1, data: new Uint8Array(4) });
+      source.update(img);
+      return source;
+    };
+    const calls = {
+      createSource: () => patcher.createSource(img),
+      createSurface: () => patcher.createSurface(img),
+      update: updated,
+      PagedSurface: () => new PagedSurface(patcher, img),
+    };
+    try {
+      const wall = patcher.createSurface({ width: 1, height: 1 });
+      wall.apply(calls[call]());
+      return [...(await wall.read())];
+    } catch ({ code, message }) {
+      return { code, message };
+    }
+  },
+
   async throughGpu(file) {
-    opening ??= requestDevice(navigator.gpu).then((device) => new Patcher(device));
-    const wall = (await opening).createSurface(await loadImage(Uint8Array.fromBase64(file)));
+    const wall = (await openPatcher()).createSurface(await loadImage(Uint8Array.fromBase64(file)));
     const png = await encodePng(wall);
     wall.destroy();
     return (await png.bytes()).toBase64();
