@@ -2,7 +2,16 @@
 
 import type { Optional } from '../api/options.ts';
 import { Patcher, runtimeOf, type Surface } from '../api/patcher.ts';
-import { callback, type Fields, fields, flag, integer, keys, refuse } from '../check/values.ts';
+import {
+  callback,
+  type Fields,
+  fields,
+  flag,
+  integer,
+  keys,
+  noMoreOptions,
+  refuse,
+} from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { Lifetime } from '../edit/lifetime.ts';
 import { findTextured, type SceneNode } from '../scene/tree.ts';
@@ -53,7 +62,7 @@ function checkReading(options: Fields<'components' | 'upsideDown'>): Reading {
   const { components, upsideDown } = options;
   return {
     components: components === undefined ? undefined : integer('components', components, 1, 4),
-    upsideDown: flag('upsideDown', upsideDown),
+    upsideDown: upsideDown === undefined ? undefined : flag('upsideDown', upsideDown),
   };
 }
 
@@ -89,13 +98,13 @@ async function adoptItem<Item, Texture>(
 
 function checkAgreement(known: Adoption, reading: Reading, patcher: Patcher | undefined): void {
   const { surface } = known;
-  const { components = surface.components } = reading;
+  const { components = surface.components, upsideDown = known.upsideDown } = reading;
   const adopted = `The texture "${surface.label}" is adopted already`;
   if (patcher && patcher !== surface.patcher) {
     const message = `${adopted}, by another Patcher. Use that one, or release the surface first.`;
     throw new PatchError('wrong-owner', message);
   }
-  if (components !== surface.components || (reading.upsideDown && !known.upsideDown)) {
+  if (components !== surface.components || upsideDown !== known.upsideDown) {
     const options = `components: ${surface.components} and upsideDown: ${known.upsideDown}`;
     throw new PatchError('wrong-state', `${adopted}, with ${options}. Release the surface first.`);
   }
@@ -118,7 +127,9 @@ export function sceneUnder<Item, Texture>(
   engineOf: EngineSceneOf<Item, Texture>,
   root: Item,
   options: SceneOptions | undefined,
+  surplus: readonly unknown[],
 ): SceneNode<Item> {
+  noMoreOptions('sceneOf', surplus);
   const given = fields('options', options, SCENE_KEYS);
   return nodeOf(engineOf(given.slot), root, checkReading(given));
 }
@@ -141,11 +152,17 @@ export async function adoptUnder<Item, Texture>(
   engineOf: EngineSceneOf<Item, Texture>,
   root: Item,
   options: AdoptOptions<Item> | undefined,
+  surplus: readonly unknown[],
 ): Promise<Surface> {
+  noMoreOptions('adopt', surplus);
   const given = fields('options', options, ADOPT_KEYS);
   const engine = engineOf(given.slot);
   const reading = checkReading(given);
   const patcher = options?.patcher;
   if (patcher !== undefined) runtimeOf(patcher);
-  return adoptItem(engine, chooseUnder(engine, root, given.select), reading, patcher);
+  const item = chooseUnder(engine, root, given.select);
+  const texture = engine.textureOf(item) as Texture;
+  const surface = await adoptItem(engine, item, reading, patcher);
+  (Adoption.of(surface).image as EngineImage<Item, Texture>).follow?.(engine.slots, texture);
+  return surface;
 }

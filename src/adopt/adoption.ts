@@ -34,7 +34,7 @@ export class Adoption implements MirrorTarget {
   ) {
     this.#inherited = previous?.outdated ?? false;
     this.image = image;
-    this.upsideDown = reading.upsideDown;
+    this.upsideDown = reading.upsideDown ?? false;
     this.surface = surfaceFor(patcher, image, reading, this.#inherited);
     this.#state = stateOf(this.surface);
     this.#runtime = runtimeOf(patcher);
@@ -44,6 +44,9 @@ export class Adoption implements MirrorTarget {
     this.#state.listeners.add(() => {
       this.#edited = true;
     });
+    // A lost device destroys no surface, and an engine that gets a new one goes on using the image.
+    const destroyed = new Promise<void>((resolve) => this.#state.onDestroy.add(resolve));
+    this.#runtime.lifetime.wait(destroyed).catch(() => image.detach());
     bySurface.set(this.surface, this);
   }
 
@@ -60,8 +63,8 @@ export class Adoption implements MirrorTarget {
     return (this.#inherited || this.#edited) && !this.#kept;
   }
 
-  texelAt(hit: unknown): TexelPosition | undefined {
-    return texelUnder(this, this.#state.check(), hit);
+  texelAt(hit: unknown, slot?: string): TexelPosition | undefined {
+    return texelUnder(this, this.#state.check(), hit, slot);
   }
 
   async release(): Promise<void> {
@@ -69,6 +72,7 @@ export class Adoption implements MirrorTarget {
       this.#runtime.checkNotEncoding('release');
       this.#released = this.#giveBack();
     }
+    this.image.detach();
     await this.#released;
   }
 

@@ -32,12 +32,14 @@ export interface Sample {
 }
 
 /** One loaded image of an engine, which any number of its textures may show. */
-export interface EngineImage<Item = never> {
+export interface EngineImage<Item = never, Texture = never> {
   readonly label: string;
   /** The decoded image with straight alpha, where the engine keeps one. */
   readonly decoded: SourceImage | undefined;
   /** Looks around an object for more textures that show the image. */
   join?(item: Item): void;
+  /** Has `sample` follow these slots from now on, where an image can be in several. */
+  follow?(slots: readonly string[], texture: Texture): void;
   /** Has the engine upload the image if it has yet to. */
   upload(): EngineTexture;
   /** The image's GPU textures at this moment. */
@@ -49,8 +51,8 @@ export interface EngineImage<Item = never> {
   detach(): void;
   /** Makes these texels the image that the engine uploads from now on, where it keeps one. */
   readonly keep: ((edited: Edited) => Promise<void>) | undefined;
-  /** Nothing if the hit missed, or is on something that does not show the image. */
-  sample(hit: object): Sample | undefined;
+  /** Nothing if the hit missed, or is on something that does not show the image, in `slot` if given. */
+  sample(hit: object, slot?: string): Sample | undefined;
 }
 
 /** An engine with one renderer. */
@@ -58,6 +60,8 @@ export interface EngineScene<Item, Texture> {
   /** The renderer's device, once it has one. */
   device(): GPUDevice | Promise<GPUDevice>;
   childrenOf(item: Item): Iterable<Item>;
+  /** The slot that was chosen, or those that may hold a colour map. */
+  readonly slots: readonly string[];
   /** An object's texture in the chosen slot. */
   textureOf(item: Item): Texture | undefined;
   /** What `textureOf` looks for, for a message. */
@@ -65,5 +69,5 @@ export interface EngineScene<Item, Texture> {
   /** Waits for a texture or refuses it. Gives what identifies its image. */
   ready(texture: Texture): object | Promise<object>;
   /** Changes nothing. */
-  imageOf(texture: Texture, item: Item): EngineImage<Item>;
+  imageOf(texture: Texture, item: Item): EngineImage<Item, Texture>;
 }

@@ -7,13 +7,15 @@ import { allows, TextureUsage } from '../gpu/usage.ts';
 import { textureHandle } from '../memory/handles.ts';
 import { levelCount } from '../plan/mips.ts';
 import { surfaceOn } from '../runtime/surfaces.ts';
+import { isLinearImg } from '../runtime/upload.ts';
 import type { EngineImage, EngineTexture } from './engine.ts';
 import { unsupported } from './refusals.ts';
 import { canvasOf } from './straight.ts';
 
+/** How the caller says that an image is to be read. What was left out is undefined. */
 export interface Reading {
   readonly components: number | undefined;
-  readonly upsideDown: boolean;
+  readonly upsideDown: boolean | undefined;
 }
 
 function formatFor(texture: GPUTexture, label: string): FormatInfo {
@@ -39,7 +41,7 @@ function originOf(
   const { channels, float } = FORMATS[texture.format as Format];
   if (!premultiplied || channels < 4) return [texture, flipped];
   // Premultiplying has cost the engine's texture the colour under low alpha.
-  if (decoded) return [decoded, false];
+  if (decoded && !isLinearImg(decoded)) return [decoded, false];
   return [float ? texture : canvasOf(device, texture), flipped];
 }
 
@@ -62,7 +64,8 @@ export function surfaceFor(
     const state = surfaceOn(runtime, handle, format, label);
     const texture = runtime.allocations.get(handle);
     const surface = new Surface(patcher, state, reading.components ?? format.channels, texture);
-    surface.apply(source, { scale: [1, flipped === reading.upsideDown ? 1 : -1] });
+    const { upsideDown = false } = reading;
+    surface.apply(source, { scale: [1, flipped === upsideDown ? 1 : -1] });
     return surface;
   } finally {
     source.destroy();

@@ -1,5 +1,6 @@
 import type { BaseTexture, InternalTexture, PickingInfo, WebGPUEngine } from '@babylonjs/core';
 import type { EngineImage, EngineTexture, Sample } from '../adopt/engine.ts';
+import { SlotChoice, valueAt } from '../adopt/slot.ts';
 import { checkUv } from '../adopt/texel.ts';
 import { copiesOf, labelOf, materialsOf } from './textures.ts';
 
@@ -7,20 +8,20 @@ import { copiesOf, labelOf, materialsOf } from './textures.ts';
 const ADDRESS_MODES: readonly GPUAddressMode[] = ['clamp-to-edge', 'repeat', 'mirror-repeat'];
 
 /** The image of an `InternalTexture`, and of its copies. */
-export class BabylonImage implements EngineImage<unknown> {
+export class BabylonImage implements EngineImage<unknown, BaseTexture> {
   readonly label: string;
   /** Babylon.js uploads a file once, so the edits last on the GPU. */
   readonly keep = undefined;
   readonly #engine: WebGPUEngine;
-  readonly #first: BaseTexture;
+  readonly #choice: SlotChoice<BaseTexture>;
   readonly #internal: InternalTexture;
   readonly #internals = new Set<InternalTexture>();
   #overwritten: ((theirs: EngineTexture) => void) | undefined;
 
-  constructor(engine: WebGPUEngine, texture: BaseTexture) {
+  constructor(engine: WebGPUEngine, texture: BaseTexture, slots: readonly string[]) {
     this.label = labelOf(texture);
     this.#engine = engine;
-    this.#first = texture;
+    this.#choice = new SlotChoice(slots, texture);
     this.#internal = texture.getInternalTexture() as InternalTexture;
     this.join();
   }
@@ -44,6 +45,10 @@ export class BabylonImage implements EngineImage<unknown> {
     }
   }
 
+  follow(slots: readonly string[], texture: BaseTexture): void {
+    this.#choice.follow(slots, texture);
+  }
+
   upload(): EngineTexture {
     return engineTextureOf(this.#internal) as EngineTexture;
   }
@@ -60,12 +65,12 @@ export class BabylonImage implements EngineImage<unknown> {
     this.#overwritten = undefined;
   }
 
-  sample(hit: object): Sample | undefined {
+  sample(hit: object, slot?: string): Sample | undefined {
     const pick = (hit as PickingInfo).getTextureCoordinates ? (hit as PickingInfo) : undefined;
-    const texture = pick ? this.#shownAt(pick) : this.#first;
+    const texture = pick ? this.#shownAt(pick, slot) : this.#choice.texture;
     if (!texture) return undefined;
     const channel = texture.coordinatesIndex ? `uv${texture.coordinatesIndex + 1}` : 'uv';
-    const uv = pick ? pick.getTextureCoordinates(channel) : checkUv(hit);
+    const uv = pick ? pick.getTextureCoordinates(channel) : checkUv(hit, slot);
     if (!uv) return undefined;
     const { m } = texture.getTextureMatrix();
     return {
@@ -77,13 +82,18 @@ export class BabylonImage implements EngineImage<unknown> {
     };
   }
 
-  #shownAt({ pickedMesh: mesh, subMeshId }: PickingInfo): BaseTexture | undefined {
+  #shownAt(
+    { pickedMesh: mesh, subMeshId }: PickingInfo,
+    slot: string | undefined,
+  ): BaseTexture | undefined {
     if (!mesh) return undefined;
     const materials = materialsOf(mesh);
     const index = materials.length > 1 ? mesh.subMeshes[subMeshId].materialIndex : 0;
-    const textures = materials[index]?.getActiveTextures() ?? [];
-    if (textures.includes(this.#first)) return this.#first;
-    return textures.find((it) => this.#internals.has(it.getInternalTexture() as InternalTexture));
+    const material = materials[index];
+    const showing = (material?.getActiveTextures() ?? []).filter((it) =>
+      this.#internals.has(it.getInternalTexture() as InternalTexture),
+    );
+    return this.#choice.among(showing, (name) => [valueAt(material, name)], slot);
   }
 }
 

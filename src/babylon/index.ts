@@ -17,9 +17,9 @@ import {
 } from '../adopt/adopt.ts';
 import { Adoption } from '../adopt/adoption.ts';
 import type { EngineScene } from '../adopt/engine.ts';
-import type { TexelPosition, Uv } from '../adopt/texel.ts';
+import { checkSlot, type TexelOptions, type TexelPosition, type Uv } from '../adopt/texel.ts';
 import type { Patcher, Surface } from '../api/patcher.ts';
-import { refuse, text } from '../check/values.ts';
+import { noMoreOptions, refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
 import { BabylonImage } from './image.ts';
@@ -27,7 +27,7 @@ import { imageOf, loaded, textureIn } from './textures.ts';
 
 export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
 export { release } from '../adopt/adoption.ts';
-export type { TexelPosition, Uv } from '../adopt/texel.ts';
+export type { TexelOptions, TexelPosition, Uv } from '../adopt/texel.ts';
 
 /** Those of the PBR, standard, metallic-roughness and OpenPBR materials. */
 const COLOUR_SLOTS = ['albedoTexture', 'diffuseTexture', 'baseTexture', 'baseColorTexture'];
@@ -57,17 +57,19 @@ function engineOf(
   }
   const slots = slot === undefined ? COLOUR_SLOTS : [text('slot', slot)];
   return {
+    slots,
     wanted: `a texture in its material's ${slots.join(' or ')}`,
     device: () => deviceOf(engine),
     childrenOf: (item) => ('rootNodes' in item ? item.rootNodes : item.getChildren()),
     textureOf: (item) => textureIn(item as Node, slots),
     ready: async (texture) => imageOf(await loaded(texture)),
-    imageOf: (texture) => new BabylonImage(webGpu, texture),
+    imageOf: (texture) => new BabylonImage(webGpu, texture, slots),
   };
 }
 
 /** The one patcher on an initialised engine's device. */
-export function patcherFor(engine: AbstractEngine): Patcher {
+export function patcherFor(engine: AbstractEngine, ...surplus: []): Patcher {
+  noMoreOptions('patcherFor', surplus);
   return patcherOn(deviceOf(engine));
 }
 
@@ -76,10 +78,11 @@ export function adopt(
   engine: AbstractEngine,
   object: Node | Scene,
   options?: AdoptOptions<Node>,
+  ...surplus: []
 ): Promise<Surface> {
   // A scene has no material, so `select` sees only nodes.
   const given = options as AdoptOptions<Node | Scene> | undefined;
-  return adoptUnder((slot) => engineOf(engine, object, slot), object, given);
+  return adoptUnder((slot) => engineOf(engine, object, slot), object, given, surplus);
 }
 
 /** An object and all under it, as the target of an `ApplyTextureNode`. */
@@ -87,14 +90,22 @@ export function sceneOf(
   engine: AbstractEngine,
   object: Node | Scene,
   options?: SceneOptions,
+  ...surplus: []
 ): SceneNode<Node> {
-  return sceneUnder((slot) => engineOf(engine, object, slot), object, options) as SceneNode<Node>;
+  return sceneUnder(
+    (slot) => engineOf(engine, object, slot),
+    object,
+    options,
+    surplus,
+  ) as SceneNode<Node>;
 }
 
 /** The texel under a pick or a UV. None for a miss, or where the surface does not show. */
 export function texelAt(
   surface: Surface,
   hit: PickingInfo | Uv | null | undefined,
+  options?: TexelOptions,
+  ...surplus: []
 ): TexelPosition | undefined {
-  return Adoption.of(surface).texelAt(hit);
+  return Adoption.of(surface).texelAt(hit, checkSlot(options, surplus));
 }

@@ -11,6 +11,7 @@ import { checkUv } from '../adopt/texel.ts';
 import type { SourceImage, TexelImage } from '../api/options.ts';
 import { FORMATS, type Format } from '../common/formats.ts';
 import { toStorageLayout } from '../common/texels.ts';
+import { suspendCollection } from './collection.ts';
 import { coordinatesAt } from './hits.ts';
 import { labelOf } from './textures.ts';
 
@@ -76,7 +77,6 @@ export class PixiImage implements EngineImage<Container> {
 
   attach(overwritten: (theirs: EngineTexture) => void): void {
     const source = this.#source;
-    const { autoGarbageCollect } = source;
     const updated = (): void => this.gpuTextures().forEach(overwritten);
     // PixiJS would upload the old image when it next draws, and tells nobody of that.
     const unloaded = (): void =>
@@ -87,10 +87,10 @@ export class PixiImage implements EngineImage<Container> {
         source.off('update', updated).on('update', updated);
         updated();
       });
-    source.autoGarbageCollect = false;
+    const resumeCollection = suspendCollection(source);
     source.on('update', updated).on('unload', unloaded);
     this.#unhook = () => {
-      source.autoGarbageCollect = autoGarbageCollect;
+      resumeCollection();
       source.off('update', updated).off('unload', unloaded);
     };
   }

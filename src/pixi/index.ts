@@ -12,7 +12,7 @@ import { Adoption } from '../adopt/adoption.ts';
 import type { EngineScene } from '../adopt/engine.ts';
 import type { TexelPosition, Uv } from '../adopt/texel.ts';
 import type { Patcher, Surface } from '../api/patcher.ts';
-import { refuse, text } from '../check/values.ts';
+import { noMoreOptions, refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
 import { PixiImage } from './image.ts';
@@ -47,9 +47,10 @@ function engineOf(
   slot: unknown,
 ): EngineScene<Container, Texture> {
   const webGpu = checkRenderer(renderer);
-  if (!object?.toLocal) refuse('object', object, 'a Container', 'Pass a sprite, or app.engine.');
+  if (!object?.toLocal) refuse('object', object, 'a Container', 'Pass a sprite, or app.stage.');
   const path = slot === undefined ? 'texture' : text('slot', slot);
   return {
+    slots: [path],
     wanted: `a Texture in its ${path} property`,
     device: () => deviceOf(renderer),
     childrenOf: (item) => item.children,
@@ -60,7 +61,8 @@ function engineOf(
 }
 
 /** The one patcher on an initialised renderer's device. */
-export function patcherFor(renderer: Renderer): Patcher {
+export function patcherFor(renderer: Renderer, ...surplus: []): Patcher {
+  noMoreOptions('patcherFor', surplus);
   return patcherOn(deviceOf(renderer));
 }
 
@@ -69,8 +71,9 @@ export function adopt(
   renderer: Renderer,
   object: Container,
   options?: AdoptOptions<Container>,
+  ...surplus: []
 ): Promise<Surface> {
-  return adoptUnder((slot) => engineOf(renderer, object, slot), object, options);
+  return adoptUnder((slot) => engineOf(renderer, object, slot), object, options, surplus);
 }
 
 /** An object and all under it, as the target of an `ApplyTextureNode`. */
@@ -78,14 +81,17 @@ export function sceneOf(
   renderer: Renderer,
   object: Container,
   options?: SceneOptions,
+  ...surplus: []
 ): SceneNode<Container> {
-  return sceneUnder((slot) => engineOf(renderer, object, slot), object, options);
+  return sceneUnder((slot) => engineOf(renderer, object, slot), object, options, surplus);
 }
 
 /** The texel under a pointer event or a UV. None for a miss, or where the surface does not show. */
 export function texelAt(
   surface: Surface,
   hit: Hit | Uv | null | undefined,
+  ...surplus: []
 ): TexelPosition | undefined {
+  noMoreOptions('texelAt', surplus);
   return Adoption.of(surface).texelAt(hit);
 }

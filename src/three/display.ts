@@ -14,6 +14,7 @@ import {
 } from 'three/webgpu';
 import { type TexelPosition, texelUnder, type Uv } from '../adopt/texel.ts';
 import { type MirrorTarget, TextureMirror } from '../adopt/texture-mirror.ts';
+import { noMoreOptions } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { FormatInfo } from '../common/formats.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
@@ -32,6 +33,7 @@ export interface Display {
 export interface Showing {
   readonly runtime: Runtime;
   readonly state: SurfaceState;
+  readonly slots: readonly string[];
   readonly maxSize: number;
   readonly upsideDown: boolean;
 }
@@ -77,7 +79,7 @@ export function display(
   texture: Texture,
   showing: Showing,
 ): Display {
-  const { runtime, state, upsideDown } = showing;
+  const { runtime, state, slots, upsideDown } = showing;
   const level = levelWithin(showing);
   displays.get(texture.source)?.destroy();
 
@@ -93,18 +95,20 @@ export function display(
     return [it, change(it, { source, ...layoutOf(state.format), ...mips })];
   });
 
-  const image = new ThreeImage(renderer, texture, object);
+  const image = new ThreeImage(renderer, texture, object, slots);
   image.upload();
   const target: MirrorTarget = { image, upsideDown, level };
   const mirror = new TextureMirror(runtime, state, target);
   mirror.resend();
 
   const shown: Display = {
-    texelAt(hit) {
+    texelAt(hit, ...surplus: []) {
+      noMoreOptions('texelAt', surplus);
       if (displays.has(source)) return texelUnder(target, state, hit);
       throw new PatchError('destroyed', 'The display has ended. Call show() again.');
     },
-    destroy() {
+    destroy(...surplus: []) {
+      noMoreOptions('destroy', surplus);
       if (!displays.delete(source)) return;
       state.onDestroy.delete(shown.destroy);
       mirror.stop();

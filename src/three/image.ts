@@ -12,9 +12,11 @@ import {
 } from 'three/webgpu';
 import type { Edited, EngineImage, EngineTexture, Sample } from '../adopt/engine.ts';
 import { bitmapOf, elementOf, imageDataOf, overwrite, survivesAsBitmap } from '../adopt/keep.ts';
+import { SlotChoice, valueAt } from '../adopt/slot.ts';
 import { checkUv, type Uv } from '../adopt/texel.ts';
 import { kindOf } from '../check/values.ts';
-import { labelOf, materialsOf, texturesAround, texturesOf } from './textures.ts';
+import { labelOf, materialsOf, texturesAround, texturesIn, texturesOf } from './textures.ts';
+import { watchUploads } from './uploads.ts';
 
 /** The part of three.js's WebGPU backend that its declarations leave out. */
 interface Backend {
@@ -48,20 +50,27 @@ function uvOf(hit: Intersection, channel: number): Uv | undefined {
 }
 
 /** A texture's `source`. three.js makes a GPU texture for each `Texture` that shares it. */
-export class ThreeImage implements EngineImage<Object3D> {
+export class ThreeImage implements EngineImage<Object3D, Texture> {
   readonly label: string;
   readonly keep: EngineImage['keep'];
   readonly #renderer: WebGPURenderer;
   readonly #first: Texture;
+  readonly #choice: SlotChoice<Texture>;
   readonly #source: Texture['source'];
   readonly #textures = new Set<Texture>();
   readonly #unhooks: (() => void)[] = [];
   #overwritten: ((theirs: EngineTexture) => void) | undefined;
 
-  constructor(renderer: WebGPURenderer, texture: Texture, object: Object3D) {
+  constructor(
+    renderer: WebGPURenderer,
+    texture: Texture,
+    object: Object3D,
+    slots: readonly string[],
+  ) {
     this.label = labelOf(texture);
     this.#renderer = renderer;
     this.#first = texture;
+    this.#choice = new SlotChoice(slots, texture);
     this.#source = texture.source;
     // A canvas is the app's to draw on, and stays its image.
     const canvas = kindOf(texture.image).includes('Canvas');
@@ -94,6 +103,10 @@ export class ThreeImage implements EngineImage<Object3D> {
     }
   }
 
+  follow(slots: readonly string[], texture: Texture): void {
+    this.#choice.follow(slots, texture);
+  }
+
   upload(): EngineTexture {
     this.#renderer.initTexture(this.#first);
     return this.#engineTextureOf(this.#first) as EngineTexture;
@@ -113,10 +126,10 @@ export class ThreeImage implements EngineImage<Object3D> {
     for (const unhook of this.#unhooks.splice(0)) unhook();
   }
 
-  sample(hit: object): Sample | undefined {
+  sample(hit: object, slot?: string): Sample | undefined {
     const cast = (hit as Intersection).object ? (hit as Intersection) : undefined;
-    const texture = cast ? this.#shownAt(cast) : this.#first;
-    const uv = texture && (cast ? uvOf(cast, texture.channel) : checkUv(hit));
+    const texture = cast ? this.#shownAt(cast, slot) : this.#choice.texture;
+    const uv = texture && (cast ? uvOf(cast, texture.channel) : checkUv(hit, slot));
     if (!texture || !uv) return undefined;
     if (texture.matrixAutoUpdate) texture.updateMatrix();
     const { x: u, y: v } = new Vector2(uv.x, uv.y).applyMatrix3(texture.matrix);
@@ -124,14 +137,13 @@ export class ThreeImage implements EngineImage<Object3D> {
     return { u, v, wrapU, wrapV, flipped: texture.flipY };
   }
 
-  #shownAt({ object, face }: Intersection): Texture | undefined {
+  #shownAt({ object, face }: Intersection, slot: string | undefined): Texture | undefined {
     const { material } = object as Mesh;
     const hit = Array.isArray(material)
       ? material[face?.materialIndex ?? 0]
       : materialsOf(object)[0];
-    const textures = hit ? texturesOf(hit) : [];
-    if (textures.includes(this.#first)) return this.#first;
-    return textures.find(({ source }) => source === this.#source);
+    const showing = hit ? texturesOf(hit).filter(({ source }) => source === this.#source) : [];
+    return this.#choice.among(showing, (name) => texturesIn(valueAt(hit, name)), slot);
   }
 
   #engineTextureOf(texture: Texture): EngineTexture | undefined {
@@ -149,17 +161,8 @@ export class ThreeImage implements EngineImage<Object3D> {
     if (theirs) this.#overwritten?.(theirs);
   }
 
-  /** `needsUpdate` uploads the image again, and apps set it for as little as a new wrap mode. */
   #hook(texture: Texture): void {
-    const theirs = texture.onUpdate;
-    const ours = (): void => {
-      this.#report(texture);
-      theirs?.call(texture, texture);
-    };
-    texture.onUpdate = ours;
-    this.#unhooks.push(() => {
-      if (texture.onUpdate === ours) texture.onUpdate = theirs;
-    });
+    this.#unhooks.push(watchUploads(texture, () => this.#report(texture)));
   }
 
   async #imageOf(edited: Edited): Promise<ImageBitmap | HTMLImageElement | undefined> {

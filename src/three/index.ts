@@ -11,12 +11,12 @@ import {
 } from '../adopt/adopt.ts';
 import { Adoption } from '../adopt/adoption.ts';
 import type { EngineScene } from '../adopt/engine.ts';
-import type { TexelPosition, Uv } from '../adopt/texel.ts';
+import { checkSlot, type TexelOptions, type TexelPosition, type Uv } from '../adopt/texel.ts';
 import { stateOf } from '../api/editable.ts';
 import type { Optional } from '../api/options.ts';
 import type { Patcher, Surface } from '../api/patcher.ts';
 import { type Editable, runtimeOf } from '../api/patcher.ts';
-import { fields, flag, integer, keys, refuse, text } from '../check/values.ts';
+import { fields, flag, integer, keys, noMoreOptions, refuse, text } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
 import { type Display, display, isShowing } from './display.ts';
@@ -25,7 +25,7 @@ import { checkKind, labelOf, loaded, textureIn } from './textures.ts';
 
 export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
 export { release } from '../adopt/adoption.ts';
-export type { TexelPosition, Uv } from '../adopt/texel.ts';
+export type { TexelOptions, TexelPosition, Uv } from '../adopt/texel.ts';
 
 export type { Display } from './display.ts';
 
@@ -69,17 +69,19 @@ function engineOf(
   if (!object?.isObject3D) refuse('object', object, 'an Object3D', 'Of a glTF, pass its scene.');
   const slots = slot === undefined ? COLOUR_SLOTS : [text('slot', slot)];
   return {
+    slots,
     wanted: `a texture in its material's ${slots.join(' or ')}`,
     device: async () => deviceOf(await renderer.init()),
     childrenOf: (item) => item.children,
     textureOf: (item) => textureIn(item, slots),
     ready: (texture) => loaded(checkNotShowing(texture), isUploaded(renderer, texture)),
-    imageOf: (texture, item) => new ThreeImage(renderer, texture, item),
+    imageOf: (texture, item) => new ThreeImage(renderer, texture, item, slots),
   };
 }
 
 /** The one patcher on an initialised renderer's device. */
-export function patcherFor(renderer: WebGPURenderer): Patcher {
+export function patcherFor(renderer: WebGPURenderer, ...surplus: []): Patcher {
+  noMoreOptions('patcherFor', surplus);
   return patcherOn(deviceOf(renderer));
 }
 
@@ -88,8 +90,9 @@ export function adopt(
   renderer: WebGPURenderer,
   object: Object3D,
   options?: AdoptOptions<Object3D>,
+  ...surplus: []
 ): Promise<Surface> {
-  return adoptUnder((slot) => engineOf(renderer, object, slot), object, options);
+  return adoptUnder((slot) => engineOf(renderer, object, slot), object, options, surplus);
 }
 
 /** An object and all under it, as the target of an `ApplyTextureNode`. */
@@ -97,16 +100,19 @@ export function sceneOf(
   renderer: WebGPURenderer,
   object: Object3D,
   options?: SceneOptions,
+  ...surplus: []
 ): SceneNode<Object3D> {
-  return sceneUnder((slot) => engineOf(renderer, object, slot), object, options);
+  return sceneUnder((slot) => engineOf(renderer, object, slot), object, options, surplus);
 }
 
 /** The texel under a raycast hit or a UV. None for a miss, or where the surface does not show. */
 export function texelAt(
   surface: Surface,
   hit: Intersection | Uv | null | undefined,
+  options?: TexelOptions,
+  ...surplus: []
 ): TexelPosition | undefined {
-  return Adoption.of(surface).texelAt(hit);
+  return Adoption.of(surface).texelAt(hit, checkSlot(options, surplus));
 }
 
 /** Shows any surface in place of the image that `adopt` would find, from the next submit on. */
@@ -115,7 +121,9 @@ export function show(
   object: Object3D,
   surface: Editable,
   options?: ShowOptions,
+  ...surplus: []
 ): Display {
+  noMoreOptions('show', surplus);
   const given = fields('options', options, SHOW_KEYS);
   const engine = engineOf(renderer, object, given.slot);
   const state = stateOf(surface);
@@ -129,6 +137,7 @@ export function show(
   const showing = {
     runtime,
     state,
+    slots: engine.slots,
     maxSize: Math.min(integer('maxSize', maxSize, 1), maxSide),
     upsideDown: flag('upsideDown', given.upsideDown),
   };

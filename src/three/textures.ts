@@ -29,7 +29,7 @@ export const materialsOf = (object: Object3D): Material[] =>
   [(object as Mesh).material ?? []].flat().filter(Boolean);
 
 /** The textures that a material's property holds: itself, or those in a TSL node. */
-function texturesIn(value: unknown): Texture[] {
+export function texturesIn(value: unknown): Texture[] {
   if (isTexture(value)) return [value];
   const found: Texture[] = [];
   const nodes = new Set((value as Node)?.isNode ? [value as Node] : []);

@@ -1,6 +1,6 @@
 import { EXAMPLES, useEngine } from './engine.ts';
 import { testModel } from './model.ts';
-import { testEditing } from './suite.ts';
+import { testEditing, testSlots } from './suite.ts';
 
 const inPage = useEngine('babylon');
 
@@ -8,6 +8,7 @@ testEditing(inPage, {
   flipped: {},
   'unflipped sRGB': { invertY: false, useSRGBBuffer: true },
 });
+testSlots(inPage, ['diffuseTexture', 'ambientTexture']);
 testModel(inPage);
 
 inPage('reaches every texture of the URL, and a late one at the next adopt', async (kit) => {

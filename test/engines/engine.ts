@@ -58,6 +58,7 @@ export function useEngine(name) {
     page.evaluate(`(${body})(kit, ${JSON.stringify(argument)}).then(() =>
       kit.patcherFor(kit.renderer).device.queue.onSubmittedWorkDone())`);
   const inPage = (title, body, argument) => test(title, () => run(body, argument));
-  const inChromium = (title, body) => test.skipIf(inFirefox)(title, () => run(body));
+  const inChromium = (title, body, argument) =>
+    test.skipIf(inFirefox)(title, () => run(body, argument));
   return Object.assign(inPage, { run, inChromium, page: () => page });
 }

@@ -38,6 +38,51 @@ async function uploading(kit, { lossy, ...settings }) {
   kit.same(await frame(), expected, 'released');
 }
 
+inPage('unhooks a source when the device is lost, and adopts it on the next', async (kit) => {
+  const { assert, PIXI } = kit;
+  const renderer = new PIXI.WebGPURenderer();
+  await renderer.init({ width: 8, height: 8 });
+  const { object, source } = await kit.stage(kit.opaque.wall.url);
+  source.autoGarbageCollect = true;
+  const hooks = () => {
+    renderer.texture.initSource(source);
+    return [
+      source.autoGarbageCollect,
+      ...['update', 'unload'].map((it) => source.listenerCount(it)),
+    ];
+  };
+  const before = hooks();
+  const restore = () =>
+    new Promise((resolve) => {
+      renderer.runners.contextChange.add({ contextChange: resolve });
+      renderer.gpu.device.destroy();
+    });
+
+  const first = await kit.adopt(renderer, object);
+  first.fill([1, 2, 3, 4]);
+  assert.notDeepEqual(hooks(), before);
+  await restore();
+  assert.deepEqual(hooks(), before);
+  await kit.release(first);
+  assert.deepEqual(hooks(), before);
+
+  // Releasing the old surface late must leave the new adoption alone.
+  const second = await kit.adopt(renderer, object);
+  await restore();
+  const third = await kit.adopt(renderer, object);
+  await kit.release(second);
+  assert.isFalse(source.autoGarbageCollect);
+  kit.assertTexels(await third.read(), kit.opaque.wall);
+
+  // So must another renderer's.
+  const other = await kit.adopt(kit.renderer, object);
+  await kit.release(third);
+  assert.isFalse(source.autoGarbageCollect);
+  await kit.release(other);
+  assert.isTrue(source.autoGarbageCollect);
+  renderer.destroy();
+});
+
 inPage('finds the texel on every kind of object, in any frame of a sheet', async (kit) => {
   const { Rectangle, Texture, Sprite, TilingSprite, NineSliceSprite, MeshPlane } = kit.PIXI;
   const { wall } = kit.opaque;

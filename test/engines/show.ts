@@ -77,6 +77,10 @@ export function testShow(inPage) {
     const second = show(renderer, object, surface);
     throws(() => first.texelAt({ x: 0, y: 0 }), 'destroyed', /show\(\)/);
     first.destroy();
+    const more = { slot: 'map' };
+    throws(() => show(renderer, object, surface, {}, more), 'invalid-argument', /"slot"/);
+    throws(() => second.texelAt({ x: 0, y: 0 }, more), 'invalid-argument', /"slot"/);
+    throws(() => second.destroy(more), 'invalid-argument', /"slot"/);
     assert.deepEqual(second.texelAt({ x: 0, y: 0 }), { x: 0, y: 63 });
     await kit.rejects(kit.adopt(renderer, object), 'wrong-state', /shows a surface/);
     surface.fill([1, 2, 3, 255]);

@@ -100,6 +100,31 @@ export function testEditing(inPage, variants) {
     await frame();
   });
 
+  inPage('ignores no option', async (kit) => {
+    const { adopt, rejects, renderer, throws } = kit;
+    const { object } = await kit.stage(kit.opaque.wall.url);
+    const surface = await adopt(renderer, object, { upsideDown: true });
+    kit.assert.strictEqual(await adopt(renderer, object), surface);
+    await rejects(
+      adopt(renderer, object, { upsideDown: false }),
+      'wrong-state',
+      /upsideDown: true/,
+    );
+    const [more, uv] = [{ mips: true }, { x: 0, y: 0 }];
+    const refusal = ['invalid-argument', /"mips"/];
+    await rejects(adopt(renderer, object, {}, more), ...refusal);
+    await rejects(kit.release(surface, more), ...refusal);
+    throws(() => kit.patcherFor(renderer, more), ...refusal);
+    throws(() => kit.sceneOf(renderer, object, more), ...refusal);
+    throws(() => kit.sceneOf(renderer, object, {}, more), ...refusal);
+    throws(() => kit.texelAt(surface, uv, more), ...refusal);
+    throws(() => kit.texelAt(surface, uv, {}, more), ...refusal);
+    throws(() => kit.texelAt(surface, uv, { slot: 'map' }), 'invalid-argument', /slot/);
+    // What `map` passes is no option.
+    kit.assert.lengthOf([uv, uv].map(kit.texelAt.bind(null, surface)), 2);
+    await kit.release(surface);
+  });
+
   inPage('refuses bad arguments', async (kit) => {
     const { adopt, rejects, renderer } = kit;
     const { object } = await kit.stage(kit.opaque.wall.url);
@@ -128,6 +153,11 @@ export function testEditing(inPage, variants) {
     );
     kit.assert.throws(() => kit.texelAt(surface, { x: '0', y: 0 }), kit.PatchError, /hit\.x/);
     kit.assert.isUndefined(kit.texelAt(surface, undefined));
+    await rejects(
+      adopt(renderer, object, { upsideDown: true }),
+      'wrong-state',
+      /upsideDown: false/,
+    );
     patcher.destroy();
     await kit.release(surface);
   });
@@ -189,6 +219,29 @@ async function minifying(kit, { lossy, ...settings }) {
     kit.assert.isAtMost(furthest(await frame()), 3);
     kit.assert.isAbove(furthest(before), 20);
   }
+}
+
+/**
+ * For engines whose materials have several slots. The page's `twoSlots` puts one image in the two `slots`,
+ * the second on a UV set that is half of the first.
+ */
+export function testSlots(inPage, slots) {
+  const body = async (kit, [first, second]) => {
+    const { adopt, assert, renderer, texelAt } = kit;
+    const { mesh, pick } = await kit.twoSlots(kit.opaque.wall.url);
+    const surface = await adopt(renderer, mesh, { slot: first });
+    const column = (options) => texelAt(surface, pick(40, 30), options)?.x;
+    assert.deepEqual([column(), column({ slot: second })], [40, 20]);
+    assert.strictEqual(await adopt(renderer, mesh, { slot: second }), surface);
+    assert.deepEqual([column(), column({ slot: first })], [20, 40]);
+    assert.isUndefined(column({ slot: 'emissive' }));
+    await kit.sceneOf(renderer, mesh, { slot: first }).adopt(surface.patcher);
+    assert.strictEqual(column(), 20);
+    await adopt(renderer, mesh, { slot: first });
+    assert.strictEqual(column(), 40);
+    await kit.release(surface);
+  };
+  inPage('finds the texel by the UV set of the slot, where one image is in two', body, slots);
 }
 
 /** For engines that upload their image again. The page's `stage` gives the ways to make them. */

@@ -1,7 +1,8 @@
+import { chunk, writePng } from '../image/png.ts';
 import { EXAMPLES, useEngine } from './engine.ts';
 import { testModel } from './model.ts';
 import { testShow } from './show.ts';
-import { testEditing, testRelease } from './suite.ts';
+import { testEditing, testRelease, testSlots } from './suite.ts';
 
 const inPage = useEngine('three');
 
@@ -11,8 +12,15 @@ const TEXTURES = {
   premultiplied: { premultiplyAlpha: true },
 };
 
+/** A normal map of one texel, with a gamma of 1. */
+const LINEAR = writePng(
+  { width: 1, height: 1, samples: [128, 128, 255, 255] },
+  chunk('gAMA', [0, 1, 0x86, 0xa0]),
+);
+
 testEditing(inPage, TEXTURES);
 testRelease(inPage, TEXTURES);
+testSlots(inPage, ['roughnessMap', 'aoMap']);
 testModel(inPage);
 testShow(inPage);
 
@@ -80,6 +88,46 @@ inPage('keeps the edits when three.js uploads again', async (kit) => {
   kit.same(await frame(), expected, 'released');
   kit.assert(texture.onUpdate === onUpdate && updates === 4);
 });
+
+inPage('keeps the edits and calls an onUpdate that the app sets after adopt', async (kit) => {
+  const { wall, decal, patched, at } = kit.opaque;
+  const expected = await (await kit.stage(patched.url)).frame();
+  const { object, frame, texture } = await kit.stage(wall.url);
+  const surface = await kit.adopt(kit.renderer, object);
+  surface.apply(surface.patcher.createSource(decal.texels), at);
+  surface.patcher.submit();
+  const calls = [];
+  const uploadWith = async (onUpdate, ...called) => {
+    Object.assign(texture, { onUpdate, needsUpdate: true });
+    kit.same(await frame(), expected);
+    kit.assert.deepEqual(calls.splice(0), called);
+  };
+  const plain = (it) => calls.push(it === texture && 'plain');
+  await uploadWith(null);
+  await uploadWith(plain, 'plain');
+  const former = texture.onUpdate;
+  await uploadWith(() => [former(texture), calls.push('chained')], 'plain', 'chained');
+  await uploadWith(former, 'plain');
+
+  await kit.release(surface);
+  const descriptor = { value: plain, writable: true, enumerable: true, configurable: true };
+  kit.assert.deepEqual(Object.getOwnPropertyDescriptor(texture, 'onUpdate'), descriptor);
+});
+
+// Firefox does not tell of an image's gamma, so nothing is refused there.
+inPage.inChromium(
+  'adopts an img that createSource refuses for its gamma',
+  async (kit, url) => {
+    const { object, frame, texture } = await kit.stage(url, { premultiplyAlpha: true });
+    const before = await frame();
+    const surface = await kit.adopt(kit.renderer, object);
+    kit.throws(() => surface.patcher.createSource(texture.image), 'bad-image', /gamma/);
+    surface.apply(surface);
+    await kit.release(surface);
+    kit.same(await frame(), before);
+  },
+  `data:image/png;base64,${LINEAR.toString('base64')}`,
+);
 
 inPage('edits data textures of each layout, and writes the edits into their array', async (kit) => {
   const { THREE, renderer } = kit;

@@ -78,6 +78,18 @@ async function stage(file, { small, warped, ...settings } = {}) {
   return { ...shown, object: mesh.parent, mesh, texture, url, warp };
 }
 
+async function twoSlots(file) {
+  const shown = await stage(file);
+  const { mesh, scene, url } = shown;
+  mesh.setVerticesData(
+    'uv2',
+    mesh.getVerticesData('uv').map((value) => value / 2),
+  );
+  mesh.material.ambientTexture = Object.assign(new Texture(url, scene), { coordinatesIndex: 1 });
+  await shown.frame();
+  return shown;
+}
+
 async function model(url) {
   const shown = view();
   new HemisphericLight('sky', new Vector3(0, 0, -1), shown.scene).intensity = 2;
@@ -95,4 +107,4 @@ const BABYLON = {
   Texture,
   WebGPUEngine,
 };
-publish({ ...entry, entry, BABYLON, renderer, view, quad, stage, model });
+publish({ ...entry, entry, BABYLON, renderer, view, quad, stage, twoSlots, model });

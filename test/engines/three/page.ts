@@ -57,10 +57,21 @@ async function stage(url, { small, warped, ...settings } = {}) {
   return { ...view(new THREE.Group().add(mesh)), mesh, texture, warp, uploadAgain, gpuTexture };
 }
 
+/** As `GLTFLoader` leaves a material whose occlusion has another UV set than its roughness. */
+async function twoSlots(url) {
+  const shown = await stage(url);
+  const { mesh, texture } = shown;
+  const halved = mesh.geometry.attributes.uv.array.map((value) => value / 2);
+  mesh.geometry.setAttribute('uv1', new THREE.BufferAttribute(halved, 2));
+  const aoMap = Object.assign(texture.clone(), { channel: 1 });
+  mesh.material = new THREE.MeshStandardMaterial({ roughnessMap: texture, aoMap });
+  return shown;
+}
+
 async function model(url) {
   const shown = view((await new GLTFLoader().loadAsync(url)).scene);
   shown.scene.add(new THREE.AmbientLight('white', 3));
   return shown;
 }
 
-publish({ ...entry, entry, THREE, TSL, renderer, view, quad, stage, model });
+publish({ ...entry, entry, THREE, TSL, renderer, view, quad, stage, twoSlots, model });
