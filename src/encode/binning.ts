@@ -4,11 +4,11 @@ import {
   binCount,
   binList,
   binMark,
-  EntryLayout,
+  ENTRY_WORDS,
   GROUP,
-  JobLayout,
-  StampLayout,
-  TakenLayout,
+  JOB_WORDS,
+  STAMP_WORDS,
+  TAKEN_WORDS,
 } from '../common/wgsl.generated.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { SavedTiles } from '../plan/undo-copies.ts';
@@ -52,13 +52,13 @@ export function binOnGpu(commands: Commands, batch: Batch, saved: SavedTiles['ti
   const segments = Math.ceil(groups / segmentGroups);
 
   const { frame } = commands;
-  const stampCount = batch.stamps.length / StampLayout.words;
+  const stampCount = batch.stamps.length / STAMP_WORDS;
   const maskBytes = (segments * segmentGroups * GROUP) / 8;
   const masks = frame.buffer('masks', maskBytes * (area.width + area.height));
   const counts = frame.buffer('counts', segments * tileCount * 4);
-  const taken = frame.buffer('taken', TakenLayout.words * 4);
-  const jobs = frame.buffer('jobs', jobCount * JobLayout.words * 4);
-  const list = frame.buffer('list', batch.entries * EntryLayout.words * 4);
+  const taken = frame.buffer('taken', TAKEN_WORDS * 4);
+  const jobs = frame.buffer('jobs', jobCount * JOB_WORDS * 4);
+  const list = frame.buffer('list', batch.entries * ENTRY_WORDS * 4);
   const params = commands.struct(BinsLayout, {
     corner: [area.x, area.y],
     size: [area.width, area.height],

@@ -3,7 +3,7 @@
 import { FORMATS } from '../common/formats.ts';
 import { clamp, powerOfTwo } from '../common/numbers.ts';
 import { between, intersect, type Size, whole } from '../common/rect.ts';
-import { EntryLayout, JobLayout, RoundLayout } from '../common/wgsl.generated.ts';
+import { ENTRY_SIZE, ENTRY_WORDS, JOB_WORDS, RoundLayout } from '../common/wgsl.generated.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from '../plan/batch.ts';
 import { addJob, writeEntry } from '../plan/bin.ts';
@@ -19,11 +19,7 @@ import { encodeCopy } from './transfers.ts';
 
 const ONE_TILE: Size = { width: TILE, height: TILE };
 /** A list of one patch that covers any surface. */
-const EVERYWHERE = new Uint32Array(EntryLayout.words).fill(
-  0xffffffff,
-  EntryLayout.at.size,
-  EntryLayout.at.size + 1,
-);
+const EVERYWHERE = new Uint32Array(ENTRY_WORDS).fill(0xffffffff, ENTRY_SIZE, ENTRY_SIZE + 1);
 /** Looking for a hiding patch walks a list twice where it fails, so it needs this share of them. */
 const STOP_EARLY_SHARE = 1 / 8;
 /** A lone patch's job starts on a multiple of this, so that stores fill whole cache lines. */
@@ -61,7 +57,7 @@ function loneWork({ frame }: Commands, batch: Batch, slots: number): Work {
   const { left, top, right, bottom } = batch.bounds;
   const area = between(left - (left % ALIGNMENT), top - (top % ALIGNMENT), right, bottom);
   const rows = TILE * powerOfTwo(Math.max(1, Math.floor((slots * TILE) / powerOfTwo(area.width))));
-  const list = new Uint32Array(EntryLayout.words);
+  const list = new Uint32Array(ENTRY_WORDS);
   writeEntry(list, 0, batch, 0);
   const jobs = new Words();
   const rounds: Round[] = [];
@@ -146,7 +142,7 @@ export function encodePatches(commands: Commands, batch: Batch): void {
 
 export function encodeSaveTiles(commands: Commands, op: SaveTilesOp): void {
   for (const [saved, list] of op.jobs) {
-    const count = list.length / JobLayout.words;
+    const count = list.length / JOB_WORDS;
     const bindings = {
       this_round: uploadRound(commands, 0, 0),
       jobs: commands.frame.upload(list.view()),

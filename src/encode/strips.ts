@@ -1,4 +1,4 @@
-import { AreaLayout, StripLayout } from '../common/wgsl.generated.ts';
+import { AreaLayout, STRIP_WORDS } from '../common/wgsl.generated.ts';
 import type { StripsOp } from '../plan/ops.ts';
 import { TILE } from '../plan/tiles.ts';
 import type { Commands } from './commands.ts';
@@ -16,7 +16,7 @@ export function encodeStrips(commands: Commands, { target, strips, passes }: Str
     };
     const variant = stripKernel(commands.context.tuning, target.format, sources.length > 1);
     // On average, a column has this many strips to walk.
-    const depth = strips.length / StripLayout.words / passes.length / area.width;
+    const depth = strips.length / STRIP_WORDS / passes.length / area.width;
     commands.spend((depth * area.width * area.height) / TILE ** 2);
     commands.cover(variant, bindings, area);
   }

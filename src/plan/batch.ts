@@ -4,7 +4,10 @@ import { overlap, type Rect, type Size } from '../common/rect.ts';
 import {
   BRUSHED,
   FILL,
-  StampLayout,
+  STAMP_MODE,
+  STAMP_SIZE,
+  STAMP_SOURCE,
+  STAMP_WORDS,
   THRESHOLD_SHIFT,
   UNIT_SHIFT,
   UNITS,
@@ -17,7 +20,6 @@ import type { Tuning } from './tuning.ts';
 import { costOf, type Needs, needsOf, readsTarget } from './variants.ts';
 import { Words } from './words.ts';
 
-const { at: STAMP, words: STAMP_WORDS } = StampLayout;
 /** Depth is counted in cells of 256² texels, 64 to a row. A corner left of the target or above it counts in the last. */
 const cellOf = (x: number, y: number): number => ((y >> 2) & 0xfc0) | ((x >> 8) & 63);
 
@@ -193,7 +195,7 @@ export class Batch {
   /** The texels that a patch covers, which may overhang the target. */
   boxOf(patch: number): Rect {
     const corner = this.corners.data[patch];
-    const size = this.stamps.data[this.stampAt(patch) + STAMP.size];
+    const size = this.stamps.data[this.stampAt(patch) + STAMP_SIZE];
     return {
       x: lowHalf(corner),
       y: highHalf(corner),
@@ -216,7 +218,7 @@ export class Batch {
   loneCopy(): Region | undefined {
     if (this.count !== 1 || this.hiding !== 1 || this.sources.length === 0) return undefined;
     const box = this.boxOf(0);
-    const sourceAt = this.stamps.data[STAMP.source];
+    const sourceAt = this.stamps.data[STAMP_SOURCE];
     const { x, y, width, height } = this.bounds.rect();
     const [left, top] = [lowHalf(sourceAt) + x - box.x, highHalf(sourceAt) + y - box.y];
     return { subresource: this.sources[0], x: left, y: top, width, height };
@@ -246,10 +248,10 @@ export class Batch {
     }
     const at = this.stamps.grow(STAMP_WORDS);
     const words = this.stamps.data;
-    words[at + STAMP.size] = size;
-    words[at + STAMP.mode] = mode;
-    if (brush) words[at + STAMP.source] = appendBrush(this.brushes, brush, source, skipX, skipY);
-    else if (source) words[at + STAMP.source] = pair(source.x + skipX, source.y + skipY);
+    words[at + STAMP_SIZE] = size;
+    words[at + STAMP_MODE] = mode;
+    if (brush) words[at + STAMP_SOURCE] = appendBrush(this.brushes, brush, source, skipX, skipY);
+    else if (source) words[at + STAMP_SOURCE] = pair(source.x + skipX, source.y + skipY);
     return at / STAMP_WORDS;
   }
 }

@@ -1,7 +1,21 @@
 // Binning on the CPU, for batches too small to repay the four dispatches of bins.wgsl.
 
 import { highHalf, lowHalf, pair } from '../common/numbers.ts';
-import { EntryLayout, JobLayout, StampLayout } from '../common/wgsl.generated.ts';
+import {
+  ENTRY_CORNER,
+  ENTRY_MODE,
+  ENTRY_SIZE,
+  ENTRY_SOURCE,
+  ENTRY_WORDS,
+  JOB_CORNER,
+  JOB_END,
+  JOB_FIRST,
+  JOB_SLOT,
+  JOB_WORDS,
+  STAMP_MODE,
+  STAMP_SIZE,
+  STAMP_SOURCE,
+} from '../common/wgsl.generated.ts';
 import type { Batch } from './batch.ts';
 import { TILE, TILE_SHIFT } from './tiles.ts';
 import { Words } from './words.ts';
@@ -14,26 +28,26 @@ export function addJob(
   first: number,
   end: number,
 ): void {
-  const at = jobs.grow(JobLayout.words);
-  jobs.data[at + JobLayout.at.corner] = pair(x, y);
-  jobs.data[at + JobLayout.at.slot] = slot;
-  jobs.data[at + JobLayout.at.first] = first;
-  jobs.data[at + JobLayout.at.end] = end;
+  const at = jobs.grow(JOB_WORDS);
+  jobs.data[at + JOB_CORNER] = pair(x, y);
+  jobs.data[at + JOB_SLOT] = slot;
+  jobs.data[at + JOB_FIRST] = first;
+  jobs.data[at + JOB_END] = end;
 }
 
 /** Writes a patch of a batch as the entry of that index in a list. */
 export function writeEntry(list: Uint32Array, index: number, batch: Batch, patch: number): void {
   const [stamps, stamp] = [batch.stamps.data, batch.stampAt(patch)];
   const corner = batch.corners.data[patch];
-  const size = stamps[stamp + StampLayout.at.size];
-  const at = index * EntryLayout.words;
-  list[at + EntryLayout.at.corner] = corner;
-  list[at + EntryLayout.at.size] = pair(
+  const size = stamps[stamp + STAMP_SIZE];
+  const at = index * ENTRY_WORDS;
+  list[at + ENTRY_CORNER] = corner;
+  list[at + ENTRY_SIZE] = pair(
     Math.min(lowHalf(size), batch.target.width - lowHalf(corner)),
     Math.min(highHalf(size), batch.target.height - highHalf(corner)),
   );
-  list[at + EntryLayout.at.source] = stamps[stamp + StampLayout.at.source];
-  list[at + EntryLayout.at.mode] = stamps[stamp + StampLayout.at.mode];
+  list[at + ENTRY_SOURCE] = stamps[stamp + STAMP_SOURCE];
+  list[at + ENTRY_MODE] = stamps[stamp + STAMP_MODE];
 }
 
 /** A counting sort of a batch's patches by tile. It keeps its memory from one batch to the next. */
@@ -66,13 +80,13 @@ export class Binner {
     jobs.length = list.length = 0;
     for (let i = 0; i < saved.length; i += 3)
       allocate(saved[i + 1] * columns + saved[i], saved[i + 2]);
-    for (const tile of touched) if (counts[tile] > 0) allocate(tile, jobs.length / JobLayout.words);
-    list.grow(total * EntryLayout.words);
+    for (const tile of touched) if (counts[tile] > 0) allocate(tile, jobs.length / JOB_WORDS);
+    list.grow(total * ENTRY_WORDS);
     const entries = this.#entries.data;
     for (let i = 0; i < total * 2; i += 2) {
       writeEntry(list.data, cursors[entries[i]]++, batch, entries[i + 1]);
     }
-    return jobs.length / JobLayout.words;
+    return jobs.length / JOB_WORDS;
   }
 
   /** Notes every entry and counts them by tile. Returns the tiles that have any, in reading order, which suits caches. */

@@ -2,7 +2,18 @@
 
 import { pair } from '../common/numbers.ts';
 import { firstTexel, type Rect } from '../common/rect.ts';
-import { StripLayout, UNITS, UNSHADED } from '../common/wgsl.generated.ts';
+import {
+  STRIP_BELOW,
+  STRIP_FINISH,
+  STRIP_HEIGHT,
+  STRIP_REMAINDER,
+  STRIP_ROWS,
+  STRIP_SOURCE_AT,
+  STRIP_SOURCE_ROWS,
+  STRIP_WORDS,
+  UNITS,
+  UNSHADED,
+} from '../common/wgsl.generated.ts';
 import type { Region } from '../memory/handles.ts';
 import { type Column, valueAt } from './columns.ts';
 import type { StripPass, StripsOp } from './ops.ts';
@@ -79,8 +90,7 @@ export function planStrips(
   const deep = columns.x !== undefined && end - first > depth;
   const lastPass = new Uint32Array(deep || subresources.length > UNITS ? page.width : 0);
   const counts = new Uint32Array(lastPass.length);
-  const { at: field, words: stride } = StripLayout;
-  const strips = new Words(Math.min(end - first, page.width) * stride);
+  const strips = new Words(Math.min(end - first, page.width) * STRIP_WORDS);
   /** By strip, where there may be more than one pass. */
   const passOf: number[] = [];
 
@@ -116,15 +126,15 @@ export function planStrips(
     const sourceY = Math.floor(passed / height);
     const shade = Math.round(shades[i] * UNSHADED);
 
-    const at = strips.grow(stride);
+    const at = strips.grow(STRIP_WORDS);
     const words = strips.data;
-    words[at + field.rows] = pair(top, bottom);
-    words[at + field.source_at] = pair(region.x + sourceX, region.y + sourceY);
-    words[at + field.remainder] = passed - sourceY * height;
-    words[at + field.height] = height;
-    words[at + field.source_rows] = pair(region.height, places[source] % UNITS);
-    words[at + field.finish] = pair(shade, thresholds[i]);
-    words[at + field.below] = x;
+    words[at + STRIP_ROWS] = pair(top, bottom);
+    words[at + STRIP_SOURCE_AT] = pair(region.x + sourceX, region.y + sourceY);
+    words[at + STRIP_REMAINDER] = passed - sourceY * height;
+    words[at + STRIP_HEIGHT] = height;
+    words[at + STRIP_SOURCE_ROWS] = pair(region.height, places[source] % UNITS);
+    words[at + STRIP_FINISH] = pair(shade, thresholds[i]);
+    words[at + STRIP_BELOW] = x;
 
     let group = 0;
     let pass = 0;
@@ -152,7 +162,7 @@ export function planStrips(
 
 /** Links each strip to the one below it. Until now, that field holds its column. */
 function chain({ data, length }: Words, passes: StripPass[], passOf: readonly number[]): void {
-  for (let at = StripLayout.at.below, strip = 0; at < length; at += StripLayout.words, strip++) {
+  for (let at = STRIP_BELOW, strip = 0; at < length; at += STRIP_WORDS, strip++) {
     const { area, newest } = passes[passOf.length > 0 ? passOf[strip] : 0];
     const column = data[at] - area.x;
     data[at] = newest[column];

@@ -1,6 +1,6 @@
 // Lets one copy of a tile serve both undo and the blend that is about to change it.
 
-import { JobLayout } from '../common/wgsl.generated.ts';
+import { JOB_CORNER, JOB_SLOT, JOB_WORDS } from '../common/wgsl.generated.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from './batch.ts';
 import { TILE_SHIFT } from './tiles.ts';
@@ -22,15 +22,15 @@ export function savedTilesOf(batch: Batch): SavedTiles {
   const holders = [];
   for (const [subresource, { data, length }] of batch.undoCopies?.jobs ?? []) {
     const first = found.length;
-    for (let at = 0; at < length; at += JobLayout.words) {
-      const column = (data[at + JobLayout.at.corner] & 0xffff) >> TILE_SHIFT;
-      const row = data[at + JobLayout.at.corner] >>> (16 + TILE_SHIFT);
+    for (let at = 0; at < length; at += JOB_WORDS) {
+      const column = (data[at + JOB_CORNER] & 0xffff) >> TILE_SHIFT;
+      const row = data[at + JOB_CORNER] >>> (16 + TILE_SHIFT);
       if (column < area.x || column >= area.x + area.width) continue;
       if (row < area.y || row >= area.y + area.height) continue;
       const next = found.grow(3);
       found.data[next] = column;
       found.data[next + 1] = row;
-      found.data[next + 2] = data[at + JobLayout.at.slot];
+      found.data[next + 2] = data[at + JOB_SLOT];
     }
     if (found.length > first) holders.push({ subresource, count: (found.length - first) / 3 });
   }
