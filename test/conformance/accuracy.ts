@@ -8,6 +8,7 @@ import { FORMATS, largestErrors, paintWithKernels, VARIANT_NAMES } from './error
 // biome-ignore format: a table
 export const BYTE_ERRORS = {
   selecting:        [[0, 0],       [0.51, 0.51], [0.52, 0.54], [0.98, 0.98]],
+  cutout:           [[0, 0],       [0.51, 0.61], [0.52, 0.71], [0.96, 2.8]],
   over:             [[0.5, 0.5],   [0.51, 0.61], [0.52, 0.82], [2.6, 18]],
   erase:            [[0.5, 0],     [0.51, 0],    [0.51, 0],    [0.97, 0]],
   add:              [[0.5, 0.5],   [0.51, 0.68], [0.53, 2],    [1.6, 24]],

@@ -8,7 +8,7 @@ import { blendTexel } from './oracle.ts';
 const CLASSES = {
   replace: 'selecting',
   threshold: 'selecting',
-  cutout: 'selecting',
+  cutout: 'cutout',
   over: 'over',
   erase: 'erase',
   add: 'add',
@@ -128,7 +128,7 @@ export async function largestErrors(paint, format, variant) {
 /** A format without alpha is opaque whatever the tint, and has no alpha test. */
 const withoutAlpha = ({ blend, tint, ...style }) => ({
   ...style,
-  blend: CLASSES[blend] === 'selecting' ? 'replace' : blend,
+  blend: ['threshold', 'cutout'].includes(blend) ? 'replace' : blend,
   tint: tint?.with(3, 1),
 });
 

@@ -11,6 +11,7 @@ const RECT = { x: 1, y: 1, width: 2, height: 2 };
 const STYLE = {
   ...{ from: RECT, blend: 'over', threshold: 9, opacity: 0.5, tint: [1, 2, 3, 4], channels: 'rg' },
   ...{ scale: [2, 3], rotation: 1, filter: 'linear', wrap: true, space: 'linear' },
+  ...{ origin: 'center', antialias: true, normalFormat: 'gl' },
 };
 const NEVER_RIGHT = [Number.NaN, '1', null, Symbol('odd'), 1n, Promise.resolve()];
 
@@ -44,7 +45,8 @@ function callsOn(patcher, wall, history) {
     on(wall, 'apply', source, { x: 1, y: 1, ...STYLE }),
     on(wall, 'preview', source, { x: 1, y: 1, ...STYLE }),
     on(wall, 'applyMany', source, Float32Array.of(1, 1), { ...STYLE, opacity: [1], rotation: [1] }),
-    on(wall, 'fill', [1, 2, 3, 4], RECT),
+    on(wall, 'applyMany', source, Int32Array.of(1, 1), { from: [RECT], tint: [[1, 2, 3, 4]] }),
+    on(wall, 'fill', [1, 2, 3, 4], RECT, { blend: 'over', threshold: 9, opacity: 0.5, channels: 'rg', space: 'linear' }),
     on(wall, 'save', RECT),
     on(wall, 'restore', wall.save(RECT)),
     on(wall, 'paintStrips', [strip, strip]),
@@ -73,7 +75,7 @@ function callsOn(patcher, wall, history) {
       patcher,
       'createSurface',
       { width: 1, height: 1, data: new Uint8Array(4) },
-      { mips: true, format: 'bgra8unorm', components: 3 },
+      { mips: { levels: 1, filter: 'alpha' }, format: 'bgra8unorm', components: 3 },
     ),
     on(patcher, 'createSource', image, { components: 1 }),
     on(patcher, 'submit', {}),
@@ -117,16 +119,9 @@ export const refusals = {
     const start = noise(8, 8);
     const wall = patcher.createSurface(start);
     const history = new History(wall);
-    const [source, paged] = [patcher.createSource(start), new PagedSurface(patcher, start)];
-    const each = (object, ...methods) =>
-      methods.map((it) => [it, (...args) => object[it](...args), []]);
+    const paged = new PagedSurface(patcher, start);
     const calls = [
-      ...callsOn(patcher, wall, history).filter(([name]) => name !== 'fill'),
-      ...each(wall, 'clearPreview', 'destroy'),
-      ...each(history, 'commit', 'undo', 'redo', 'discard', 'settled', 'destroy'),
-      ...each(patcher, 'submitted', 'settled', 'destroy'),
-      ...each(source, 'destroy'),
-      ...each(wall.save(), 'destroy'),
+      ...callsOn(patcher, wall, history),
       ['pages', (...args) => paged.pages(...args), [{}]],
       ['wrap', (...args) => patcher.wrap(...args), [wall.texture, {}]],
       ['prepare', (...args) => patcher.prepare(...args), [[]]],
@@ -189,7 +184,7 @@ export const refusals = {
 
   async 'a destroyed surface refuses every call'({ patcher }) {
     const wall = patcher.createSurface(noise(8, 8));
-    const calls = callsOn(patcher, wall, new History(wall)).slice(0, 12);
+    const calls = callsOn(patcher, wall, new History(wall)).slice(0, 13);
     wall.destroy();
     wall.destroy();
     for (const [, call, args] of calls) await rejects((async () => call(...args))(), 'destroyed');

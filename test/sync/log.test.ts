@@ -48,8 +48,8 @@ for (const [fault, item] of Object.entries(BAD)) {
 
 test('an entry of a newer version stops the sharing', async ({ patcher }) => {
   const { doc, shared, surface, errors } = peerOf(patcher, START, 1);
-  doc.getArray(LOG).push([GOOD.with(3, 2), GOOD]);
-  await rejects(shared.settled(), 'newer-format', /version 2.*update texpatch/);
+  doc.getArray(LOG).push([GOOD.with(3, 3), GOOD]);
+  await rejects(shared.settled(), 'newer-format', /version 3.*update texpatch/);
   refuses(() => shared.fill([0, 0, 0, 0]), 'newer-format');
   assertTexels(await surface.read(), START);
   expect(errors).toMatchObject([{ code: 'newer-format' }]);

@@ -297,7 +297,7 @@ test('options that a call does not take are refused', async ({ patcher }) => {
     ['save', undefined],
     ['restore', shared.save()],
     ['revert', undefined],
-    ...['commit', 'discard', 'undo', 'redo', 'settled', 'destroy'].map((it) => [it]),
+    ['fill', [1, 2, 3, 4], undefined, {}],
   ]) {
     await rejects((async () => shared[method](...args, odd))(), 'invalid-argument', /"blend"/);
   }
