@@ -5,7 +5,7 @@ import { binAllocate, binCount, binList, binMark, idle, pack } from '../common/w
 import type { Variant } from '../gpu/pipelines.ts';
 import type { Region } from '../memory/handles.ts';
 import { copyOf, paintOf } from '../plan/paint.ts';
-import { place } from '../plan/place.ts';
+import { placeOnce } from '../plan/place.ts';
 import type { PlannedUse } from '../plan/style.ts';
 import type { Tuning } from '../plan/tuning.ts';
 import { MIXED_NEEDS, needsOf } from '../plan/variants.ts';
@@ -32,7 +32,7 @@ export function kernelsFor(tuning: Tuning, { format, style, strips }: PlannedUse
   const plain = { ...copy, blend: style.blend.exact ? style.blend : BLENDS.over };
   const needs = [MIXED_NEEDS, needsOf(copy), needsOf(plain)];
   // The linear filter takes another kernel between texels.
-  place({ ...style, wrap: false }, [0, 0, 0.5, 0], style.cut, (_, mapping) =>
+  placeOnce({ ...style, wrap: false }, [0, 0, 0.5, 0], style.cut, (_, mapping) =>
     needs.push(needsOf(paintOf({ part: () => ANY_SOURCE }, style, format, mapping, 0))),
   );
   const variants: Variant[] = [

@@ -1,7 +1,7 @@
 // Scaled, rotated and filtered patches: the fixed-point map from surface texels to source texels.
 
 import { MAX_SCALE } from '../common/limits.ts';
-import { between, type Rect, type Size } from '../common/rect.ts';
+import { between, intersect, type Rect, type Size } from '../common/rect.ts';
 import { BRUSH_ACROSS, BRUSH_DOWN, BRUSH_ORIGIN } from '../common/wgsl.generated.ts';
 
 /** The coordinate of texel (X, Y) is origin + across·(X − anchorX) + down·(Y − anchorY). */
@@ -24,6 +24,8 @@ export interface Mapping extends Affine {
   readonly anchorY: number;
   /** How often the cut is halved for the filter, across and down. */
   readonly halvings: readonly [number, number];
+  /** The size of the halved cut. */
+  readonly extent: readonly [number, number];
   /** How many of the halved texels one surface texel spans, across and down. */
   readonly span: readonly [number, number];
   /**
@@ -96,8 +98,9 @@ export function mapPatch(
     axis(zoom, from.width / 2, cut.x - from.x, cos / scaleX, sin / scaleX);
   const v = (zoom: number): Axis =>
     axis(zoom, from.height / 2, cut.y - from.y, -sin / scaleY, cos / scaleY);
-  const zoomX = halved(cut.width, halvings[0]) / cut.width;
-  const zoomY = halved(cut.height, halvings[1]) / cut.height;
+  const extent = [halved(cut.width, halvings[0]), halved(cut.height, halvings[1])] as const;
+  const zoomX = extent[0] / cut.width;
+  const zoomY = extent[1] / cut.height;
   const slant = Math.abs(cos) + Math.abs(sin);
   const [outlineX, outlineY] = [sizeX / slant, sizeY / slant];
   const margin = antialias ? 1 : MARGIN;
@@ -115,6 +118,7 @@ export function mapPatch(
     u: u(zoomX),
     v: v(zoomY),
     halvings,
+    extent,
     span: [zoomX / sizeX, zoomY / sizeY],
     outline: antialias
       ? {
@@ -125,6 +129,19 @@ export function mapPatch(
         }
       : undefined,
   };
+}
+
+/** Narrows a rectangle to the columns in which the patch can cover a texel of its rows. */
+export function narrowed({ u, v, anchorX, anchorY, extent }: Mapping, rows: Rect): Rect {
+  const half = rows.height / 2;
+  return [u, v].reduce((rect, { origin, across, down }, axis) => {
+    // An axis that does not change along a row admits all of the row, or none.
+    const step = across || 1 / UNIT;
+    const middle = anchorX + (extent[axis] / 2 - origin - down * (rows.y + half - anchorY)) / step;
+    // Two texels more on each side allow for rounding and for antialiased edges.
+    const reach = Math.ceil((extent[axis] / 2 + Math.abs(down) * (half + 2)) / Math.abs(step)) + 3;
+    return intersect(rect, { ...rows, x: Math.floor(middle) - reach + 1, width: 2 * reach });
+  }, rows);
 }
 
 const fraction = (value: number): number => value - Math.floor(value);

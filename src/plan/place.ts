@@ -1,20 +1,23 @@
 // Where a call's patches land: for each, the box that it covers before clipping, and any mapping.
 
 import { modulo } from '../common/numbers.ts';
-import { firstTexel, isEmpty, type Rect, type Size, translate } from '../common/rect.ts';
+import { firstTexel, intersect, isEmpty, type Rect, type Size, translate } from '../common/rect.ts';
 import { itemAt, valueAt } from './columns.ts';
-import { halvingsFor, type Mapping, mapPatch } from './mapping.ts';
+import { halvingsFor, type Mapping, mapPatch, narrowed } from './mapping.ts';
 import type { Style } from './style.ts';
+import { TILE } from './tiles.ts';
 
 /** A patch without a mapping is copied texel for texel. `index` is its place in the call. */
 export type Visit = (box: Rect, mapping: Mapping | undefined, index: number) => void;
 
-/** Visits the patch at each x, y pair in order: once, or once for each wrapped copy. */
+/** Visits the patch at each x, y pair in order: once, or once for each wrapped copy or band of it. */
 export function place(style: Style, xy: ArrayLike<number>, target: Size, visit: Visit): void {
-  placeOnce(style, xy, target, style.wrap ? wrapping(target, visit) : visit);
+  const banded = banding(target, visit);
+  placeOnce(style, xy, target, style.wrap ? wrapping(target, banded) : banded);
 }
 
-function placeOnce(style: Style, xy: ArrayLike<number>, target: Size, visit: Visit): void {
+/** Visits each patch whole, wherever it lies. */
+export function placeOnce(style: Style, xy: ArrayLike<number>, target: Size, visit: Visit): void {
   const { wrap, centred, linearFilter, antialias } = style;
   for (let index = 0; index < xy.length / 2; index++) {
     const { from, cut } = itemAt(style.crops, index);
@@ -83,6 +86,23 @@ export function wrappedCopies(style: Style, xy: ArrayLike<number>, target: Size)
   });
   return count;
 }
+
+/** Cuts a patch that leaves most of its box empty, such as a slanted line, into a box for each row of tiles. */
+function banding(target: Size, visit: Visit): Visit {
+  return (box, mapping, index) => {
+    if (!mapping || box.width * box.height < 4 * (areaOf(mapping) + TILE * TILE))
+      return visit(box, mapping, index);
+    const top = Math.max(box.y, 0);
+    const bottom = Math.min(box.y + box.height, target.height);
+    for (let y = top - (top % TILE); y < bottom; y += TILE) {
+      const band = narrowed(mapping, intersect(box, { ...box, y, height: TILE }));
+      if (!isEmpty(band)) visit(band, mapping, index);
+    }
+  };
+}
+
+/** In surface texels. */
+const areaOf = ({ extent, span }: Mapping): number => (extent[0] * extent[1]) / (span[0] * span[1]);
 
 /** Repeats each patch at every multiple of the surface's size at which it shows, in reading order. */
 function wrapping({ width, height }: Size, visit: Visit): Visit {

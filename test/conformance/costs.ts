@@ -2,7 +2,7 @@
 
 import { assert } from 'chai';
 import { History } from 'texpatch';
-import { noise, positions } from '../support/images.ts';
+import { assertTexels, noise, positions, random } from '../support/images.ts';
 import { EXACT_BLENDS } from './commands.ts';
 
 const MIB = 2 ** 20;
@@ -108,6 +108,71 @@ export const costs = {
     });
     assert.isAtMost(workgroups, 600);
     assert.isAtMost(history.gpuBytes, MIB / 4);
+  },
+
+  async 'a thin slanted patch costs the tiles along it, not those of its box'({
+    rig,
+    patcher,
+    meter,
+  }) {
+    const dot = rig.source(noise(1, 1)).gpu;
+    const line = { x: 1024, y: 1024, origin: 'center', scale: [2800, 2], rotation: Math.PI / 4 };
+    const wall = patcher.createSurface({ width: 2048, height: 2048 });
+    const map = rig.paged({ width: 2048, height: 2048 }).gpu;
+    const history = new History(wall);
+    const workgroupsOf = (options) =>
+      meter.during(() => [wall.apply(dot, options), patcher.submit()]).workgroups;
+    const slanted = workgroupsOf(line);
+    // It crosses 32 rows of tiles, and at most three tiles of each.
+    const tiles = 3 * 32;
+    assert.isAtMost(history.gpuBytes, 2 * tiles * 64 * 64 * 4);
+    assert.isAtMost(slanted, tiles * workgroupsOf({ x: 1, y: 1, scale: 60 }));
+    map.apply(dot, line);
+    assert.isAtMost(map.pages().length, tiles);
+  },
+
+  async 'a thin patch loses no texel at any angle, wrapped, in pages, or with an overhang'({
+    rig,
+  }) {
+    const decal = rig.source(noise(40, 6));
+    const wall = rig.surface(noise(200, 150));
+    const map = rig.paged(wall.cpu).gpu;
+    const next = random(3);
+    for (let i = 0; i < 12; i++) {
+      const options = {
+        x: 200 * next(),
+        y: 150 * next(),
+        origin: 'center',
+        rotation: i < 3 ? (i * Math.PI) / 2 : 7 * next(),
+        ...(i < 5
+          ? { from: { x: -90, y: -120, width: 200, height: 240 }, scale: [1.1, -0.9] }
+          : { scale: [i % 2 ? 7 : -7, 0.1 + next()] }),
+        filter: i % 2 ? 'linear' : 'nearest',
+        antialias: i % 4 === 1,
+        wrap: i % 4 === 2,
+        // So that all twelve share the general kernel.
+        channels: 'rga',
+      };
+      wall.apply(decal, options);
+      map.apply(decal.gpu, options);
+    }
+    await wall.check();
+    assertTexels(await map.read(), wall.cpu);
+  },
+
+  async 'a preview that wraps many times takes about one copy of the surface'({
+    rig,
+    patcher,
+    meter,
+  }) {
+    const wall = patcher.createSurface({ width: 256, height: 256 });
+    const decal = rig.source(noise(256, 256)).gpu;
+    wall.preview(decal, { wrap: true, scale: 1.5 });
+    patcher.submit();
+    const before = meter.bytes;
+    wall.preview(decal, { wrap: true, scale: 8 });
+    patcher.submit();
+    assert.isAtMost(meter.bytes - before, MIB);
   },
 
   async 'regional mips equal a full rebuild at odd sizes'({ rig, patcher }) {
