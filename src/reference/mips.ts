@@ -52,7 +52,9 @@ function nextLevel(parent: Image, filter: MipOptions['filter']): Image {
         widen(getTexel(parent, 2 * x + i, 2 * y + j), linearLight),
       );
     const box = mean(weightsAlong(parent.height, y), row);
-    return narrow(filter === 'normal' ? renormalise(math, box) : box, linearLight);
+    // Black is no normal, and stays black.
+    const isNormal = filter === 'normal' && box.slice(0, 3).some(Boolean);
+    return narrow(isNormal ? renormalise(math, box) : box, linearLight);
   });
 }
 

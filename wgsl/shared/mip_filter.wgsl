@@ -42,7 +42,8 @@ fn to_wide(mode: u32, texel: vec4f) -> Values {
 // The texel of a box's mean.
 fn to_mip(mode: u32, mean: Values) -> vec4f {
   var values = mean;
-  if ((mode & MIP_NORMAL) != 0u) {
+  // Black is no normal. It stays black, as it is in the levels of a surface that was never painted.
+  if ((mode & MIP_NORMAL) != 0u && any(mean.rgb != Values().rgb)) {
     values = renormalise(mean);
   }
   return quantize(narrow(values, (mode & MIP_LINEAR_LIGHT) != 0u));
