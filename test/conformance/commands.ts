@@ -37,6 +37,8 @@ const angle = fc.oneof(
   fc.constantFrom(Math.PI / 2, Math.PI),
   between(-700, 700).map((n) => n / 100),
 );
+const channels = fc.constantFrom('r', 'rg', 'gba', 'ra');
+const space = fc.constantFrom('stored', 'linear');
 
 const plainStyle = some({ blend: fc.constantFrom(...EXACT_BLENDS), threshold: byte, from });
 const brushStyle = some({
@@ -45,14 +47,22 @@ const brushStyle = some({
   from,
   opacity: fraction,
   tint: fc.tuple(byte, byte, byte, byte),
-  channels: fc.constantFrom('r', 'rg', 'gba', 'ra'),
+  channels,
   scale: fc.oneof(scale, fc.tuple(scale, scale)),
   rotation: angle,
   filter: fc.constantFrom('nearest', 'linear'),
   wrap: fc.boolean(),
-  space: fc.constantFrom('stored', 'linear'),
+  space,
   origin: fc.constantFrom('corner', 'center'),
   antialias: fc.boolean(),
+  normalFormat: fc.constantFrom('gl', 'dx'),
+});
+const fillStyle = some({
+  blend: fc.constantFrom(...BLENDS),
+  threshold: byte,
+  opacity: fraction,
+  channels,
+  space,
 });
 /** Each option alone too, since a plainer patch takes another path. */
 const thinned = fc
@@ -90,11 +100,14 @@ function command(brushes) {
       count: between(0, 12),
       seed,
       style,
-      each: fc.constant(brushes),
+      each: brushes
+        ? fc.subarray(['opacity', 'scale', 'rotation', 'from', 'tint'])
+        : fc.subarray(['from']),
     }),
     of(2, 'fill', {
       colour: fc.oneof(fc.tuple(byte, byte, byte, byte), fc.constant([0, 0, 0, 0])),
       rect,
+      style: brushes ? fc.oneof(fc.constant({}), fillStyle) : fc.constant({}),
     }),
     of(2, 'save', { rect }),
     of(2, 'restore', { index }),
@@ -120,12 +133,16 @@ function command(brushes) {
 }
 
 const side = fc.oneof(between(3, 150), fc.constantFrom(63, 64, 65, 128, 129));
+const mipOptions = some({
+  levels: between(1, 8),
+  filter: fc.constantFrom('box', 'alpha', 'normal'),
+});
 const surface = (paged) =>
   all({
     width: side,
     height: side,
     seed,
-    mips: fc.boolean(),
+    mips: fc.oneof(fc.boolean(), mipOptions),
     paged: paged ? fc.constantFrom('blank', 'filled', 'blank', false) : fc.constant(false),
     budget: fc.constantFrom(0, 300_000, Infinity, undefined),
   });

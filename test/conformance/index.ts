@@ -2,13 +2,17 @@
 
 import { refuses } from '../support/rig.ts';
 import { accuracy } from './accuracy.ts';
+import { antialiasing } from './antialiasing.ts';
 import { arithmetic } from './arithmetic.ts';
 import { batches } from './batches.ts';
 import { calls } from './calls.ts';
 import { costs } from './costs.ts';
 import { field } from './field.ts';
+import { floats } from './floats.ts';
 import { flow } from './flow.ts';
 import { large } from './large.ts';
+import { mips } from './mips.ts';
+import { options } from './options.ts';
 import { properties } from './properties.ts';
 import { reads } from './reads.ts';
 import { refusals } from './refusals.ts';
@@ -20,6 +24,10 @@ const groups = {
   arithmetic,
   accuracy,
   resampling,
+  antialiasing,
+  options,
+  mips,
+  floats,
   flow,
   calls,
   reads,
@@ -34,8 +42,8 @@ const groups = {
 /** Compatibility mode has no bgra8unorm-srgb, so there its cases are that it is refused. */
 const orRefused = (test) => (context) => {
   if (context.device.features.has('core-features-and-limits')) return test(context);
-  const options = { width: 1, height: 1, format: 'bgra8unorm-srgb' };
-  return refuses(() => context.patcher.createSurface(options), 'unsupported-texture');
+  const image = { width: 1, height: 1, format: 'bgra8unorm-srgb' };
+  return refuses(() => context.patcher.createSurface(image), 'unsupported-texture');
 };
 
 export const cases = Object.fromEntries(

@@ -16,19 +16,44 @@ const SELECTING = [undefined, 'replace', 'threshold', 'cutout'];
 const BOUNDED = { add: 'screen', 'color-dodge': 'lighten', 'color-burn': 'darken' };
 
 /** Whether a patch computes its texels, and does not only select them. */
-const computes = ({ blend, opacity, tint, filter }) =>
-  !SELECTING.includes(blend) || opacity !== undefined || tint !== undefined || filter === 'linear';
+const computes = ({ blend, opacity, tint, filter, antialias, normalFormat }) =>
+  !SELECTING.includes(blend) ||
+  [opacity, tint, normalFormat].some((it) => it !== undefined) ||
+  filter === 'linear' ||
+  antialias;
 
 /** An opaque image of a source's size, and the options that say where it lands. */
-function silhouette({ width, height }, { x, y, from, scale, rotation, filter, wrap } = {}) {
+function silhouette({ width, height }, options = {}) {
+  const { x, y, from, scale, rotation, filter, wrap, origin, antialias } = options;
   const image = reference.createImage({ width, height, format: 'r8unorm' });
   image.data.fill(255);
-  return [image, { x, y, from, scale, rotation, filter, wrap }];
+  return [image, { x, y, from, scale, rotation, filter, wrap, origin, antialias }];
 }
 
 /** A resampled patch writes the tiles under a box that is a little larger than what it covers. */
-const isResampled = ({ scale, rotation, filter }) =>
-  scale !== undefined || rotation !== undefined || filter === 'linear';
+const isResampled = ({ scale, rotation, filter, antialias }) =>
+  scale !== undefined || rotation !== undefined || filter === 'linear' || antialias;
+
+/** For each option that `applyMany` takes by patch, a random list. Odd seeds give its other form. */
+function listsFor(count, seed) {
+  const next = random(seed);
+  const floats = (length, most) => new Float32Array(length).map(() => next() * most);
+  const each = (item) => Array.from({ length: count }, item);
+  const upTo = (most) => Math.floor(next() * (most + 1));
+  const rects = each(() => ({
+    x: upTo(18) - 6,
+    y: upTo(18) - 6,
+    width: upTo(40),
+    height: upTo(40),
+  }));
+  return {
+    opacity: floats(count, 1),
+    scale: floats(count * (1 + (seed % 2)), 2),
+    rotation: floats(count, 7),
+    from: seed % 2 ? rects : Int32Array.from(rects.flatMap(Object.values)),
+    tint: each(() => [255, 255, 255, 255].map(upTo)),
+  };
+}
 
 function halfToFloat(bits) {
   const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
@@ -46,7 +71,8 @@ export class Player {
     this.sources = sources.map(({ width, height, seed }) =>
       rig.source(noise(width, height, seed, format)),
     );
-    this.sides = surfaces.map(({ width, height, seed, mips, paged, budget }) => {
+    this.sides = surfaces.map(({ width, height, seed, mips: asked, paged, budget }) => {
+      const mips = this.#fitMips(asked, Math.max(width, height));
       const image =
         paged === 'blank' ? { width, height, format } : noise(width, height, seed, format);
       const twin = paged ? rig.paged(image, { mips }) : rig.surface(image, { mips });
@@ -84,21 +110,39 @@ export class Player {
     return index < 10 ? this.sources[index % 6] : this.sides[index - 10].twin;
   }
 
+  /** Renormalising needs four channels, and on floats it magnifies the error of a short vector without bound. */
+  #fitMips(mips, side) {
+    if (typeof mips !== 'object') return mips;
+    const unfit = mips.filter === 'normal' && (this.channels < 4 || this.float);
+    return {
+      levels: mips.levels && Math.min(mips.levels, 32 - Math.clz32(side)),
+      filter: unfit ? 'alpha' : mips.filter,
+    };
+  }
+
   /** Leaves out what the format has no channel for. */
-  #fit({ blend, channels, ...style }) {
+  #fit({ blend, channels, normalFormat, ...style }) {
     const letters = channels?.replace(['', /[gba]/g, /[ba]/g][this.channels] ?? '', '');
     const erasing = blend === 'erase' && this.channels < 4;
-    return { ...style, blend: erasing ? undefined : blend, channels: letters || undefined };
+    return {
+      ...style,
+      blend: erasing ? undefined : blend,
+      channels: letters || undefined,
+      normalFormat: this.channels < 2 ? undefined : normalFormat,
+    };
   }
 
   /** An alpha test of a computed float could go either way, so there alpha is left as it is. */
-  #forFloats({ blend, tint, filter, ...style }) {
+  #forFloats({ blend, tint, filter, antialias, ...style }) {
     const tests = blend === 'threshold' || blend === 'cutout';
+    const scaled = (it, i) =>
+      Array.isArray(it) ? it.map(scaled) : tests && i === 3 ? 1 : it / 255;
     return {
       ...style,
       blend: BOUNDED[blend] ?? blend,
-      tint: tint?.map((byte, i) => (tests && i === 3 ? 1 : byte / 255)),
+      tint: tint?.map(scaled),
       filter: tests ? undefined : filter,
+      antialias: tests ? undefined : antialias,
     };
   }
 
@@ -177,14 +221,12 @@ export class Player {
   async applyMany(side, { source, count, seed, style, each }) {
     const whole = positions(count, 150, 150, seed, 40);
     const xy = seed % 2 ? whole : Float32Array.from(whole, (value) => value * 0.75);
-    const next = random(seed);
-    const list = (length, most) => new Float32Array(length).map(() => next() * most);
-    const options = this.#style(side, style);
+    const lists = listsFor(count, seed);
+    const byPatch = Object.fromEntries(count > 0 ? each.map((name) => [name, lists[name]]) : []);
+    const options = this.#style(side, { ...style, ...byPatch });
     // With two patches, a plain pair is refused as ambiguous.
     if (count === 2 && Array.isArray(options.scale)) options.scale = [options.scale, options.scale];
-    if (each && seed % 3 === 0) options.opacity = list(count, 1);
-    if (each && seed % 5 === 0) options.scale = list(count * (1 + (seed % 2)), 2);
-    if (each && seed % 7 === 0) options.rotation = list(count, 7);
+    if (byPatch.tint && seed % 2) options.tint = options.tint.flat();
     const [image, placement] = silhouette(this.#source(source).cpu, options);
     const draw = (mask) => reference.applyMany(mask, image, xy, placement);
     this.#willWrite(side, draw, isResampled(options));
@@ -192,14 +234,17 @@ export class Player {
     if (computes(options)) await this.#adoptFloats(side, count);
   }
 
-  fill(side, { colour, rect }) {
+  async fill(side, { colour, rect, style = {} }) {
     const texel = colour.slice(0, this.channels).map((byte) => (this.float ? byte / 255 : byte));
+    const { blend, threshold, opacity, channels, space } = this.#style(side, style);
+    const options = { blend, threshold, opacity, channels, space };
     if (side.sparse && !texel.some(Boolean)) {
-      this.#willWriteZeros(side, (copy) => reference.fill(copy, texel, rect));
+      this.#willWriteZeros(side, (copy) => reference.fill(copy, texel, rect, options));
     } else {
       this.#willWrite(side, (mask) => reference.fill(mask, [255], rect));
     }
-    side.twin.fill(texel, rect);
+    side.twin.fill(texel, rect, options);
+    if (computes(options)) await this.#adoptFloats(side);
   }
 
   save({ twin, saved }, { rect }) {
@@ -310,7 +355,7 @@ export class Player {
     const { twin } = side;
     this.#finishEncoders();
     const level = Math.min(command.level, twin.gpu.mipLevelCount - 1);
-    const expected = reference.mips(reference.crop(twin.cpu))[level];
+    const expected = reference.mips(reference.crop(twin.cpu), { filter: twin.mipFilter })[level];
     const reading = twin.gpu.read({ level });
     this.#apply(side, this.sources[0], { x: 1, y: twin.cpu.height - 2 });
     assertTexels(
@@ -322,11 +367,13 @@ export class Player {
   }
 
   /** What the textures show, preview and all, at every level. */
-  async look({ twin: { gpu, cpu }, preview }) {
+  async look({ twin: { gpu, cpu, mipFilter }, preview }) {
     this.#finishEncoders();
     this.rig.patcher.submit();
     const shown = preview ? reference.preview(cpu, ...preview) : cpu;
-    for (const [level, expected] of reference.mips(shown).slice(0, gpu.mipLevelCount).entries()) {
+    for (const [level, expected] of reference
+      .mips(shown, { levels: gpu.mipLevelCount, filter: mipFilter })
+      .entries()) {
       const seen = reference.createImage({ ...expected, data: undefined });
       for (const { rect, texture } of gpu.pages?.({ level }) ?? [
         { rect: expected, texture: gpu.texture },

@@ -46,7 +46,13 @@ function callsOn(patcher, wall, history) {
     on(wall, 'preview', source, { x: 1, y: 1, ...STYLE }),
     on(wall, 'applyMany', source, Float32Array.of(1, 1), { ...STYLE, opacity: [1], rotation: [1] }),
     on(wall, 'applyMany', source, Int32Array.of(1, 1), { from: [RECT], tint: [[1, 2, 3, 4]] }),
-    on(wall, 'fill', [1, 2, 3, 4], RECT, { blend: 'over', threshold: 9, opacity: 0.5, channels: 'rg', space: 'linear' }),
+    on(wall, 'fill', [1, 2, 3, 4], RECT, {
+      blend: 'over',
+      threshold: 9,
+      opacity: 0.5,
+      channels: 'rg',
+      space: 'linear',
+    }),
     on(wall, 'save', RECT),
     on(wall, 'restore', wall.save(RECT)),
     on(wall, 'paintStrips', [strip, strip]),
@@ -235,6 +241,19 @@ export const refusals = {
     ]) {
       refuses(call, 'limit');
     }
+  },
+
+  'the copies that wrap adds to one call are limited'({ rig, patcher }) {
+    const [wall, dot] = [
+      patcher.createSurface({ width: 64, height: 64 }),
+      rig.source(noise(1, 1)).gpu,
+    ];
+    refuses(
+      () => wall.applyMany(dot, new Int32Array(1000), { wrap: true, scale: 4096 }),
+      'limit',
+      /copies that wrap adds/,
+    );
+    wall.applyMany(dot, new Int32Array(2 ** 20 + 2), { wrap: true });
   },
 
   async "another device's surface is refused as a texture"({ rig, patcher }) {
