@@ -8,7 +8,7 @@ import type { Rect } from '../common/rect.ts';
 import type { Journal } from '../history/journal.ts';
 import type { LoggedCall } from './format.ts';
 import type { Interpreter } from './replay.ts';
-import { replayWrapped } from './wrapped-replay.ts';
+import { replayWrapped, submitIfLong } from './wrapped-replay.ts';
 
 /** Either form of strips, with each source replaced. */
 export function withSources(strips: unknown, replace: (source: never) => unknown): unknown {
@@ -55,6 +55,7 @@ export function painterOf(surface: Editable, journal: () => Journal): Interprete
       default:
         throw new RangeError("it is a node's message");
     }
+    if (values.wrap) submitIfLong(surface);
   };
   return { run, state: undefined, sourceBytes: 256 * MIB };
 }

@@ -71,12 +71,13 @@ export class Replica {
   /** Lets `work` write to the surface. */
   unlocked(work: () => void): void {
     const state = this.#state;
-    this.#runtime.log.whenCancelled(this.#stop);
     state.locked = false;
     try {
       work();
     } finally {
       state.locked = true;
+      // Afterwards, since `work` may submit: whichever submit is rolled back takes the later work with it.
+      this.#runtime.log.whenCancelled(this.#stop);
     }
   }
 

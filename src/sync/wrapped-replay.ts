@@ -1,3 +1,5 @@
+// Replays wrapped patches in bounded memory. A few bytes of log can stand for thousands of copies.
+
 import { stateOf } from '../api/editable.ts';
 import { type Editable, type Patchable, runtimeOf } from '../api/patcher.ts';
 import { Source, texelsOf } from '../api/source.ts';
@@ -9,8 +11,14 @@ import { SourceTexels } from '../edit/source-texels.ts';
 import { record } from '../edit/stages.ts';
 import { valueAt } from '../plan/columns.ts';
 
-/** So many recorded ops are submitted. Each is a batch of bounded size. */
-const MOST_OPS = 4;
+/** How many recorded ops may wait for a submit. Each is a batch of bounded size. */
+const MOST_OPS = 16;
+
+/** Submits if many ops are waiting, unless the caller holds an encoder. */
+export function submitIfLong({ patcher }: Editable): void {
+  const runtime = runtimeOf(patcher);
+  if (runtime.schedule.ops.length > MOST_OPS && !runtime.resources.encoding) runtime.submit();
+}
 
 /**
  * A wrapped `applyMany` of a version 1 entry, which had no limit on the copies that `wrap` adds. It is
@@ -47,7 +55,7 @@ export function replayWrapped(
         xy: xy.subarray(2 * i, 2 * i + 2),
         corners: undefined,
       });
-      if (runtime.schedule.ops.length > MOST_OPS && !runtime.resources.encoding) runtime.submit();
+      submitIfLong(surface);
     }
   } finally {
     reads[0].from.release();

@@ -25,6 +25,9 @@ const BAD = {
   'surface of 21 × 10': entry([WHITE], { width: 21 }),
   'colour\\[0\\] is 256': entry([WHITE, fill([256, 0, 0, 0])]),
   'source is 3': entry([WHITE, { call: 'apply', values: { source: 3 } }]),
+  // The fourth byte is the version, and version 1 has neither this field nor this word.
+  'unknown field': entry([{ call: 'apply', values: { source: 0, antialias: true } }]).with(3, 1),
+  'unknown word': entry([{ call: 'apply', values: { source: 0, blend: 'gl' } }]).with(3, 1),
   'has not arrived': entry([WHITE], { hashes: ['cd'.repeat(16)] }),
   'is damaged': entry([WHITE], { hashes: [HASH] }),
 };

@@ -1,4 +1,5 @@
-// log-v1.yjs is a document in which version 1 of the format holds the edits below. It is never rewritten.
+// log-v1.yjs and log-v2.yjs are documents in which each version of the format holds the edits below.
+// They are never rewritten.
 
 import { readFileSync } from 'node:fs';
 import * as reference from 'texpatch/reference';
@@ -6,10 +7,11 @@ import { ApplyTextureNode } from 'texpatch/scene';
 import { shareNode } from 'texpatch/sync';
 import { expect } from 'vitest';
 import * as Y from 'yjs';
+import { decodeEntry } from '../../src/sync/format.ts';
 import { BLENDS } from '../conformance/commands.ts';
 import { useDawn } from '../support/dawn.ts';
 import { assertTexels, noise } from '../support/images.ts';
-import { peerOf } from './peers.ts';
+import { LOG, peerOf } from './peers.ts';
 
 const test = await useDawn();
 const [START, DECAL] = [noise(96, 64, 1), noise(8, 6, 2)];
@@ -38,11 +40,44 @@ const editsWith = (source) => [
   ['paintStrips', { sources: [source], x: [72, 73], height: [9, 99], u: 0.1, blend: 'cutout' }],
 ];
 
-const stored = () => readFileSync(new URL('log-v1.yjs', import.meta.url));
+/** The fields, words and forms that version 2 adds. */
+const newEditsWith = (source) => [
+  ['fill', [9, 200, 77, 100], CORNER, { blend: 'cutout', threshold: 99, opacity: 0.5 }],
+  [
+    'fill',
+    [9, 200, 77, 100],
+    { ...CORNER, x: 9 },
+    { blend: 'over', channels: 'rg', space: 'linear' },
+  ],
+  [
+    'apply',
+    source,
+    { x: 30.25, y: 20, origin: 'center', rotation: 0.3, antialias: true, normalFormat: 'gl' },
+  ],
+  [
+    'apply',
+    source,
+    { x: 50, origin: 'corner', scale: [-2, 1], antialias: false, normalFormat: 'dx' },
+  ],
+  [
+    'applyMany',
+    source,
+    Int32Array.of(5, 40, 20, 40),
+    { from: [CORNER, { ...CORNER, x: 3 }], tint: [BRUSH.tint, [1, 2, 3, 4]] },
+  ],
+  [
+    'applyMany',
+    source,
+    Int32Array.of(40, 40, 60, 40),
+    { tint: Uint8Array.of(9, 8, 7, 6, 255, 0, 99, 255) },
+  ],
+];
+
+const stored = (version) => readFileSync(new URL(`log-v${version}.yjs`, import.meta.url));
 
 test("a surface's log of version 1 opens", async ({ patcher }) => {
   const { doc, shared, surface, errors } = peerOf(patcher, START, 2);
-  Y.applyUpdate(doc, stored());
+  Y.applyUpdate(doc, stored(1));
   await shared.settled();
   const expected = reference.crop(START);
   for (const [call, ...args] of editsWith(DECAL)) reference[call](expected, ...args);
@@ -51,9 +86,34 @@ test("a surface's log of version 1 opens", async ({ patcher }) => {
   assertTexels(await surface.read(), expected);
 });
 
+test("a surface's log of version 2 opens", async ({ patcher }) => {
+  const { doc, shared, surface, errors } = peerOf(patcher, START, 2);
+  Y.applyUpdate(doc, stored(2));
+  await shared.settled();
+  const expected = reference.crop(START);
+  for (const [call, ...args] of newEditsWith(DECAL)) reference[call](expected, ...args);
+  expect(errors).toEqual([]);
+  expect(doc.getArray(LOG).map((entry) => decodeEntry(entry).version)).toEqual([2]);
+  assertTexels(await surface.read(), expected);
+});
+
+test('a log of version 1 goes on in version 2, with the source that it has', async ({
+  patcher,
+}) => {
+  const { doc, shared } = peerOf(patcher, START, 2);
+  Y.applyUpdate(doc, stored(1));
+  const sources = doc.getMap('texpatch/sources').size;
+  shared.apply(patcher.createSource(DECAL));
+  shared.commit();
+  await shared.settled();
+  const versions = doc.getArray(LOG).map((entry) => decodeEntry(entry).version);
+  expect(new Set(versions)).toEqual(new Set([1, 2]));
+  expect(doc.getMap('texpatch/sources').size).toBe(sources);
+});
+
 test("a node's log of version 1 opens", async ({ patcher }) => {
   const doc = new Y.Doc();
-  Y.applyUpdate(doc, stored());
+  Y.applyUpdate(doc, stored(1));
   const target = patcher.createSurface(START);
   const node = new ApplyTextureNode(patcher, { target, load: () => undefined });
   await shareNode(node, doc).settled();

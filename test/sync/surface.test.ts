@@ -87,6 +87,46 @@ for (const format of ['rgba8unorm', 'bgra8unorm-srgb', 'rg8unorm']) {
         [0.5, 1],
       ],
     });
+    twin.apply(source, {
+      x: 70.3,
+      y: 40,
+      origin: 'center',
+      rotation: 2,
+      antialias: true,
+      normalFormat: 'gl',
+    });
+    twin.apply(source, {
+      y: 30,
+      origin: 'corner',
+      scale: -0.3,
+      antialias: false,
+      normalFormat: 'dx',
+    });
+    twin.fill([9, 200, 77, 100], from, {
+      blend: 'screen',
+      opacity: 0.6,
+      channels: 'r',
+      space: 'linear',
+    });
+    twin.fill([9, 200, 77, 100], { ...from, x: 30 }, { blend: 'cutout', threshold: 99 });
+    const rects = [
+      { ...from, x: 11 },
+      { ...from, width: 0 },
+      { x: 5, y: 9, width: 7, height: 6 },
+    ];
+    const tints = [
+      [255, 9, 99, 200],
+      [1, 2, 3, 4],
+      [40, 250, 0, 255],
+    ];
+    for (const [i, sheet] of [source, other, { gpu: a.surface, cpu: twin.cpu }].entries()) {
+      twin.applyMany(sheet, positions(3, 150, 100, 2 + i), { from: rects, tint: tints });
+      twin.applyMany(sheet, positions(3, 150, 100, 5 + i), {
+        from: Int16Array.from(rects.flatMap(Object.values)),
+        tint: Uint8Array.from(tints.flat()),
+      });
+      twin.applyMany(sheet, positions(1, 150, 100, 8 + i), { from: [from], tint: [tints[0]] });
+    }
     twin.paintStrips([{ x: 4, height: Infinity, source, u: 0.3, shade: 0.5 }]);
     twin.paintStrips({
       sources: [source, other],
