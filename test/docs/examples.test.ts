@@ -79,6 +79,27 @@ testWalls(
       scale: 1.5,
       filter: 'linear',
     }),
+  (wall) => {
+    apply(wall, decal, { x: 26.5, y: 17, rotation: 0.35, antialias: true, blend: 'over' });
+    fill(
+      wall,
+      [0, 0, 80, 255],
+      { x: 0, y: 40, width: 64, height: 8 },
+      { blend: 'over', opacity: 0.5 },
+    );
+  },
+  (wall) => {
+    const from = { x: 0, y: 0, width: 4, height: 6 };
+    apply(wall, decal, { x: 2, y: 2, from, tint: [255, 0, 0, 255], blend: 'over' });
+    apply(wall, decal, {
+      x: 7,
+      y: 2,
+      from: { ...from, x: 4 },
+      tint: [0, 0, 255, 255],
+      blend: 'over',
+    });
+  },
+  (wall) => apply(wall, decal, { x: 9, y: 9, rotation: Math.PI / 2, normalFormat: 'gl' }),
   (wall) => apply(wall, decal, { x: 10, y: 4, blend: 'over' }),
   (wall) => apply(wall, decal, { x: 9, y: 7, blend: 'over' }),
   (wall) => apply(wall, decal, { x: 3, y: 3 }),
