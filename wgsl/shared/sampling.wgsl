@@ -59,14 +59,21 @@ fn accumulate(brush: Brush, sum: ptr<function, Sum>, texel: vec4f, weight: f32) 
 fn mean_of(brush: Brush, sum: Sum, total: f32) -> vec4f {
   let clear = sum.by_alpha.a <= 0;
   let colour = quotient(select(sum.by_alpha, Values(sum.plain), clear), select(sum.by_alpha.a, Value(total), clear));
-  let alpha = quotient(Values(sum.plain), Value(total)).a;
+  // On 8 bits a filter's weights add up to a power of two, which floats divide by exactly.
+  let alpha = select(f32(quotient(Values(sum.plain), Value(total)).a), nearest(sum.plain.aa / 65536.0).x, total == 65536.0);
   let mean = select(vec4f(colour), narrow(colour, true), has(brush, LINEAR_LIGHT) && !clear);
-  return select(vec4f(mean.rgb, f32(alpha)), vec4f(), total <= 0.0);
+  return select(vec4f(mean.rgb, alpha), vec4f(), total <= 0.0);
 }
 
 // Along one axis, the shares in 256ths that a box takes from three texels in a row. They start with
 // the one before the box's centre, unless the fourth value is 1: then with the one under it.
 fn box_weights(fraction: Value, reach: Value) -> vec4f {
+  // If every box of the batch is one texel wide, the same shares need no division.
+  if ((FLAGS & (SHRINKS | ANTIALIAS)) == 0u) {
+    let past_centre = f32(fraction >= 32768);
+    let second = f32(fraction) / 256.0 + 128.0 - 256.0 * past_centre;
+    return vec4f(256.0 - second, second, 0.0, past_centre);
+  }
   let ends = Values(reach - min(fraction, reach), max(fraction + reach, 65536) - 65536, 0, 0);
   let shares = vec4f(quotient(ends * 128, reach)).xy;
   let middle = 256.0 - shares.x - shares.y;
@@ -76,9 +83,8 @@ fn box_weights(fraction: Value, reach: Value) -> vec4f {
 // The mean of a box of the source. One texel wide, that is the usual bilinear filter.
 fn sample_linear(entry: Entry, brush: Brush, at: Point) -> vec4f {
   let fraction = filter_fraction(at.fraction, has(brush, SHRINKS | ANTIALIAS));
-  let reach = select(vec2f(32768.0), brush.reach, (FLAGS & (SHRINKS | ANTIALIAS)) != 0u);
-  let across = box_weights(fraction.x, Value(reach.x));
-  let down = box_weights(fraction.y, Value(reach.y));
+  let across = box_weights(fraction.x, Value(brush.reach.x));
+  let down = box_weights(fraction.y, Value(brush.reach.y));
   let first = at.whole - 1 + vec2i(vec2f(across.w, down.w));
   let taps = select(2, 3, (FLAGS & SHRINKS) != 0u);
   var sum: Sum;
