@@ -165,12 +165,12 @@ function checkItems<Item>(
   check: (name: string, value: unknown) => Item,
   unpack = (four: unknown[]): unknown => four,
 ): Item[] {
-  const list = count !== undefined && isList(value) ? value : [];
-  const nested = typeof list[0] === 'object';
-  if (!nested && list.length !== 4 * (count || Number.NaN)) return [check(name, value)];
-  if (nested && list.length !== count) refuse(name, value, `one value, or a list of ${count}`);
-  return Array.from({ length: count as number }, (_, i) =>
-    check(`${name}[${i}]`, nested ? list[i] : unpack([0, 1, 2, 3].map((it) => list[4 * i + it]))),
+  if (count === undefined || !isList(value)) return [check(name, value)];
+  const nested = typeof value[0] === 'object';
+  if (!nested && value.length !== 4 * count) return [check(name, value)];
+  if (nested && value.length !== count) refuse(name, value, `one value, or a list of ${count}`);
+  return Array.from({ length: count }, (_, i) =>
+    check(`${name}[${i}]`, nested ? value[i] : unpack([0, 1, 2, 3].map((it) => value[4 * i + it]))),
   );
 }
 
