@@ -162,9 +162,11 @@ export function place(source: Image, options: ApplyOptions, format: Format): Pla
     return Math.floor((across * down) / 16);
   };
 
-  const radius = Math.ceil(Math.hypot(halfWidth, halfHeight)) + 2;
+  const reach = (a: number, b: number): number =>
+    Math.ceil(Math.abs(cos) * a + Math.abs(sin) * b) + 3;
+  const [reachX, reachY] = [reach(halfWidth, halfHeight), reach(halfHeight, halfWidth)];
   return {
-    box: { x: anchorX - radius, y: anchorY - radius, width: 2 * radius, height: 2 * radius },
+    box: { x: anchorX - reachX, y: anchorY - reachY, width: 2 * reachX, height: 2 * reachY },
     texelAt(column, row) {
       const [dx, dy] = [column - anchorX, row - anchorY];
       const at = (eighths?: number[]): number[] => axes.map((along) => along(dx, dy, eighths));
@@ -174,6 +176,9 @@ export function place(source: Image, options: ApplyOptions, format: Format): Pla
           ? undefined
           : [sample([u, v]), 65536];
       }
+      // No sub-texel reaches a whole unit from its texel's centre.
+      const centre = outline.map((along) => along(dx, dy) / 65536);
+      if (centre.some((it, i) => it < -1 || it > sides[i] + 1)) return undefined;
       const shares = SUB_TEXELS.map((eighths) => coverage(dx, dy, eighths));
       const share = shares.reduce((sum, it) => sum + it);
       if (share === 0) return undefined;

@@ -69,6 +69,8 @@ export const options = {
     for (const options of [{ from, tint }, flat]) {
       const wall = rig.surface(noise(40, 8, 2));
       wall.applyMany(font, Int32Array.of(0, 0, 7, 0, 14, 0, 21, 0), { ...options, blend: 'over' });
+      // An empty line has empty lists.
+      wall.applyMany(font, new Int32Array(0), { from: [], tint: [], wrap: true });
       await wall.check();
       assertTexels(wall.cpu.data, expected);
       refuses(

@@ -222,7 +222,7 @@ export class Player {
     const whole = positions(count, 150, 150, seed, 40);
     const xy = seed % 2 ? whole : Float32Array.from(whole, (value) => value * 0.75);
     const lists = listsFor(count, seed);
-    const byPatch = Object.fromEntries(count > 0 ? each.map((name) => [name, lists[name]]) : []);
+    const byPatch = Object.fromEntries(each.map((name) => [name, lists[name]]));
     const options = this.#style(side, { ...style, ...byPatch });
     // With two patches, a plain pair is refused as ambiguous.
     if (count === 2 && Array.isArray(options.scale)) options.scale = [options.scale, options.scale];

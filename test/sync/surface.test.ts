@@ -125,6 +125,7 @@ for (const format of ['rgba8unorm', 'bgra8unorm-srgb', 'rg8unorm']) {
         from: Int16Array.from(rects.flatMap(Object.values)),
         tint: Uint8Array.from(tints.flat()),
       });
+      twin.applyMany(sheet, new Int32Array(0), { from: [], tint: [] });
       twin.applyMany(sheet, positions(1, 150, 100, 8 + i), { from: [from], tint: [tints[0]] });
     }
     twin.paintStrips([{ x: 4, height: Infinity, source, u: 0.3, shade: 0.5 }]);
