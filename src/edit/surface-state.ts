@@ -42,20 +42,20 @@ export class SurfaceState {
   readonly levels: readonly PageTable[];
   /** What it cannot exist without. */
   readonly bases: Basis[] = [];
-  residency: Residency | undefined;
+  residency: Residency | undefined = undefined;
   /** One of `MIP_FILTERS`. */
   mipFilter = 0;
 
   readonly captures = new Set<Capture>();
   /** The one of those that keeps undo steps. */
-  journal: Capture | undefined;
+  journal: Capture | undefined = undefined;
   /** They hear of the tiles that edits write, but not of previews. The set is reused afterwards. */
   readonly listeners = new Set<(tiles: TileSet) => void>();
   readonly mirrors = new Set<Mirror>();
   /** Ends what cannot outlive the surface. */
   readonly onDestroy = new Set<() => void>();
 
-  preview: Preview | undefined;
+  preview: Preview | undefined = undefined;
   /** Copies of the texels under the preview that the last submit drew. */
   covered: readonly RegionSnapshot[] = [];
 
@@ -64,8 +64,8 @@ export class SurfaceState {
   /** By level, what has changed since the mips and the output texture were brought up to date. */
   readonly dirty: readonly TileSet[];
 
-  /** Whether direct writes are refused. */
-  locked = false;
+  /** Why direct writes are refused, if they are. */
+  lock = '';
   destroyed = false;
   /** Whether it was destroyed because the GPU had no memory for it. */
   refused = false;
@@ -98,9 +98,8 @@ export class SurfaceState {
   }
 
   checkWritable(): this {
-    if (!this.check().locked) return this;
-    const message = `The surface "${this.label}" is shared, and peers would not see a direct write. Edit it through its SharedSurface or its node.`;
-    throw new PatchError('wrong-state', message);
+    if (!this.check().lock) return this;
+    throw new PatchError('wrong-state', `The surface "${this.label}" ${this.lock}`);
   }
 
   /** Comes with any work that reads or writes the surface, so that the work sees no preview. */

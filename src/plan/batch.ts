@@ -48,7 +48,7 @@ export class Batch {
   hiding = 0;
   needs: Needs = 0;
   /** Copies of the target's tiles as they are just before this batch, if undo has made any. */
-  undoCopies: SaveTilesOp | undefined;
+  undoCopies: SaveTilesOp | undefined = undefined;
   readonly #tuning: Tuning;
   /** The needs of the newest patches, and the entries since those last changed. */
   #runNeeds: Needs = 0;

@@ -17,11 +17,11 @@ class Usage {
   lastWrite = -1;
   previousWrite = -1;
   /** The newest op that writes it, if that is a batch which patches may still join. */
-  open: Batch | undefined;
+  open: Batch | undefined = undefined;
   /** What batches after the open one read. A patch that joined the open one would change what they see. */
   readLater: Rect[] = [];
   /** Undo's copies of its tiles, if nothing has written it since. */
-  undoCopies: SaveTilesOp | undefined;
+  undoCopies: SaveTilesOp | undefined = undefined;
 }
 
 /**

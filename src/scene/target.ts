@@ -16,7 +16,7 @@ export class Target<Item = unknown> {
   readonly patcher: Patcher;
   readonly stamper = new Stamper();
   /** Takes the actions in place of the stamper, while the node is shared. */
-  sharing: { perform(action: Action): void; destroy(): void } | undefined;
+  sharing: { perform(action: Action): void; destroy(): void } | undefined = undefined;
   readonly #root: Editable | SceneNode<Item>;
   readonly #select: ((item: Item) => boolean) | undefined;
   #adopting: Promise<void> | undefined;

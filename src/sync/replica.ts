@@ -13,6 +13,9 @@ import { SourceStore, type StoredSource } from './source-store.ts';
 
 const SOURCES_KEY = 'texpatch/sources';
 
+const SHARED =
+  'is shared, and peers would not see a direct write. Edit it through its SharedSurface or its node.';
+
 /**
  * Keeps a surface showing the document's log, and on top of it this peer's entries that are not in
  * the log yet. Whenever that list changes, it goes back to a checkpoint and draws the rest again.
@@ -22,7 +25,7 @@ export class Replica {
   readonly store: SourceStore;
   readonly replay: Replay;
   /** The entry that this peer is still adding to. */
-  draft: Entry | undefined;
+  draft: Entry | undefined = undefined;
 
   readonly #runtime: Runtime;
   readonly #state: SurfaceState;
@@ -54,7 +57,7 @@ export class Replica {
     this.#state = state;
     this.#interpreter = interpreter;
     this.#onError = onError;
-    state.locked = true;
+    state.lock = SHARED;
     state.onDestroy.add(this.close);
     this.#log.array.observe(this.#observe);
     this.store.encodedSources.observe(this.#observe);
@@ -71,11 +74,11 @@ export class Replica {
   /** Lets `work` write to the surface. */
   unlocked(work: () => void): void {
     const state = this.#state;
-    state.locked = false;
+    state.lock = '';
     try {
       work();
     } finally {
-      state.locked = true;
+      state.lock = SHARED;
       // Afterwards, since `work` may submit: whichever submit is rolled back takes the later work with it.
       this.#runtime.log.whenCancelled(this.#stop);
     }
@@ -117,7 +120,7 @@ export class Replica {
   readonly close = (): void => {
     if (!this.#state.onDestroy.delete(this.close)) return;
     this.journal.close();
-    this.#state.locked = false;
+    this.#state.lock = '';
     this.#log.array.unobserve(this.#observe);
     this.store.encodedSources.unobserve(this.#observe);
     Promise.all([this.#sending, this.#updating]).then(() => this.store.destroy());
