@@ -6,13 +6,10 @@
 @group(0) @binding(2) var<storage> ends: array<u32>;
 @group(0) @binding(3) var<storage, read_write> list: array<Entry>;
 
-var<private> entry: u32;
-
-fn list_word(word: u32, first_patch: u32) {
-  for (var bits = word; bits != 0u; bits ^= 1u << firstLeadingBit(bits)) {
-    entry--;
-    list[entry] = entry_of(first_patch + firstLeadingBit(bits));
-  }
+// The highest of a group's 128 bits that is set.
+fn last_bit(bits: vec4u) -> u32 {
+  let by_word = select(vec4u(), firstLeadingBit(bits) + vec4u(0u, 32u, 64u, 96u), bits != vec4u());
+  return max(max(by_word.x, by_word.y), max(by_word.z, by_word.w));
 }
 
 @compute @workgroup_size(128)
@@ -20,19 +17,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= tile_count()) {
     return;
   }
-  entry = ends[id.y * tile_count() + id.x];
+  var entry = ends[id.y * tile_count() + id.x];
   if (entry == 0u) {
     return;
   }
   let lines = lines_of(id.x);
   for (var done = 1u; done <= bins.segment_groups; done++) {
     let group = (id.y + 1u) * bins.segment_groups - done;
-    let bits = masks[mask_index(group, lines.x)] & masks[mask_index(group, lines.y)];
-    if (any(bits != vec4u())) {
-      list_word(bits.w, group * GROUP + 96u);
-      list_word(bits.z, group * GROUP + 64u);
-      list_word(bits.y, group * GROUP + 32u);
-      list_word(bits.x, group * GROUP);
+    var bits = masks[mask_index(group, lines.x)] & masks[mask_index(group, lines.y)];
+    while (any(bits != vec4u())) {
+      let bit = last_bit(bits);
+      bits ^= select(vec4u(), vec4u(1u << (bit % 32u)), vec4u(bit / 32u) == vec4u(0u, 1u, 2u, 3u));
+      entry--;
+      list[entry] = entry_of(group * GROUP + bit);
     }
   }
 }
