@@ -5,6 +5,9 @@ import which from 'which';
 import { launchBrowser } from '../../scripts/browser.ts';
 import { BenchError } from '../measure/rig.ts';
 
+/** Told to use Vulkan on a machine with no driver, Chrome may never answer a request for an adapter. */
+const ADAPTER_WAIT_MS = 15_000;
+
 async function pageOf(browser: Browser, url: string): Promise<Page> {
   const page = await browser.newPage();
   await page.goto(url);
@@ -14,10 +17,11 @@ async function pageOf(browser: Browser, url: string): Promise<Page> {
 /** On the machine's own driver if Chrome offers that, and else on Chrome's SwiftShader. */
 export async function openChrome(url: string): Promise<Page> {
   const page = await pageOf(await launchBrowser('hardware'), url);
-  const hasDriver = await page.evaluate(async () => {
-    const offered = await navigator.gpu?.requestAdapter();
+  const hasDriver = await page.evaluate(async (ms) => {
+    const silence = new Promise<null>((resolve) => setTimeout(resolve, ms, null));
+    const offered = await Promise.race([navigator.gpu?.requestAdapter(), silence]);
     return Boolean(offered) && offered?.info.architecture !== 'swiftshader';
-  });
+  }, ADAPTER_WAIT_MS);
   if (hasDriver) return page;
   await page.browser().close();
   return pageOf(await launchBrowser('software'), url);
