@@ -45,8 +45,8 @@ describe('a verdict', () => {
     ['large/threshold', [ceiling, load('large/threshold', ours(9, gpu(3)))], ['met: 3×']],
     [
       'storm/replace',
-      [load('storm/replace', ours(1), took('copy per patch', 499))],
-      ['missed: 499×'],
+      [load('storm/replace', ours(1, { js: time(0.7) }), took('copy per patch', 499))],
+      ['missed: 499×', 'met: 0.7 ms'],
     ],
     ['stroke/over', [load('stroke/over', ours(1), took('instanced quads', 10))], ['met: 10×']],
     ['million', [load('million', ours(16.5))], ['missed: 16.5 ms']],
