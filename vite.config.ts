@@ -46,8 +46,6 @@ export default defineConfig(({ mode }) => ({
     globalSetup: `test/support/${mode === 'lavapipe' ? 'setup-lavapipe' : 'setup'}.ts`,
     // Dawn is a native addon, which worker threads cannot share.
     pool: 'forks',
-    // The default leaves a core idle, which on two cores is half the machine.
-    maxWorkers: '100%',
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
