@@ -123,7 +123,7 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
     record(
       fillEdit(
         target,
-        checkFill(colour, unlessIndex(options, surplus), target),
+        checkFill(colour, rect, unlessIndex(options, surplus), target),
         checkArea('rect', rect, target),
       ),
     );

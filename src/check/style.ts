@@ -168,7 +168,8 @@ function checkItems<Item>(
   if (count === undefined || !isList(value)) return [check(name, value)];
   const nested = typeof value[0] === 'object';
   if (!nested && value.length !== 4 * count) return [check(name, value)];
-  if (nested && value.length !== count) refuse(name, value, `one value, or a list of ${count}`);
+  if (nested && value.length !== count)
+    refuse(name, value, `one value, or ${count}, one for each patch`);
   return Array.from({ length: count }, (_, i) =>
     check(`${name}[${i}]`, nested ? value[i] : unpack([0, 1, 2, 3].map((it) => value[4 * i + it]))),
   );
@@ -204,9 +205,13 @@ function checkNormalFormat(value: unknown, format: FormatInfo): number {
 /** The options of `fill`, with its colour as the tint. */
 export function checkFill(
   colour: unknown,
+  rect: unknown,
   options: unknown,
   surface: Size & { readonly format: FormatInfo },
 ): Style {
+  // A rectangle may have keys of the caller's own, so an option there would be ignored.
+  for (const key of FILL_KEYS)
+    if (key in Object(rect)) refuse(`rect.${key}`, Object(rect)[key], 'it after the rect');
   const tints = [checkColour('colour', colour, surface.format)];
   return { ...checkStyle(fields('options', options, FILL_KEYS), surface, surface), tints };
 }

@@ -14,7 +14,7 @@ import {
   type Naming,
 } from './images.ts';
 import { checkPairing } from './style.ts';
-import { type Fields, fields, flag, integer, keys, oneOf, refuse } from './values.ts';
+import { type Fields, fields, integer, keys, oneOf, refuse } from './values.ts';
 import { checkCreatable, checkReadable, isTexture } from './webgpu.ts';
 
 export const SURFACE_KEYS = keys('format', 'mips', ...NAMING_KEYS);
@@ -38,7 +38,8 @@ function checkMips(
   { channels }: FormatInfo,
 ): { levels: number; mipFilter: number } {
   const most = levelCount(size);
-  if (typeof value !== 'object') return { levels: flag('mips', value) ? most : 1, mipFilter: 0 };
+  if (value === undefined || typeof value === 'boolean')
+    return { levels: value ? most : 1, mipFilter: 0 };
   const { levels = most, filter = 'box' } = fields('mips', value, MIP_KEYS);
   const mipFilter = oneOf('mips.filter', filter, MIP_FILTERS);
   if (filter === 'normal' && channels < 4)

@@ -63,7 +63,7 @@ export class Binner {
   #cursors = new Uint32Array(0);
 
   /** Fills `jobs` and `list`, and returns the number of jobs. Those of the `saved` tiles come first. */
-  bin(batch: Batch, saved: ArrayLike<number>): number {
+  bin(batch: Batch, saved: readonly number[]): number {
     const columns = Math.ceil(batch.target.width / TILE);
     const touched = this.#count(batch, columns);
     const [counts, cursors] = [this.#counts, this.#cursors];

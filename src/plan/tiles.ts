@@ -87,7 +87,7 @@ export class TileSet {
   markMany(xy: Int32Array, { width, height }: Size): void {
     const [marked, columns, shift] = [this.#marked, this.#columns, this.#shift];
     const side = 1 << shift;
-    const { bounds, list } = this;
+    const { bounds } = this;
     for (let i = 0; i < xy.length; i += 2) {
       const x = xy[i];
       const y = xy[i + 1];
@@ -96,7 +96,6 @@ export class TileSet {
       // Most of a dense call's patches are small, and change nothing. Their corners tell.
       const inside =
         x >= bounds.left && y >= bounds.top && right <= bounds.right && bottom <= bounds.bottom;
-      if (inside && list.length === marked.length) continue;
       if (inside && width <= side && height <= side) {
         const upper = (y >> shift) * columns;
         const lower = ((bottom - 1) >> shift) * columns;

@@ -4,11 +4,10 @@ import { JOB_CORNER, JOB_SLOT, JOB_WORDS } from '../common/wgsl.generated.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from './batch.ts';
 import { TILE_SHIFT } from './tiles.ts';
-import { Words } from './words.ts';
 
 export interface SavedTiles {
   /** For each tile: its column, its row and its slot. */
-  readonly tiles: ArrayLike<number>;
+  readonly tiles: readonly number[];
   /** How many of them, in their order, each texture holds. */
   readonly holders: readonly { readonly subresource: Subresource; readonly count: number }[];
 }
@@ -18,7 +17,7 @@ export const NONE_SAVED: SavedTiles = { tiles: [], holders: [] };
 /** The undo copies within a batch's bounds, unless they are too few to be worth their own dispatches. */
 export function savedTilesOf(batch: Batch): SavedTiles {
   const area = batch.bounds.tiles();
-  const found = new Words();
+  const found: number[] = [];
   const holders = [];
   for (const [subresource, { data, length }] of batch.undoCopies?.jobs ?? []) {
     const first = found.length;
@@ -27,14 +26,11 @@ export function savedTilesOf(batch: Batch): SavedTiles {
       const row = data[at + JOB_CORNER] >>> (16 + TILE_SHIFT);
       if (column < area.x || column >= area.x + area.width) continue;
       if (row < area.y || row >= area.y + area.height) continue;
-      const next = found.grow(3);
-      found.data[next] = column;
-      found.data[next + 1] = row;
-      found.data[next + 2] = data[at + JOB_SLOT];
+      found.push(column, row, data[at + JOB_SLOT]);
     }
     if (found.length > first) holders.push({ subresource, count: (found.length - first) / 3 });
   }
   const touched = Math.min(area.width * area.height, batch.entries);
   const count = found.length / 3;
-  return 2 * count >= touched && count <= touched ? { tiles: found.view(), holders } : NONE_SAVED;
+  return 2 * count >= touched && count <= touched ? { tiles: found, holders } : NONE_SAVED;
 }

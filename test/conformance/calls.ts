@@ -111,6 +111,18 @@ export const calls = {
     refuses(() => make(rig.surface(noise(2, 2)).gpu), 'invalid-argument');
   }),
 
+  'options in the wrong place or form are refused, with the right one'({ rig }) {
+    const wall = rig.surface(noise(9, 9)).gpu;
+    const fill = (rect) => () => wall.fill([1, 2, 3, 4], rect);
+    refuses(fill({ ...RECT, opacity: 0.5 }), 'invalid-argument', /rect.opacity.*after the rect/);
+    refuses(fill({ blend: 'over' }), 'invalid-argument', /rect.blend.*after the rect/);
+    wall.fill([1, 2, 3, 4], undefined, { blend: 'over' });
+    const make = () => wall.patcher.createSurface({ width: 8, height: 8, mips: 'normal' });
+    refuses(make, 'invalid-argument', /levels, filter/);
+    const tinted = () => wall.applyMany(wall, new Int32Array(4), { tint: [[1, 2, 3, 4]] });
+    refuses(tinted, 'invalid-argument', /one value, or 2, one for each patch/);
+  },
+
   async "a source's image and any rectangle may have keys of the caller's own"({ rig }) {
     const rect = { ...RECT, id: 'a', length: 3 };
     const wall = rig.surface(noise(9, 9));
