@@ -101,6 +101,8 @@ export const large = {
     const options = { ...size, format: 'rgba32float' };
     const wall = paged ? new PagedSurface(patcher, options) : patcher.createSurface(options);
     wall.fill([1, 2, 3, 4], { x: 4095, y: 0, width: 1, height: size.height });
+    // Pages take their memory at the submit, and are no part of what the read costs.
+    patcher.submit();
     const before = meter.bytes;
     const texels = await wall.read({
       onProgress: () => assert.isBelow(meter.bytes - before, 64 * MIB),
