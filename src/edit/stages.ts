@@ -43,9 +43,12 @@ export function recordPlain(
   const subresource = inside && !target.tracksTiles && target.levels[0].only?.subresource;
   if (subresource && schedule.repeat(subresource, source, blend, x, y)) return;
   const paint = { source, blend, threshold: blend.threshold ?? 0, brush: undefined };
-  target.touch();
-  if (subresource) schedule.draw({ subresource, x, y, width, height }, paint);
-  else record(rectsEdit(target, [{ box: { x, y, width, height }, paint }]));
+  if (subresource) {
+    target.touch();
+    schedule.draw({ subresource, x, y, width, height }, paint);
+  } else {
+    record(rectsEdit(target, [{ box: { x, y, width, height }, paint }]));
+  }
 }
 
 export function finish({ touched }: Recorder): void {

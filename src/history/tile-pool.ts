@@ -184,7 +184,7 @@ export class TilePool {
     const run: TileRun = { tiles: [], slab, firstSlot: slab?.filled ?? 0, bytes: [] };
     for (let i = first; i < listed.list.length && !(slab && slab.filled === slab.slots); i++) {
       const { x, y } = listed.rectOf(listed.list[i]);
-      if (!table.only && table.at(x, y) !== page) break;
+      if (table.at(x, y) !== page) break;
       run.tiles.push(listed.list[i]);
       if (jobs) addJob(jobs, x - page.x, y - page.y, slab.filled++, 0, 1);
     }
