@@ -11,18 +11,18 @@ export interface BlendMode {
   readonly threshold: number | undefined;
 }
 
-const mode = (id: number, readsTarget = true, threshold?: number): BlendMode => ({
+const mode = (id: number, exact = false, readsTarget = true, threshold?: number): BlendMode => ({
   id,
-  exact: id <= ID.OVER,
+  exact,
   readsTarget,
   threshold,
 });
 
 export const BLENDS = {
-  replace: mode(ID.REPLACE, false),
-  threshold: mode(ID.THRESHOLD, true, 255),
-  cutout: mode(ID.CUTOUT, false, 128),
-  over: mode(ID.OVER),
+  replace: mode(ID.REPLACE, true, false),
+  threshold: mode(ID.THRESHOLD, true, true, 255),
+  cutout: mode(ID.CUTOUT, true, false, 128),
+  over: mode(ID.OVER, true),
   erase: mode(ID.ERASE),
   add: mode(ID.ADD),
   multiply: mode(ID.MULTIPLY),
