@@ -13,6 +13,7 @@ export type {
   SurfaceSettings,
   TexelImage,
   Use,
+  WrapOptions,
 } from './api/options.ts';
 export {
   type Editable,
@@ -29,6 +30,7 @@ export { PatchError, type PatchErrorCode } from './common/errors.ts';
 export type { Format } from './common/formats.ts';
 export type { Rect } from './common/rect.ts';
 export type { TexelData, Texels } from './common/texels.ts';
+export type { EditCallback } from './encode/caller.ts';
 export {
   History,
   type HistoryOptions,

@@ -9,11 +9,12 @@ import { PageTable } from '../plan/page-table.ts';
 import { paintOf, solid } from '../plan/paint.ts';
 import { place } from '../plan/place.ts';
 import type { Schedule } from '../plan/schedule.ts';
-import { ALL_CHANNELS, copyStyle, type Style } from '../plan/style.ts';
+import { copyStyle, type Style } from '../plan/style.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { EngineTexture } from './engine.ts';
 
-const ALPHA = 0b1000;
+/** The flags that lock red, green and blue. */
+const ALPHA_ONLY = 0b0111;
 
 /** Draws one region on another of its size. */
 function redraw(schedule: Schedule, from: Region, to: Region, changes: Partial<Style>): void {
@@ -38,7 +39,7 @@ export function convert(
     schedule.draw(to, solid([0, 0, 0, fullValue(FORMATS[to.subresource.format])]));
     redraw(schedule, from, to, { scaleY, blend: BLENDS.over });
   }
-  redraw(schedule, from, to, { scaleY, channels: premultiplied ? ALPHA : ALL_CHANNELS });
+  redraw(schedule, from, to, { scaleY, flags: premultiplied ? ALPHA_ONLY : 0 });
 }
 
 /**

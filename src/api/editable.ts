@@ -1,26 +1,37 @@
 import { checkArea, checkPositions, coordinate } from '../check/geometry.ts';
+import { checkPairing, isAlike } from '../check/mixing.ts';
 import { checkRead } from '../check/reading.ts';
 import { checkStrips } from '../check/strips.ts';
 import {
   checkFill,
-  checkPairing,
   checkStyle,
+  FILL_KEYS,
   PLACED_KEYS,
   plainBlend,
   STYLE_KEYS,
 } from '../check/style.ts';
-import { checkLimit, fields, noMoreOptions, refuse, unlessIndex } from '../check/values.ts';
+import {
+  checkLimit,
+  type Fields,
+  fields,
+  noMoreOptions,
+  refuse,
+  unlessIndex,
+} from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { Format } from '../common/formats.ts';
 import { MAX_WRAPPED_COPIES } from '../common/limits.ts';
-import { firstTexel, isEmpty, type Rect, whole } from '../common/rect.ts';
+import { firstTexel, intersect, isEmpty, type Rect, whole } from '../common/rect.ts';
 import type { Texels } from '../common/texels.ts';
 import { watchChanges } from '../edit/changes.ts';
-import { fillEdit, type PatchesEdit, type Read, rectsEdit, type StripsEdit } from '../edit/edit.ts';
+import { tilesOf } from '../edit/draw.ts';
+import { type Edit, fillEdit, type Read, rectsEdit, type StripsEdit } from '../edit/edit.ts';
 import { clearPreview, setPreview } from '../edit/preview.ts';
+import type { Recorder } from '../edit/recorder.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
 import { destroySurface, record, recordPlain } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
+import { callerOp, type EditCallback } from '../encode/caller.ts';
 import { valueAt } from '../plan/columns.ts';
 import { uniformCorners, wrappedCopies } from '../plan/place.ts';
 import type { Style } from '../plan/style.ts';
@@ -32,6 +43,7 @@ import type {
   FillOptions,
   ReadResult,
   ReadTarget,
+  SourceImage,
   StripFrameOf,
   StripOf,
   SurfaceReadOptions,
@@ -51,6 +63,8 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
   readonly width: number;
   readonly height: number;
   readonly format: Format;
+  /** What a fourth channel holds. */
+  readonly alpha: 'straight' | 'data';
   readonly components: number;
   readonly mipLevelCount: number;
   readonly label: string;
@@ -63,6 +77,7 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
     this.width = state.width;
     this.height = state.height;
     this.format = state.format.name;
+    this.alpha = state.format.hasAlpha || state.format.channels < 4 ? 'straight' : 'data';
     this.components = components;
     this.mipLevelCount = state.levels.length;
     this.label = state.label;
@@ -80,16 +95,36 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
   apply(source: Patchable<Owner>, options?: ApplyOptions, ...surplus: []): void {
     noMoreOptions('apply', surplus);
     const target = this.#state.checkWritable();
-    const from = this.#checkSource(source);
-    const blend = plainBlend(options, target.format);
-    if (blend && from instanceof SourceTexels && !isEmpty(from)) {
+    const from = checkSource(this.#runtime, source);
+    const blend = plainBlend(options, target);
+    if (
+      blend &&
+      from instanceof SourceTexels &&
+      !isEmpty(from) &&
+      isAlike(from.format, target.format)
+    ) {
       const x = firstTexel(coordinate('x', options?.x));
       const y = firstTexel(coordinate('y', options?.y));
-      checkPairing(from.format, target.format);
       recordPlain(target, from.region, blend, x, y);
     } else {
       const edit = this.#onePatch(from, options);
       if (edit) record(edit);
+    }
+  }
+
+  /** Uploads anything that `createSource` takes, in order with other commands. Bare data is in the surface's format. */
+  write(image: SourceImage, options?: ApplyOptions, ...surplus: []): void {
+    noMoreOptions('write', surplus);
+    const source = new Source(
+      this.#runtime,
+      image,
+      undefined,
+      this.#state.checkWritable().format.name,
+    );
+    try {
+      this.apply(source, options);
+    } finally {
+      source.destroy();
     }
   }
 
@@ -102,9 +137,10 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
   ): void {
     noMoreOptions('applyMany', surplus);
     const target = this.#state.checkWritable();
-    const from = this.#checkSource(source);
+    const from = checkSource(this.#runtime, source);
     const count = checkPositions(xy).length / 2;
-    const style = checkStyle(fields('options', options, STYLE_KEYS), from, target, count);
+    const given = fields('options', options, STYLE_KEYS);
+    const style = checkStyle(given, from, target, count);
     const copies = style.wrap ? wrappedCopies(style, xy, target) : 0;
     checkLimit(
       'The number of copies that wrap adds',
@@ -112,21 +148,43 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
       MAX_WRAPPED_COPIES,
       'Split the call.',
     );
-    const edit = count > 0 && this.#patches(from, style, xy, uniformCorners(style, xy));
-    if (edit) record(edit);
+    const edit = this.#patches(from, given, style, xy, uniformCorners(style, xy));
+    if (edit && count > 0) record(edit);
   }
 
   /** Paints a rectangle, or the whole surface, with one colour. */
   fill(colour: Colour, rect?: Rect, options?: FillOptions, ...surplus: []): void {
     noMoreOptions('fill', surplus);
     const target = this.#state.checkWritable();
-    record(
-      fillEdit(
-        target,
-        checkFill(colour, rect, unlessIndex(options, surplus), target),
-        checkArea('rect', rect, target),
-      ),
+    const given = fields('options', unlessIndex(options, surplus), FILL_KEYS);
+    const style = checkFill(colour, rect, given, target);
+    const edit = this.#confined(fillEdit(target, style, checkArea('rect', rect, target)), given);
+    if (edit) record(edit);
+  }
+
+  /**
+   * Runs passes of your own, which write only within `rect`, in order with other commands. The callback
+   * is called when its turn is encoded: on a paged surface, once for each page.
+   */
+  edit(rect: Rect | undefined, callback: EditCallback, ...surplus: []): void {
+    noMoreOptions('edit', surplus);
+    const target = this.#state.checkWritable();
+    if (typeof callback !== 'function') refuse('callback', callback, 'a function');
+    const area = checkArea('rect', rect, target);
+    // The passes may read the texture of any surface, so no later patch may go ahead of them.
+    const read = [...this.#runtime.surfaces].flatMap(
+      ({ levels }) => levels[0].only?.subresource ?? [],
     );
+    record({
+      kind: 'kernel',
+      target,
+      reads: [],
+      boxes: [area],
+      draw(schedule) {
+        for (const page of target.levels[0].under(area, true))
+          schedule.add(callerOp(page, read, callback));
+      },
+    });
   }
 
   /** Copies a rectangle, or the whole surface, on the GPU. */
@@ -155,16 +213,15 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
     const target = this.#state.checkWritable();
     const { columns, sources } = checkStrips(strips);
     const reads = sources.map((source) => {
-      const from = this.#checkSource(source);
+      const from = checkSource(this.#runtime, source);
       checkPairing(from.format, target.format);
       return checkedRead(from, whole(from));
     });
-    const opaque = target.format.channels < 4;
     const edit = withoutEmptyReads({
       kind: 'strips',
       target,
       reads,
-      columns: opaque ? { ...columns, threshold: 0 } : columns,
+      columns: target.format.hasAlpha ? columns : { ...columns, threshold: 0 },
     });
     if (edit) record(edit);
   }
@@ -173,7 +230,7 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
   preview(source: Patchable<Owner>, options?: ApplyOptions, ...surplus: []): void {
     noMoreOptions('preview', surplus);
     const target = this.#state.check();
-    const edit = this.#onePatch(this.#checkSource(source), options);
+    const edit = this.#onePatch(checkSource(this.#runtime, source), options);
     if (edit) setPreview(edit);
     else clearPreview(target);
   }
@@ -209,46 +266,74 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
     destroySurface(this.#state);
   }
 
-  #onePatch(from: Read['from'], options: unknown): PatchesEdit | undefined {
+  #onePatch(from: Read['from'], options: unknown): Edit | undefined {
     const given = fields('options', options, PLACED_KEYS);
     const xy = [coordinate('x', given.x), coordinate('y', given.y)];
-    return this.#patches(from, checkStyle(given, from, this.#state), xy, undefined);
+    return this.#patches(from, given, checkStyle(given, from, this.#state), xy, undefined);
   }
 
   /** None if the patches take no texel of their source. */
   #patches(
     from: Read['from'],
+    given: Fields<'clip' | 'mask'>,
     style: Style,
     xy: ArrayLike<number>,
     corners: Int32Array | undefined,
-  ): PatchesEdit | undefined {
-    if (isEmpty(style.cut)) return undefined;
-    return {
-      kind: 'patches',
-      target: this.#state,
-      reads: [checkedRead(from, style.cut)],
-      style,
-      xy,
-      corners,
-    };
+  ): Edit | undefined {
+    const reads = [checkedRead(from, style.cut)];
+    const edit = this.#confined(
+      { kind: 'patches', target: this.#state, reads, style, xy, corners },
+      given,
+    );
+    return isEmpty(style.cut) ? undefined : edit;
   }
 
-  #checkSource(source: unknown): Read['from'] {
-    if (!(source instanceof Source || source instanceof EditableOf)) {
-      const remedy = 'Make one with patcher.createSource().';
-      return refuse('source', source, 'a Source or a surface', remedy);
-    }
-    const from = source instanceof Source ? texelsOf(source) : source.#state.check();
-    if (from.recorder === this.#runtime) return from;
-    const message = `The source "${source.label}" belongs to another Patcher. Create it with this surface's.`;
-    throw new PatchError('wrong-owner', message);
+  /** An edit within its `clip` and its `mask`. None if it misses the mask. */
+  #confined(edit: Edit, { clip, mask }: Fields<'clip' | 'mask'>): Edit | undefined {
+    if (clip === undefined && mask === undefined) return edit;
+    const area = checkArea('clip', clip, this);
+    if (mask === undefined) return { ...edit, clip: area };
+    const from = checkMask(this.#runtime, mask);
+    // Only the part of the mask that lies under the edit is read.
+    const rect = tilesOf({ ...edit, clip: intersect(area, whole(from)) }).bounds.rect();
+    if (isEmpty(rect)) return undefined;
+    return { ...edit, clip: rect, masked: true, reads: [...edit.reads, checkedRead(from, rect)] };
   }
+}
+
+/** @internal The texels of an argument that must be a live source or surface of this patcher. */
+export function checkSource(runtime: Recorder, source: unknown, name = 'source'): Read['from'] {
+  if (!(source instanceof Source || source instanceof EditableOf)) {
+    return refuse(name, source, 'a Source or a surface', 'Make one with patcher.createSource().');
+  }
+  const from = source instanceof Source ? texelsOf(source) : stateOf(source);
+  if (from.recorder === runtime) return from;
+  const message = `The ${name} "${source.label}" belongs to another Patcher. Create it with this surface's.`;
+  throw new PatchError('wrong-owner', message);
+}
+
+/** @internal */
+export function checkMask(runtime: Recorder, mask: unknown): Read['from'] {
+  const from = checkSource(runtime, mask, 'mask');
+  if (from.format.channels === 1) return from;
+  return refuse(
+    "The mask's format",
+    from.format.name,
+    'r8unorm or r32float',
+    '',
+    'format-mismatch',
+  );
 }
 
 /** A part of a paged surface may be larger than the one texture that it would be copied to. */
 function checkedRead(from: Read['from'], rect: Rect): Read {
   const side = Math.max(rect.width, rect.height);
-  checkLimit("The source's longer side", side, from.recorder.maxSide, 'Take less with from.');
+  checkLimit(
+    "The source's longer side",
+    side,
+    from.recorder.maxSide,
+    'Take less with from, or with clip.',
+  );
   return { from, rect };
 }
 

@@ -2,7 +2,7 @@
 
 import type { Blend } from '../common/blends.ts';
 import type { Format } from '../common/formats.ts';
-import type { Rect } from '../common/rect.ts';
+import type { Rect, Size } from '../common/rect.ts';
 import type { TexelData, Texels } from '../common/texels.ts';
 
 /** Every field may be left out or be `undefined`. */
@@ -41,6 +41,14 @@ export type SurfaceSettings = NamingOptions &
     format: Format;
     /** Whether to keep mips, current after every submit. `true` is a full chain with the box filter. */
     mips: boolean | MipOptions;
+    /** With `data`, the fourth channel is a value like the others, as in splat weights and packed maps. */
+    alpha: 'straight' | 'data';
+  }>;
+
+export type WrapOptions = Pick<SurfaceSettings, 'alpha' | keyof NamingOptions> &
+  Optional<{
+    /** The layer of an array texture, or the face of a cube, to edit. */
+    layer: number;
   }>;
 
 export interface SurfaceOptions extends SurfaceSettings {
@@ -62,15 +70,24 @@ export type TexelsFor<Own, Asked> = Asked extends string ? TexelsOf<Asked> : Tex
 
 export type SourceImage = TexelImage | GPUCopyExternalImageSource | GPUTexture;
 
+/** A `Source`, a `Surface` or a `PagedSurface`. */
+export interface Mask extends Size {
+  readonly format: Format;
+}
+
 type BlendOptions = Optional<{
-  /** `replace` by default. */
-  blend: Blend;
+  /** `replace` by default. It may be a name from `defineBlend`. */
+  blend: Blend | (string & {});
   /** The alpha, 0 to 255, that `threshold` (default 255) and `cutout` (default 128) test for. */
   threshold: number;
   /** The channels to write, such as `'rg'`. */
   channels: string;
   /** `linear` decodes sRGB before filtering and blending, and encodes the result. */
   space: 'stored' | 'linear';
+  /** A source or a surface of one channel, at the surface's origin. It multiplies `opacity`, and is 0 beyond its edges. */
+  mask: Mask;
+  /** No texel outside it changes. */
+  clip: Rect;
 }>;
 
 export type FillOptions = BlendOptions & Optional<{ opacity: number }>;
@@ -85,6 +102,8 @@ type StyleOptions = BlendOptions &
     origin: 'corner' | 'center';
     /** Says that the source holds normals, with green up (`gl`) or down (`dx`). They turn with the patch. */
     normalFormat: 'gl' | 'dx';
+    /** What a source of one channel holds: a `gray`, or the `coverage` of the tint. */
+    as: 'gray' | 'coverage';
     /** Whether the patch continues across the surface's edges. */
     wrap: boolean;
   }>;
@@ -106,6 +125,9 @@ export type ApplyOptions = StyleOptions &
     rotation: number;
   }>;
 
+/** Stands for kernels of another entry. Only `prepare` calls it. */
+export type Kernels = (use: never, tuning: never) => unknown[];
+
 /** Work that `patcher.prepare` is to compile for: a surface's format, with the options of a patch. */
 export type Use = ApplyOptions &
   Optional<{
@@ -113,6 +135,9 @@ export type Use = ApplyOptions &
     format: Format;
     /** Whether `paintStrips` will be called too. */
     strips: boolean;
+    alpha: 'straight' | 'data';
+    /** What another entry exports for its kernels, such as `strokeKernels` of texpatch/paint. */
+    kernels: Kernels;
   }>;
 
 /** A list gives each patch its own value. */

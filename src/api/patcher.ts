@@ -1,8 +1,16 @@
 import { checkArea } from '../check/geometry.ts';
 import { checkNaming, NAMING_KEYS } from '../check/images.ts';
-import { checkSurface, SURFACE_KEYS } from '../check/surface.ts';
+import { checkAlpha, checkSurface, SURFACE_KEYS } from '../check/surface.ts';
 import { checkUses } from '../check/uses.ts';
-import { fields, noMoreOptions, refuse, unlessIndex } from '../check/values.ts';
+import {
+  fields,
+  integer,
+  keys,
+  noMoreOptions,
+  refuse,
+  text,
+  unlessIndex,
+} from '../check/values.ts';
 import { checkDevice, checkEncoder, checkTimestamps, checkWrappable } from '../check/webgpu.ts';
 import { PatchError } from '../common/errors.ts';
 import { isEmpty, type Rect } from '../common/rect.ts';
@@ -12,6 +20,7 @@ import type { SurfaceState } from '../edit/surface-state.ts';
 import { kernelsFor } from '../encode/prepare.ts';
 import { preparePipeline } from '../gpu/pipelines.ts';
 import { textureHandle } from '../memory/handles.ts';
+import { defineBlend } from '../runtime/define-blend.ts';
 import { loadFirstTexels } from '../runtime/first-texels.ts';
 import { Runtime } from '../runtime/runtime.ts';
 import { surfaceOfTexture, surfaceOn } from '../runtime/surfaces.ts';
@@ -27,8 +36,11 @@ import type {
   TexelsFor,
   Use,
   WithFormat,
+  WrapOptions,
 } from './options.ts';
 import { refuseSource, Source } from './source.ts';
+
+const WRAP_KEYS = keys('layer', 'alpha', ...NAMING_KEYS);
 
 /** A `Surface` or a `PagedSurface`. */
 export type Editable<Data extends Texels = Texels> = EditableOf<Patcher, Data>;
@@ -50,7 +62,7 @@ export class Surface<Data extends Texels = Texels> extends EditableOf<Patcher, D
 
   /**
    * Takes in what was written to `texture` from outside, in a rectangle or anywhere. A preview that shows
-   * there is taken in with it, so clear it and submit before a kernel of your own reads `texture`.
+   * there is taken in with it, so run a kernel of your own that reads `texture` through `edit`.
    */
   invalidate(rect?: Rect, ...surplus: []): void {
     noMoreOptions('invalidate', surplus);
@@ -98,17 +110,22 @@ export class Patcher {
   }
 
   /** Makes the caller's texture a surface. docs/formats.md lists the usage flags that it needs. */
-  wrap(texture: GPUTexture, options?: NamingOptions, ...surplus: []): Surface {
+  wrap(texture: GPUTexture, options?: WrapOptions, ...surplus: []): Surface {
     noMoreOptions('wrap', surplus);
     const runtime = runtimeOf(this);
-    const format = checkWrappable(texture, runtime.maxSide);
-    const given = fields('options', options, NAMING_KEYS);
+    const given = fields('options', options, WRAP_KEYS);
+    const format = checkAlpha(
+      given.alpha,
+      checkWrappable(this.device, texture, runtime.maxSide, given.layer),
+    );
+    const { layer: named = 0 } = given;
+    const layer = integer('layer', named, 0, texture.depthOrArrayLayers - 1);
     const { components, label } = checkNaming(given, format.channels, texture.label || 'surface');
-    if (surfaceOfTexture(runtime, texture)) {
+    if (surfaceOfTexture(runtime, texture, layer)) {
       const message = `The texture "${label}" is a surface already. Use that surface, or destroy it first.`;
       throw new PatchError('wrong-state', message);
     }
-    const state = surfaceOn(runtime, runtime.allocations.import(texture), format, label);
+    const state = surfaceOn(runtime, runtime.allocations.import(texture, layer), format, label);
     importTexture(state);
     return new Surface(this, state, components, texture);
   }
@@ -119,11 +136,20 @@ export class Patcher {
     return new Source(runtimeOf(this), image, options);
   }
 
+  /**
+   * Adds a blend, from WGSL that has `fn blend(s: vec4f, d: vec4f) -> vec4f`. It is usable at once. If the
+   * WGSL does not compile, the promise rejects, and the blend's patches are skipped.
+   */
+  async defineBlend(name: string, code: string, ...surplus: []): Promise<void> {
+    noMoreOptions('defineBlend', surplus);
+    return defineBlend(runtimeOf(this), text('name', name), text('code', code));
+  }
+
   /** Compiles the kernels that these uses need, without blocking, so that no later frame stalls on one. */
   async prepare(uses: readonly Use[], ...surplus: []): Promise<void> {
     noMoreOptions('prepare', surplus);
-    const { lifetime, tuning } = runtimeOf(this);
-    const variants = checkUses(uses).flatMap((use) => kernelsFor(tuning, use));
+    const { lifetime, tuning, blends } = runtimeOf(this);
+    const variants = checkUses(uses, blends).flatMap((use) => kernelsFor(tuning, use));
     await lifetime.wait(
       Promise.all(variants.map((variant) => preparePipeline(this.device, variant))),
     );
@@ -137,6 +163,7 @@ export class Patcher {
     runtime.checkNotEncoding('submit');
     runtime.reportCancelled();
     runtime.submit(timestamps);
+    runtime.reportCancelled();
   }
 
   /** Puts all that is recorded into the caller's encoder. Submit that, then call `submitted()`. */

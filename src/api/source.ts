@@ -30,7 +30,7 @@ interface Upload {
 function prepare(runtime: Runtime, image: unknown, usual: Format): Upload {
   if (image instanceof SourceTexels) return { format: image.format, run: () => image.retain() };
   if (isTexture(image)) {
-    const format = checkReadable(image, runtime.maxSide);
+    const format = checkReadable(runtime.device, image, runtime.maxSide);
     return { format, run: () => uploadTexture(runtime, format, image) };
   }
   const external = externalSize(image);
@@ -55,8 +55,8 @@ export class Source {
   #destroyed = false;
 
   /** @internal */
-  constructor(runtime: Runtime, image: unknown, options: unknown) {
-    const { format, naming, run } = prepare(runtime, image, 'rgba8unorm');
+  constructor(runtime: Runtime, image: unknown, options: unknown, usual: Format = 'rgba8unorm') {
+    const { format, naming, run } = prepare(runtime, image, usual);
     const chosen = checkNaming(naming ?? {}, format.channels, 'source');
     this.#naming = checkNaming(
       fields('options', options, NAMING_KEYS),

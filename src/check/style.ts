@@ -1,19 +1,18 @@
 // The options of `apply`, `applyMany` and `preview`.
 
 import { BLENDS, type BlendMode } from '../common/blends.ts';
-import { PatchError } from '../common/errors.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { MAX_SCALE, MAX_SCALED_SIDE, MAX_WRAPS } from '../common/limits.ts';
 import { intersect, isEmpty, type Size, whole } from '../common/rect.ts';
 import { type Column, largest } from '../plan/columns.ts';
-import { ALL_CHANNELS, type Style } from '../plan/style.ts';
+import type { Style } from '../plan/style.ts';
 import { Bounds } from '../plan/tiles.ts';
 import { checkFrom } from './geometry.ts';
+import { checkMixing, type Target } from './mixing.ts';
 import {
   checkLimit,
   column,
   type Fields,
-  fields,
   finite,
   flag,
   integer,
@@ -27,14 +26,13 @@ import {
 export const STYLE_KEYS = keys(
   ...(['from', 'blend', 'threshold', 'opacity', 'tint', 'channels'] as const),
   ...(['scale', 'rotation', 'filter', 'wrap', 'space'] as const),
-  ...(['origin', 'antialias', 'normalFormat'] as const),
+  ...(['origin', 'antialias', 'normalFormat', 'as', 'mask', 'clip'] as const),
 );
 export const PLACED_KEYS = keys('x', 'y', ...STYLE_KEYS);
-const FILL_KEYS = keys('blend', 'threshold', 'opacity', 'channels', 'space');
+export const FILL_KEYS = keys('blend', 'threshold', 'opacity', 'channels', 'space', 'mask', 'clip');
 type StyleFields = Fields<typeof STYLE_KEYS extends ReadonlySet<infer Key> ? Key : never>;
 
 const LINEAR_FILTER = { nearest: false, linear: true };
-const LINEAR_LIGHT = { stored: false, linear: true };
 const CENTRED = { corner: false, center: true };
 const GREEN_DOWN = { gl: -1, dx: 1 };
 const MAX_FLOAT = 3.4028234663852886e38;
@@ -55,34 +53,6 @@ export function checkColour(name: string, value: unknown, format: FormatInfo): n
       ? within(channel, value[i], -MAX_FLOAT, MAX_FLOAT)
       : byte(channel, value[i]);
   });
-}
-
-export function checkPairing(source: FormatInfo, surface: FormatInfo): void {
-  if (source.channels === surface.channels && (surface.float || !source.float)) return;
-  throw new PatchError(
-    'format-mismatch',
-    `A source of format ${source.name} cannot go on a surface of format ${surface.name}. Create the source as ${surface.name}.`,
-  );
-}
-
-function checkChannels(value: unknown, format: FormatInfo): number {
-  const letters = 'rgba'.slice(0, format.channels);
-  const places = typeof value === 'string' ? [...value].map((it) => letters.indexOf(it)) : [];
-  if (places.length === 0 || places.includes(-1) || new Set(places).size < places.length) {
-    refuse('channels', value, `one or more of the letters '${letters}', each once`);
-  }
-  const bits = places.reduce((sum, place) => sum | (1 << place), 0);
-  return places.length === format.channels ? ALL_CHANNELS : bits;
-}
-
-function checkBlend(name: unknown, format: FormatInfo): BlendMode {
-  const blend = name === undefined ? BLENDS.replace : oneOf('blend', name, BLENDS);
-  if (format.channels === 4) return blend;
-  if (blend === BLENDS.erase) {
-    refuse('blend', name, `another blend, since ${format.name} has no alpha to erase`);
-  }
-  // Every texel is opaque.
-  return blend.exact ? BLENDS.replace : blend;
 }
 
 function checkThreshold(value: unknown, { threshold }: BlendMode): number {
@@ -140,18 +110,17 @@ function checkReach(style: Style, surface: Size): void {
   checkLimit("The wrapped patch's size, in surfaces,", Math.ceil(spans), MAX_WRAPS, remedy);
 }
 
-/** By name, the blends that need no brush. */
-const EXACT_BLENDS = new Map<unknown, BlendMode>([
-  [undefined, BLENDS.replace],
-  ...Object.entries(BLENDS).filter(([, { exact }]) => exact),
-]);
-
 /** The blend of options that are only a position and an exact blend, and so need no `Style`. */
-export function plainBlend(options: unknown = {}, format: FormatInfo): BlendMode | undefined {
+export function plainBlend(
+  options: unknown = {},
+  { format, blends }: Target,
+): BlendMode | undefined {
   if (typeof options !== 'object' || options?.constructor !== Object) return undefined;
   for (const key in options) if (key !== 'x' && key !== 'y' && key !== 'blend') return undefined;
-  const blend = EXACT_BLENDS.get((options as StyleFields).blend);
-  return blend && format.channels < 4 ? BLENDS.replace : blend;
+  const { blend: name = 'replace' } = options as StyleFields;
+  const blend = typeof name === 'string' ? blends[name] : undefined;
+  if (!blend?.exact) return undefined;
+  return format.hasAlpha ? blend : BLENDS.replace;
 }
 
 /**
@@ -206,32 +175,31 @@ function checkNormalFormat(value: unknown, format: FormatInfo): number {
 export function checkFill(
   colour: unknown,
   rect: unknown,
-  options: unknown,
-  surface: Size & { readonly format: FormatInfo },
+  options: StyleFields,
+  surface: Size & Target,
 ): Style {
   // A rectangle may have keys of the caller's own, so an option there would be ignored.
   for (const key of FILL_KEYS)
     if (key in Object(rect)) refuse(`rect.${key}`, Object(rect)[key], 'it after the rect');
   const tints = [checkColour('colour', colour, surface.format)];
-  return { ...checkStyle(fields('options', options, FILL_KEYS), surface, surface), tints };
+  return { ...checkStyle(options, surface, surface), tints };
 }
 
 /** With `count`, some options may have a value for each of so many patches. */
 export function checkStyle(
   options: StyleFields,
   source: Size & { readonly format: FormatInfo },
-  surface: Size & { readonly format: FormatInfo },
+  surface: Size & Target,
   count?: number,
 ): Style {
   const { format } = surface;
-  const { threshold, opacity = 1, tint, channels, scale, rotation = 0, filter, space } = options;
-  checkPairing(source.format, format);
+  const { threshold, opacity = 1, tint, scale, rotation = 0, filter } = options;
+  const [blend, flags] = checkMixing(options, source.format, surface);
   const each = (name: string, value: unknown, check: typeof finite): Column =>
     count === undefined ? check(name, value) : column(name, value, count, check);
   const { origin, normalFormat } = options;
   const { crops, cut } = checkCrops(options.from, source, count);
   const antialias = flag('antialias', options.antialias);
-  const blend = checkBlend(options.blend, format);
   const scales = scale === undefined ? undefined : checkScale(scale, count);
 
   const style: Style = {
@@ -247,9 +215,8 @@ export function checkStyle(
       tint === undefined
         ? undefined
         : checkItems('tint', tint, count, (name, it) => checkColour(name, it, format)),
-    channels: channels === undefined ? ALL_CHANNELS : checkChannels(channels, format),
+    flags,
     linearFilter: filter === undefined ? antialias : oneOf('filter', filter, LINEAR_FILTER),
-    linearLight: space !== undefined && oneOf('space', space, LINEAR_LIGHT),
     wrap: flag('wrap', options.wrap),
     centred: origin !== undefined && oneOf('origin', origin, CENTRED),
     antialias,

@@ -13,11 +13,11 @@ import {
   NAMING_KEYS,
   type Naming,
 } from './images.ts';
-import { checkPairing } from './style.ts';
+import { checkPairing } from './mixing.ts';
 import { type Fields, fields, integer, keys, oneOf, refuse } from './values.ts';
 import { checkCreatable, checkReadable, isTexture } from './webgpu.ts';
 
-export const SURFACE_KEYS = keys('format', 'mips', ...NAMING_KEYS);
+export const SURFACE_KEYS = keys('format', 'mips', 'alpha', ...NAMING_KEYS);
 const MIP_KEYS = keys('levels', 'filter');
 
 /** A new surface, with its texels in at most one of three forms. */
@@ -32,10 +32,15 @@ export interface CheckedSurface extends Size, Naming {
   readonly given: Fields<string>;
 }
 
+/** The format as a surface with this `alpha` option sees it. */
+export function checkAlpha(value: unknown = 'straight', format: FormatInfo): FormatInfo {
+  return oneOf('alpha', value, { straight: format, data: { ...format, hasAlpha: false } });
+}
+
 function checkMips(
   value: unknown,
   size: Size,
-  { channels }: FormatInfo,
+  { channels, hasAlpha }: FormatInfo,
 ): { levels: number; mipFilter: number } {
   const most = levelCount(size);
   if (value === undefined || typeof value === 'boolean')
@@ -47,7 +52,7 @@ function checkMips(
   // Without alpha every texel is opaque, and 'alpha' is the box.
   return {
     levels: integer('mips.levels', levels, 1, most),
-    mipFilter: channels < 4 ? 0 : mipFilter,
+    mipFilter: hasAlpha || filter === 'normal' ? mipFilter : 0,
   };
 }
 
@@ -59,7 +64,7 @@ export function checkSurface(
   { known, maxSide, label }: { known: ReadonlySet<string>; maxSide: number; label: string },
 ): CheckedSurface {
   const texture = isTexture(image) ? image : undefined;
-  const textureFormat = texture && checkReadable(texture, maxSide);
+  const textureFormat = texture && checkReadable(device, texture, maxSide);
   const external = externalSize(image);
   const sized = texture ?? external;
   const first: Fields<string> = sized
@@ -74,9 +79,11 @@ export function checkSurface(
 
   const size = checkSize(first, maxSide);
   const { format: name = 'rgba8unorm' } = given;
-  const format = oneOf('format', name, FORMATS);
+  const format = checkAlpha(given.alpha, oneOf('format', name, FORMATS));
   checkCreatable(device, format);
-  if (sized) checkPairing(textureFormat ?? FORMATS.rgba8unorm, format);
+  const from = textureFormat ?? FORMATS.rgba8unorm;
+  // Channels past the surface's own are left out.
+  if (sized) checkPairing({ ...from, channels: Math.min(from.channels, format.channels) }, format);
   return {
     ...size,
     ...checkNaming(given, format.channels, label),

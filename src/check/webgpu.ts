@@ -2,7 +2,7 @@
 
 import { PatchError } from '../common/errors.ts';
 import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
-import { allows, isCore, isWorkable, TextureUsage } from '../gpu/usage.ts';
+import { allows, isBindable, isCore, isWorkable, TextureUsage } from '../gpu/usage.ts';
 import { checkSize } from './images.ts';
 import { fields, integer, keys, refuse } from './values.ts';
 
@@ -46,22 +46,25 @@ function unsupported({ label }: GPUTexture, fault: string): never {
   throw new PatchError('unsupported-texture', `The texture "${label}" ${fault}.`);
 }
 
-/** The format of a texture that texpatch can read. */
-export function checkReadable(texture: GPUTexture, maxSide: number): FormatInfo {
+/** The format of a texture that texpatch can read. Only `wrap` can name a `layer`. */
+export function checkReadable(
+  device: GPUDevice,
+  texture: GPUTexture,
+  maxSide: number,
+  layer?: unknown,
+): FormatInfo {
   const { dimension, depthOrArrayLayers: layers, sampleCount: samples } = texture;
   const format: FormatInfo | undefined = FORMATS[texture.format as Format];
   if (!format) {
     const fault = /^(bc|etc|eac|astc)/.test(texture.format) ? 'is compressed, as' : 'has format';
     unsupported(texture, `${fault} ${texture.format}; use ${Object.keys(FORMATS).join(', ')}`);
   }
-  if (dimension !== '2d' || layers !== 1 || samples !== 1) {
+  if (dimension !== '2d' || (layers !== 1 && layer === undefined) || samples !== 1) {
     const shape = `${dimension} with ${layers} layers and ${samples} samples`;
-    unsupported(texture, `is ${shape}; use a 2d texture with one of each`);
+    unsupported(texture, `is ${shape}; use a 2d texture with one of each, or wrap one layer`);
   }
-  // Binding an sRGB texture would decode it.
-  const bindable = !format.srgb && allows(texture, TextureUsage.TEXTURE_BINDING);
-  if (!bindable && !allows(texture, TextureUsage.COPY_SRC)) {
-    const usages = format.srgb ? 'COPY_SRC' : 'COPY_SRC or TEXTURE_BINDING';
+  if (!isBindable(device, texture) && !allows(texture, TextureUsage.COPY_SRC)) {
+    const usages = format.srgb || layers > 1 ? 'COPY_SRC' : 'COPY_SRC or TEXTURE_BINDING';
     unsupported(texture, `cannot be read; create it with the usage ${usages}`);
   }
   checkSize(texture, maxSide);
@@ -69,10 +72,15 @@ export function checkReadable(texture: GPUTexture, maxSide: number): FormatInfo 
 }
 
 /** The format of a texture that texpatch can read and write. */
-export function checkWrappable(value: unknown, maxSide: number): FormatInfo {
+export function checkWrappable(
+  device: GPUDevice,
+  value: unknown,
+  maxSide: number,
+  layer: unknown,
+): FormatInfo {
   if (!isTexture(value)) return refuse('texture', value, 'a GPUTexture');
-  const format = checkReadable(value, maxSide);
-  if (!isWorkable(value, format) && !allows(value, TextureUsage.COPY_DST)) {
+  const format = checkReadable(device, value, maxSide, layer);
+  if (!isWorkable(device, value, format) && !allows(value, TextureUsage.COPY_DST)) {
     const fastest = format.storage === format.name ? 'STORAGE_BINDING | TEXTURE_BINDING, or ' : '';
     unsupported(value, `cannot be written; create it with the usage ${fastest}COPY_DST`);
   }

@@ -8,7 +8,17 @@ export interface BlendMode {
   /** Whether its result takes anything from the texel below. */
   readonly readsTarget: boolean;
   /** The default of the `threshold` option, for a blend that tests alpha. */
-  readonly threshold: number | undefined;
+  readonly threshold?: number | undefined;
+  readonly definition?: Definition;
+}
+
+/** The WGSL of `defineBlend`. */
+export interface Definition {
+  /** It differs from that of every other definition. */
+  readonly label: string;
+  readonly code: string;
+  /** Whether it compiles, once that is known. */
+  valid?: boolean;
 }
 
 const mode = (id: number, exact = false, readsTarget = true, threshold?: number): BlendMode => ({
@@ -36,6 +46,17 @@ export const BLENDS = {
   'soft-light': mode(ID.SOFT_LIGHT),
   difference: mode(ID.DIFFERENCE),
   exclusion: mode(ID.EXCLUSION),
+  subtract: mode(ID.SUBTRACT),
+  'linear-dodge': mode(ID.LINEAR_DODGE),
+  hue: mode(ID.HUE),
+  saturation: mode(ID.SATURATION),
+  color: mode(ID.COLOR),
+  luminosity: mode(ID.LUMINOSITY),
+  'normal-map': mode(ID.NORMAL_MAP),
+  atop: mode(ID.ATOP),
 } as const;
 
 export type Blend = keyof typeof BLENDS;
+
+/** By name: the built-in blends, and a patcher's own. */
+export type BlendTable = Record<string, BlendMode>;

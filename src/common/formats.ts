@@ -19,6 +19,8 @@ export interface FormatInfo {
   readonly bytes: number;
   readonly float: boolean;
   readonly srgb: boolean;
+  /** Whether a fourth channel is there, and is alpha. A surface of data has a copy of its format without. */
+  readonly hasAlpha: boolean;
   /** The format that kernels work in for this one. */
   readonly storage: StorageFormat;
   /** Whether the two lay out their bytes alike, so that a plain copy converts between them. */
@@ -29,7 +31,8 @@ function info(name: Format, channels: number, bytes: number): FormatInfo {
   const float = name.endsWith('float');
   const storage = float ? (name as StorageFormat) : 'rgba8unorm';
   const srgb = name.endsWith('srgb');
-  return { name, channels, bytes, float, srgb, storage, sameLayout: name.startsWith(storage) };
+  const sameLayout = name.startsWith(storage);
+  return { name, channels, bytes, float, srgb, hasAlpha: channels === 4, storage, sameLayout };
 }
 
 export const FORMATS: Readonly<Record<Format, FormatInfo>> = {

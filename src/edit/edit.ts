@@ -2,6 +2,7 @@
 
 import type { Rect } from '../common/rect.ts';
 import { type Patch, paintOf } from '../plan/paint.ts';
+import type { Schedule } from '../plan/schedule.ts';
 import type { StripColumns } from '../plan/strips.ts';
 import type { Style } from '../plan/style.ts';
 import type { SourceTexels } from './source-texels.ts';
@@ -16,11 +17,15 @@ export interface Read {
 interface Access {
   readonly target: SurfaceState;
   readonly reads: readonly Read[];
+  /** No texel outside it is written. */
+  readonly clip?: Rect;
+  /** Whether the last read is a mask, which lies at the target's origin and covers `clip`. */
+  readonly masked?: boolean;
   /** The journal that makes this edit to take a step back, and so does not capture it. */
   readonly undoing?: Capture | undefined;
 }
 
-/** Its one read, placed at each x, y pair. */
+/** Its first read, placed at each x, y pair. */
 export interface PatchesEdit extends Access {
   readonly kind: 'patches';
   readonly style: Style;
@@ -41,7 +46,15 @@ export interface StripsEdit extends Access {
   readonly columns: StripColumns;
 }
 
-export type Edit = PatchesEdit | RectsEdit | StripsEdit;
+/** Work that schedules its own ops: a stroke, a filter or the caller's kernel. */
+export interface KernelEdit extends Access {
+  readonly kind: 'kernel';
+  /** They hold all that it writes. */
+  readonly boxes: readonly Rect[];
+  draw(schedule: Schedule, sources: readonly SourceTexels[]): void;
+}
+
+export type Edit = PatchesEdit | RectsEdit | StripsEdit | KernelEdit;
 
 const NO_READS: readonly Read[] = [];
 
@@ -57,7 +70,7 @@ export function rectsEdit(
 export function fillEdit(target: SurfaceState, style: Style, rect: Rect): RectsEdit {
   const paint = paintOf(undefined, style, target.format, undefined, 0);
   // Zeros, however they blend with zeros, need no page made for them.
-  const zeros = !paint.brush?.colour.some(Boolean);
+  const zeros = !paint.brush?.colour.some(Boolean) && !style.blend.definition;
   const boxes = zeros ? target.levels[0].partsOf(rect).map((part) => part.rect) : [rect];
   return rectsEdit(
     target,

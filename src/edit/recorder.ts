@@ -1,3 +1,4 @@
+import { BLENDS, type BlendTable } from '../common/blends.ts';
 import { MAX_TEXTURE_SIDE } from '../common/limits.ts';
 import { Atlas } from '../memory/atlas.ts';
 import type { Handle } from '../memory/handles.ts';
@@ -13,6 +14,7 @@ import type { SurfaceState } from './surface-state.ts';
 export class Recorder {
   readonly maxSide: number;
   readonly tuning: Tuning = defaultTuning();
+  readonly blends: BlendTable = Object.assign(Object.create(null), BLENDS);
   readonly lifetime = new Lifetime();
   readonly log = new RollbackLog();
   readonly resources: Resources;
@@ -37,6 +39,7 @@ export class Recorder {
   }
 
   get ops(): Op[] {
+    this.schedule.flush();
     return this.prologue.ops.concat(this.schedule.ops);
   }
 

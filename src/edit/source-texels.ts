@@ -79,8 +79,8 @@ export class SourceTexels implements SourceParts {
     return this.bases.some(hasFailed);
   }
 
-  part(cut: Rect, halvings?: readonly [number, number], linearLight = false): Region {
-    if (halvings?.some(Boolean)) return this.#halve(cut, halvings, linearLight);
+  part(cut: Rect, halvings?: readonly [number, number], flags = 0): Region {
+    if (halvings?.some(Boolean)) return this.#halve(cut, halvings, flags);
     const { region } = this;
     const all = cut.width === region.width && cut.height === region.height;
     return all ? region : partOf(region, this.#corner, cut);
@@ -104,8 +104,8 @@ export class SourceTexels implements SourceParts {
   }
 
   /** Both axes are halved together first, and then the one that needs more. */
-  #halve(cut: Rect, [across, down]: readonly [number, number], linearLight: boolean): Region {
-    const key = `${cut.x} ${cut.y} ${cut.width} ${cut.height} ${across} ${down} ${linearLight}`;
+  #halve(cut: Rect, [across, down]: readonly [number, number], flags: number): Region {
+    const key = `${cut.x} ${cut.y} ${cut.width} ${cut.height} ${across} ${down} ${flags}`;
     this.#halved ??= new Map();
     const known = this.#halved.get(key);
     if (known) return known;
@@ -114,14 +114,14 @@ export class SourceTexels implements SourceParts {
     const larger = this.part(
       cut,
       [across - Number(across >= down), down - Number(down >= across)],
-      linearLight,
+      flags,
     );
     const size: Size = {
       width: halved(cut.width, across),
       height: halved(cut.height, down),
     };
     const region = atlas.allocate(this.format.storage, size, larger.subresource);
-    schedule.draw(region, halvingPaint(larger, size, this.format, linearLight));
+    schedule.draw(region, halvingPaint(larger, size, this.format, flags));
     this.#halved.set(key, region);
     log.whenCancelled(() => this.#forget(key));
     const [oldest] = this.#halved.keys();

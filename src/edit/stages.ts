@@ -51,7 +51,8 @@ export function recordPlain(
   }
 }
 
-export function finish({ touched }: Recorder): void {
+export function finish({ touched, schedule }: Recorder): void {
+  schedule.flush();
   for (const surface of touched) {
     if (surface.refused) continue;
     erasePreview(surface);

@@ -1,3 +1,4 @@
+import type { BlendTable } from '../common/blends.ts';
 import { outOfMemory, PatchError } from '../common/errors.ts';
 import type { FormatInfo } from '../common/formats.ts';
 import type { Basis } from '../memory/rollback.ts';
@@ -43,6 +44,8 @@ export class SurfaceState {
   /** What it cannot exist without. */
   readonly bases: Basis[] = [];
   residency: Residency | undefined = undefined;
+  /** The patcher's, or while the surface is shared the built-in ones alone. */
+  blends: BlendTable;
   /** One of `MIP_FILTERS`. */
   mipFilter = 0;
 
@@ -74,6 +77,7 @@ export class SurfaceState {
   constructor(recorder: Recorder, format: FormatInfo, label: string, levels: readonly PageTable[]) {
     const [top] = levels;
     this.recorder = recorder;
+    this.blends = recorder.blends;
     this.format = format;
     this.label = label;
     this.width = top.width;

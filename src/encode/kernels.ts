@@ -1,6 +1,6 @@
 // The variant of each kernel that a piece of work takes. Encoding and `prepare` both ask here.
 
-import { BLENDS } from '../common/blends.ts';
+import { BLENDS, type Definition } from '../common/blends.ts';
 import type { StorageFormat } from '../common/formats.ts';
 import type { Piece } from '../common/piece.ts';
 import * as wgsl from '../common/wgsl.generated.ts';
@@ -36,6 +36,7 @@ export function patchKernel(
   needs: Needs,
   severalSources: boolean,
   stopEarly: boolean,
+  definition?: Definition,
 ): Variant<PatchKernel> {
   const wide = usesBrushes(needs);
   const variantFor = (wanted: Needs, several: boolean, stops: boolean): Variant<PatchKernel> => {
@@ -53,7 +54,7 @@ export function patchKernel(
     };
     const piece = wide ? wgsl.paintBrush : wgsl.paintPlain;
     const shape = wide ? tuning.brushShape : tuning.blendShape;
-    return shaped({ kernel: wgsl.blend, format, wide, piece, overrides }, shape);
+    return shaped({ kernel: wgsl.blend, format, wide, piece, definition, overrides }, shape);
   };
   return {
     ...variantFor(stopEarly ? generalised(needs) : needs, severalSources, stopEarly),

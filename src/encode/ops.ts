@@ -9,6 +9,7 @@ type Encoder<Kind> = (commands: Commands, op: Op & { readonly kind: Kind }) => v
 
 const ENCODERS: { readonly [Kind in Op['kind']]: Encoder<Kind> } = {
   patches: encodePatches,
+  kernel: (commands, op) => op.encode(commands as never),
   strips: encodeStrips,
   'save-tiles': encodeSaveTiles,
   mip: encodeMip,

@@ -94,8 +94,8 @@ const uploadRound = (commands: Commands, first: number, firstSlot: number): GPUB
   commands.struct(RoundLayout, { first_job: first, first_slot: firstSlot });
 
 export function encodePatches(commands: Commands, batch: Batch): void {
-  const { target, sources, count, needs } = batch;
-  if (count === 0) return;
+  const { target, sources, count, needs, definition } = batch;
+  if (count === 0 || definition?.valid === false) return;
   const lone = batch.loneCopy();
   if (lone) {
     encodeCopy(commands, lone.subresource, lone, { subresource: target, ...batch.bounds.rect() });
@@ -106,6 +106,9 @@ export function encodePatches(commands: Commands, batch: Batch): void {
   const { tuning } = context;
   const { format } = target;
   const blends = readsTarget(needs);
+  // If a definition turns out not to compile, WebGPU drops its whole command buffer.
+  const apart = definition && !definition.valid;
+  if (apart) commands.endPart();
   commands.spend(batch.entries * costOf(needs));
   const undo = blends && tuning.shareUndoCopies ? savedTilesOf(batch) : NONE_SAVED;
   const slots = blends ? scratchSlots(context, batch) : MAX_JOBS;
@@ -114,7 +117,7 @@ export function encodePatches(commands: Commands, batch: Batch): void {
       ? loneWork(commands, batch, slots)
       : binnedWork(commands, batch, undo, slots);
   const stopEarly = blends && batch.hiding >= count * STOP_EARLY_SHARE;
-  const variant = patchKernel(tuning, format, needs, sources.length > 1, stopEarly);
+  const variant = patchKernel(tuning, format, needs, sources.length > 1, stopEarly, definition);
   const inputs = {
     ...lists,
     ...commands.sources(sources),
@@ -138,6 +141,7 @@ export function encodePatches(commands: Commands, batch: Batch): void {
     if (scratch) commands.cover(saveKernel(tuning, format), bindings, size, round.count);
     commands.cover(variant, bindings, size, round.count);
   }
+  if (apart) commands.endPart();
 }
 
 export function encodeSaveTiles(commands: Commands, op: SaveTilesOp): void {

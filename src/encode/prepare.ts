@@ -25,7 +25,8 @@ const ANY_SOURCE = {} as Region;
  * The kernels of a use, and those that any surface of its format may need. With their fallbacks, they
  * can draw any batch that mixes prepared uses.
  */
-export function kernelsFor(tuning: Tuning, { format, style, strips }: PlannedUse): Variant[] {
+export function kernelsFor(tuning: Tuning, use: PlannedUse): Variant[] {
+  const { format, style, strips, kernels } = use;
   const { storage } = format;
   const copy = copyOf(ANY_SOURCE);
   // A patch whose options happen to change nothing is drawn as a plain one.
@@ -36,7 +37,8 @@ export function kernelsFor(tuning: Tuning, { format, style, strips }: PlannedUse
     needs.push(needsOf(paintOf({ part: () => ANY_SOURCE }, style, format, mapping, 0))),
   );
   const variants: Variant[] = [
-    ...needs.map((it) => patchKernel(tuning, storage, it, false, false)),
+    ...needs.map((it) => patchKernel(tuning, storage, it, false, false, style.blend.definition)),
+    ...((kernels?.(use, tuning) ?? []) as Variant[]),
     // The filter shrinks a source in the source's own format, which may have 8 bits.
     ...(style.linearFilter
       ? needs.map((it) => patchKernel(tuning, 'rgba8unorm', it, false, false))

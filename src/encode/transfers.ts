@@ -10,7 +10,7 @@ import {
   PackLayout,
   pack,
 } from '../common/wgsl.generated.ts';
-import { allows, ROW_ALIGNMENT, TextureUsage } from '../gpu/usage.ts';
+import { isBindable, ROW_ALIGNMENT } from '../gpu/usage.ts';
 import { type Region, type Subresource, subresourceOf } from '../memory/handles.ts';
 import type { ExportOp, ImportOp, ReadOp, UploadOp } from '../plan/ops.ts';
 import { TILE } from '../plan/tiles.ts';
@@ -23,7 +23,7 @@ const cornerOf = (
 ): GPUTexelCopyTextureInfo => ({
   texture: context.allocations.get(subresource.texture),
   mipLevel: subresource.level,
-  origin: [x, y],
+  origin: [x, y, subresource.texture.layer],
 });
 
 /** A compute copy, which on some GPUs is many times faster than `copyTextureToTexture`. */
@@ -48,11 +48,11 @@ export function encodeCopy(
 }
 
 export function encodeImport(commands: Commands, op: ImportOp): void {
-  const { allocations, tuning, maxSide } = commands.context;
+  const { device, allocations, tuning, maxSide } = commands.context;
   const { to } = op;
   const texture = allocations.get(op.texture);
   const format = FORMATS[op.texture.format];
-  if (!format.srgb && allows(texture, TextureUsage.TEXTURE_BINDING)) {
+  if (isBindable(device, texture)) {
     encodeCopy(commands, subresourceOf(op.texture), op, to);
     return;
   }
@@ -64,7 +64,7 @@ export function encodeImport(commands: Commands, op: ImportOp): void {
       width: Math.min(powerOfTwo(width), maxSide),
       height: Math.min(powerOfTwo(height), maxSide),
     });
-    const from = { texture, origin: [op.x, op.y + band.y - to.y] };
+    const from = { texture, origin: [op.x, op.y + band.y - to.y, op.texture.layer] };
     const staged = { texture: allocations.get(staging.texture) };
     commands.transfer((encoder) => encoder.copyTextureToTexture(from, staged, [width, height]));
     encodeCopy(commands, staging, { x: 0, y: 0 }, { ...band, subresource: to.subresource });
@@ -80,7 +80,7 @@ export function encodeExport(commands: Commands, op: ExportOp): void {
   const rowOf = (y: number): GPUTexelCopyTextureInfo => ({
     texture,
     mipLevel: place.level,
-    origin: [place.x, place.y + y - from.y],
+    origin: [place.x, place.y + y - from.y, op.texture.layer],
   });
   if (format.sameLayout) {
     const corner = cornerOf(commands, from);

@@ -46,7 +46,7 @@ export class AllocationTracker {
   }
 
   /** A handle for a texture of the caller's, which is never destroyed here. */
-  import(texture: GPUTexture): TextureHandle {
+  import(texture: GPUTexture, layer = 0): TextureHandle {
     const handle = textureHandle(
       texture.label,
       texture.format as Format,
@@ -54,6 +54,7 @@ export class AllocationTracker {
       texture.mipLevelCount,
     );
     handle.external = true;
+    handle.layer = layer;
     this.#objects.set(handle, texture);
     return handle;
   }
@@ -73,7 +74,13 @@ export class AllocationTracker {
     const views = this.#views.get(texture) ?? [];
     this.#views.set(texture, views);
     const label = `${texture.label} level ${level}`;
-    views[level] ??= object.createView({ label, baseMipLevel: level, mipLevelCount: 1 });
+    views[level] ??= object.createView({
+      label,
+      dimension: '2d',
+      baseArrayLayer: texture.layer,
+      baseMipLevel: level,
+      mipLevelCount: 1,
+    });
     return views[level];
   }
 

@@ -1,3 +1,4 @@
+import type { Definition } from '../common/blends.ts';
 import type { StorageFormat } from '../common/formats.ts';
 import type { Overrides, Piece } from '../common/piece.ts';
 import { HALF, texelByte, texelFloat, valueFixed, valueFloat } from '../common/wgsl.generated.ts';
@@ -11,6 +12,8 @@ export interface Variant<Kernel extends Piece = Piece> {
   /** Whether it needs the format's wide arithmetic. */
   readonly wide?: boolean;
   readonly piece?: Piece;
+  /** The caller's function `blend`, if a patch uses one. */
+  readonly definition?: Definition | undefined;
   /** A value for each `override` of what is linked, except `HALF`, which follows from the format. */
   readonly overrides?: Overrides;
   /** For a kernel whose invocations each own a column: the texels across and down one workgroup. */
@@ -28,8 +31,12 @@ export interface Pipeline {
   readonly bindings: readonly string[];
 }
 
-const labelOf = ({ kernel, format, piece, overrides = {} }: Variant): string =>
-  `texpatch ${kernel.name} ${format ?? ''} ${piece?.name ?? ''} ${Object.values(overrides)}`;
+/** The global names of the minified kernels. They get a suffix, so that the caller's WGSL may use any name. */
+const GLOBAL_NAME = /(?<![\w.])(?!fn|if)([A-Z]|[a-z]{2})\b/g;
+const NO_DEFINITION = 'fn blend(s:vec4f,d:vec4f)->vec4f{return s;}';
+
+const labelOf = ({ kernel, format, piece, definition, overrides = {} }: Variant): string =>
+  `texpatch ${kernel.name} ${format ?? ''} ${definition?.label ?? piece?.name ?? ''} ${Object.values(overrides)}`;
 
 /** A device's variants by label, which all its patchers share: each compiled, or still compiling. */
 type Cache = Map<string, Pipeline | Promise<unknown>>;
@@ -102,7 +109,7 @@ function describe(
   const overrides: Overrides = { [HALF]: format === 'rgba16float', ...variant.overrides };
   const bindings: Record<string, string> = Object.assign({}, ...pieces.map((it) => it.bindings));
   const declarations = Object.values(bindings);
-  const code = [
+  const own = [
     ...Object.entries(overrides).map(
       ([name, value]) => `const ${name}=${value}${typeof value === 'number' ? 'u' : ''};`,
     ),
@@ -110,7 +117,9 @@ function describe(
     ...pieces.map((piece) => piece.code),
   ]
     .join('\n')
-    .replaceAll('rgba8unorm', format);
+    .replaceAll('rgba8unorm', format)
+    .replace(GLOBAL_NAME, '$1_');
+  const code = `${variant.definition?.code ?? NO_DEFINITION}\n${own}`;
   const entries = declarations.map((it, binding) => ({
     binding,
     visibility: COMPUTE_STAGE,

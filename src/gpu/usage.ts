@@ -29,7 +29,14 @@ export const isCore = (device: GPUDevice): boolean =>
 export const allows = (texture: GPUTexture, usage: number): boolean =>
   (texture.usage & usage) === usage;
 
+/** Whether a load gives a layer's own bytes. It would decode sRGB, and compatibility mode binds no single layer. */
+export const isBindable = (device: GPUDevice, texture: GPUTexture): boolean =>
+  !texture.format.endsWith('srgb') &&
+  allows(texture, TextureUsage.TEXTURE_BINDING) &&
+  (texture.depthOrArrayLayers === 1 || isCore(device));
+
 /** Whether kernels can work on the texture itself. */
-export const isWorkable = (texture: GPUTexture, format: FormatInfo): boolean =>
+export const isWorkable = (device: GPUDevice, texture: GPUTexture, format: FormatInfo): boolean =>
   format.storage === format.name &&
-  allows(texture, TextureUsage.STORAGE_BINDING | TextureUsage.TEXTURE_BINDING);
+  allows(texture, TextureUsage.STORAGE_BINDING) &&
+  isBindable(device, texture);

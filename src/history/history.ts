@@ -2,8 +2,9 @@ import { stateOf } from '../api/editable.ts';
 import type { Optional } from '../api/options.ts';
 import { type Editable, runtimeOf } from '../api/patcher.ts';
 import { checkArea } from '../check/geometry.ts';
-import { fields, flag, keys, noMoreOptions, within } from '../check/values.ts';
+import { fields, flag, keys, noMoreOptions, refuse, within } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
+import { MAX_PAGED_SIDE } from '../common/limits.ts';
 import type { Rect } from '../common/rect.ts';
 import { DEFAULT_BUDGET, DEFAULT_HOST_BUDGET, Journal } from './journal.ts';
 
@@ -42,26 +43,35 @@ export function checkCommit(options: unknown, usual: boolean): boolean {
   return flag('commit', commit);
 }
 
-export function openJournal(surface: Editable, options: unknown): Journal {
-  const state = stateOf(surface);
+export function openJournal(surfaces: Editable | readonly Editable[], options: unknown): Journal {
+  const all = [surfaces].flat();
+  const states = [...new Set(all)].map(stateOf);
+  if (new Set(states.map(({ recorder }) => recorder)).size !== 1)
+    refuse(
+      'surfaces',
+      surfaces,
+      'one or more, of one patcher',
+      '',
+      all.length > 0 ? 'wrong-owner' : undefined,
+    );
   const given = fields('options', options, OPTIONS);
   const { budget = DEFAULT_BUDGET, hostBudget = DEFAULT_HOST_BUDGET } = given;
   const bytes = (name: string, value: unknown): number => within(name, value, 0, Infinity);
   return new Journal(
-    runtimeOf(surface.patcher),
-    [state],
+    runtimeOf(all[0].patcher),
+    states,
     bytes('budget', budget),
     bytes('hostBudget', hostBudget),
   );
 }
 
-/** Undo for one surface. It keeps only the tiles that each step touched. */
+/** Undo for one surface, or for several with steps in common. It keeps only the tiles that each step touched. */
 export class History implements Undoable {
   readonly #journal: Journal;
 
-  constructor(surface: Editable, options?: HistoryOptions, ...surplus: []) {
+  constructor(surfaces: Editable | readonly Editable[], options?: HistoryOptions, ...surplus: []) {
     noMoreOptions('new History', surplus);
-    this.#journal = openJournal(surface, options);
+    this.#journal = openJournal(surfaces, options);
   }
 
   /** How many times `undo` would succeed. */
@@ -114,13 +124,13 @@ export class History implements Undoable {
   }
 
   /**
-   * Returns the surface, or a rectangle of it, to its texels at the history's construction, as one
+   * Returns each surface, or a rectangle of it, to its texels at the history's construction, as one
    * more step. Returns false, and adds none, if nothing there was written.
    */
   revert(rect?: Rect, options?: RevertOptions, ...surplus: []): boolean {
     noMoreOptions('revert', surplus);
     const journal = this.#live();
-    const area = checkArea('rect', rect, journal.surfaces[0]);
+    const area = checkArea('rect', rect, { width: MAX_PAGED_SIDE, height: MAX_PAGED_SIDE });
     const alone = checkCommit(options, true);
     if (alone) journal.commit();
     const wrote = journal.revert(area);

@@ -19,6 +19,8 @@ export interface TextureHandle extends Allocation, Size {
   readonly levels: number;
   /** Whether the texture is the caller's, and so outlives its handle. */
   external: boolean;
+  /** The layer of the caller's array or cube that it stands for. Otherwise 0. */
+  layer: number;
 }
 
 export interface BufferHandle extends Allocation {
@@ -41,6 +43,7 @@ export function textureHandle(
     pending: false,
     failed: false,
     external: false,
+    layer: 0,
     format,
     width,
     height,

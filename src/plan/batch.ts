@@ -1,7 +1,9 @@
-import { BLENDS } from '../common/blends.ts';
+import { BLENDS, type Definition } from '../common/blends.ts';
 import { highHalf, lowHalf, pair } from '../common/numbers.ts';
 import { overlap, type Rect, type Size } from '../common/rect.ts';
 import {
+  BRUSH_MASK_UNIT,
+  BRUSH_WORDS,
   BRUSHED,
   FILL,
   STAMP_MODE,
@@ -49,6 +51,8 @@ export class Batch {
   needs: Needs = 0;
   /** Copies of the target's tiles as they are just before this batch, if undo has made any. */
   undoCopies: SaveTilesOp | undefined = undefined;
+  /** A batch has at most one defined blend. */
+  definition: Definition | undefined = undefined;
   readonly #tuning: Tuning;
   /** The needs of the newest patches, and the entries since those last changed. */
   #runNeeds: Needs = 0;
@@ -70,6 +74,7 @@ export class Batch {
   reset(target: Subresource, undoCopies: SaveTilesOp | undefined): this {
     this.target = target;
     this.undoCopies = undoCopies;
+    this.definition = undefined;
     for (const list of [this.corners, this.stampIndices, this.stamps, this.brushes, this.sources])
       list.length = 0;
     this.entries = this.hiding = this.needs = this.#runNeeds = this.#runEntries = this.#deepest = 0;
@@ -86,8 +91,11 @@ export class Batch {
     const cost = costOf(joined);
     if ((this.count + count) * cost > batchPatches || this.#deepest * cost >= depth) return false;
     if ((this.entries + entries) * cost > batchEntries) return false;
-    const full = this.sources.length === UNITS;
-    if (full && paint.source && !this.sources.includes(paint.source.subresource)) return false;
+    const free = UNITS - this.sources.length;
+    if (free < 2 && this.#lacks(paint.source) + this.#lacks(paint.mask) > free) return false;
+    // A definition that may not compile shares its batch with nothing, so that nothing else is lost.
+    const [own, other] = [this.definition, paint.blend.definition];
+    if (own !== other && ((own && other) || !(own ?? other)?.valid)) return false;
     if (!readsTarget(joined)) return true;
     // No long run is made to share a slower kernel: neither the one that these join, nor those so far.
     const run = entries + (needs === this.#runNeeds ? this.#runEntries : 0);
@@ -224,6 +232,16 @@ export class Batch {
     return { subresource: this.sources[0], x: left, y: top, width, height };
   }
 
+  /** The texture units that a region would take up: 1 or 0. */
+  #lacks(region: Region | undefined): number {
+    return region && !this.sources.includes(region.subresource) ? 1 : 0;
+  }
+
+  #unitOf({ subresource }: Region): number {
+    const unit = this.sources.indexOf(subresource);
+    return unit < 0 ? this.sources.push(subresource) - 1 : unit;
+  }
+
   #count(paint: Paint, patches: number, entries: number): void {
     const needs = needsOf(paint);
     this.needs |= needs;
@@ -236,22 +254,23 @@ export class Batch {
 
   /** Returns the new stamp's index. */
   #addStamp(paint: Paint, size: number, skipX: number, skipY: number): number {
-    const { source, blend, threshold, brush } = paint;
-    let mode =
+    const { source, blend, threshold, brush, mask } = paint;
+    const mode =
       blend.id |
       (threshold << THRESHOLD_SHIFT) |
       (brush ? BRUSHED : 0) |
-      (isPlainFill(paint) ? FILL : 0);
-    if (source && source.subresource !== this.sources[0]) {
-      const unit = this.sources.indexOf(source.subresource);
-      mode |= (unit < 0 ? this.sources.push(source.subresource) - 1 : unit) << UNIT_SHIFT;
-    }
+      (isPlainFill(paint) ? FILL : 0) |
+      (source ? this.#unitOf(source) << UNIT_SHIFT : 0);
+    this.definition ??= blend.definition;
     const at = this.stamps.grow(STAMP_WORDS);
     const words = this.stamps.data;
     words[at + STAMP_SIZE] = size;
     words[at + STAMP_MODE] = mode;
-    if (brush) words[at + STAMP_SOURCE] = appendBrush(this.brushes, brush, source, skipX, skipY);
+    if (brush) words[at + STAMP_SOURCE] = appendBrush(this.brushes, brush, paint, skipX, skipY);
     else if (source) words[at + STAMP_SOURCE] = pair(source.x + skipX, source.y + skipY);
+    if (mask)
+      this.brushes.data[words[at + STAMP_SOURCE] * BRUSH_WORDS + BRUSH_MASK_UNIT] =
+        this.#unitOf(mask);
     return at / STAMP_WORDS;
   }
 }

@@ -95,11 +95,27 @@ export interface ReadOp {
   readonly joined?: boolean;
 }
 
+/** Work that brings its own encoding: a kernel of another entry, or the caller's. */
+export interface KernelOp extends Access {
+  readonly kind: 'kernel';
+  /** It gets the `Commands` of src/encode. */
+  encode(commands: never): void;
+}
+
 export type Op =
-  Batch | StripsOp | SaveTilesOp | MipOp | MipChainOp | ExportOp | ImportOp | UploadOp | ReadOp;
+  | Batch
+  | KernelOp
+  | StripsOp
+  | SaveTilesOp
+  | MipOp
+  | MipChainOp
+  | ExportOp
+  | ImportOp
+  | UploadOp
+  | ReadOp;
 
 /** The memory that an op names. Its order among patches depends on `reads` and `writes` alone. */
-interface Access {
+export interface Access {
   readonly reads?: readonly Subresource[];
   readonly writes?: readonly Subresource[];
   readonly others?: readonly Handle[];
@@ -109,6 +125,8 @@ export function accessOf(op: Op): Access {
   switch (op.kind) {
     case 'patches':
       return { reads: op.sources, writes: [op.target] };
+    case 'kernel':
+      return op;
     case 'strips':
       return { reads: op.passes.flatMap(({ sources }) => sources), writes: [op.target] };
     // A slot is only ever read by a write to the same surface, whose batch this op ends.

@@ -9,11 +9,14 @@ import {
   BRUSH_COLOUR,
   BRUSH_EXTENT,
   BRUSH_FLAGS,
+  BRUSH_MASK_AT,
   BRUSH_OPACITY,
   BRUSH_REACH,
   BRUSH_SOURCE_AT,
   BRUSH_TURN,
   BRUSH_WORDS,
+  COVERS,
+  DATA,
   LINEAR_FILTER,
   LINEAR_LIGHT,
   MAPPED,
@@ -27,11 +30,14 @@ import {
 import type { Region } from '../memory/handles.ts';
 import { itemAt, valueAt } from './columns.ts';
 import { type Mapping, mapPatch, writeAffine } from './mapping.ts';
-import { ALL_CHANNELS, type Style } from './style.ts';
+import type { Style } from './style.ts';
 import type { Words } from './words.ts';
 
 /** An antialiased patch with a side of fewer surface texels than this is sampled sixteen times a texel. */
 const SUPERSAMPLE_SIDE = 12;
+
+/** The flags that say what texels mean. They change a filter's result, but not that of a copy. */
+const FILTER_FLAGS = LINEAR_LIGHT | NO_ALPHA | DATA;
 
 /** The fields are those of styles.wgsl. */
 export interface Brush {
@@ -49,6 +55,8 @@ export interface Paint {
   readonly blend: BlendMode;
   readonly threshold: number;
   readonly brush: Brush | undefined;
+  /** The mask's texels under the patch, once that is clipped. */
+  readonly mask?: Region;
 }
 
 /** A paint, and the texels that it covers before clipping. */
@@ -79,8 +87,8 @@ export const ZEROS: Paint = solid([0, 0, 0, 0]);
 
 /** Where the texels of a source are kept. */
 export interface SourceParts {
-  /** A part of the source, halved so often across and down. */
-  part(cut: Rect, halvings?: readonly [number, number], linearLight?: boolean): Region;
+  /** A part of the source, halved so often across and down, by a filter with these `FILTER_FLAGS`. */
+  part(cut: Rect, halvings?: readonly [number, number], flags?: number): Region;
 }
 
 /** The matrix that turns and flips a patch's normals with it, by columns. None if they stay as they are. */
@@ -119,12 +127,13 @@ export function paintOf(
   mapping: Mapping | undefined,
   index: number,
 ): Paint {
-  const { blend, threshold, tints, channels, linearLight } = style;
-  const source = texels?.part(itemAt(style.crops, index).cut, mapping?.halvings, linearLight);
+  const { blend, threshold, tints, flags } = style;
+  const filterFlags = flags & (flags & COVERS ? LINEAR_LIGHT : FILTER_FLAGS);
+  const source = texels?.part(itemAt(style.crops, index).cut, mapping?.halvings, filterFlags);
   const opacity = valueAt(style.opacity, index);
   // Of the exact blends only `over` mixes colours, so linear light changes no other.
-  const exact = blend.exact && !(linearLight && blend === BLENDS.over);
-  if (exact && !mapping && opacity === 1 && channels === ALL_CHANNELS) {
+  const exact = blend.exact && !(flags & LINEAR_LIGHT && blend === BLENDS.over);
+  if (exact && !mapping && opacity === 1 && !(flags & ~FILTER_FLAGS)) {
     if (!tints) return { source, blend, threshold, brush: undefined };
     if (!source && blend === BLENDS.replace) return solid(tints[0]);
   }
@@ -134,13 +143,7 @@ export function paintOf(
   const brush = {
     colour: tints ? itemAt(tints, index) : new Array(4).fill(fullValue(format)),
     opacity: format.float ? opacity : Math.round(opacity * ONE),
-    flags:
-      (ALL_CHANNELS ^ channels) |
-      sampling |
-      (linearLight ? LINEAR_LIGHT : 0) |
-      (format.channels < 4 ? NO_ALPHA : 0) |
-      (turn ? NORMALS : 0) |
-      (source ? 0 : SOLID),
+    flags: flags | sampling | (turn ? NORMALS : 0) | (source ? 0 : SOLID),
     mapping,
     turn,
     reach,
@@ -149,12 +152,7 @@ export function paintOf(
 }
 
 /** The paint that draws `source` at the origin, halved along one axis or both. */
-export function halvingPaint(
-  source: Region,
-  to: Size,
-  format: FormatInfo,
-  linearLight: boolean,
-): Paint {
+export function halvingPaint(source: Region, to: Size, format: FormatInfo, flags: number): Paint {
   const all = whole(source);
   const mapping = mapPatch(0, 0, all, all, {
     scaleX: to.width / source.width,
@@ -167,7 +165,7 @@ export function halvingPaint(
   const brush = {
     colour: new Array(4).fill(fullValue(format)),
     opacity: format.float ? 1 : ONE,
-    flags: sampling | (linearLight ? LINEAR_LIGHT : 0) | (format.channels < 4 ? NO_ALPHA : 0),
+    flags: flags | sampling | (format.channels < 4 ? NO_ALPHA : 0),
     mapping,
     turn: undefined,
     reach,
@@ -189,7 +187,7 @@ function writeFloats(words: Uint32Array, at: number, values: readonly number[] =
 export function appendBrush(
   brushes: Words,
   brush: Brush,
-  source: Region | undefined,
+  { source, mask }: Paint,
   skipX: number,
   skipY: number,
 ): number {
@@ -201,6 +199,7 @@ export function appendBrush(
   writeFloats(words, at + BRUSH_REACH, brush.reach);
   writeFloats(words, at + BRUSH_OPACITY, [brush.opacity]);
   words[at + BRUSH_FLAGS] = brush.flags;
+  if (mask) words[at + BRUSH_MASK_AT] = pair(mask.x, mask.y);
   if (source && mapping) {
     const { anchorX, anchorY, outline } = mapping;
     writeAffine(mapping, skipX - anchorX, skipY - anchorY, words, at);

@@ -31,6 +31,8 @@ class Usage {
 export class Schedule {
   readonly ops: Op[] = [];
   readonly tuning: Tuning;
+  /** Work that is being gathered, such as a stroke's dabs. It is scheduled before whatever comes next. */
+  readonly deferred: (() => void)[] = [];
   readonly #usage = new Map<Subresource, Usage>();
   readonly #spare: Batch[] = [];
   /** The batch and the paint of the newest patch, if `repeat` may add another like it. */
@@ -41,7 +43,12 @@ export class Schedule {
     this.tuning = tuning;
   }
 
+  flush(): void {
+    if (this.deferred.length > 0) for (const work of this.deferred.splice(0)) work();
+  }
+
   add(op: Op): void {
+    this.flush();
     const { reads = [], writes = [] } = accessOf(op);
     this.#newestBatch = undefined;
     for (const subresource of reads) this.#usageOf(subresource).open = undefined;
@@ -72,7 +79,13 @@ export class Schedule {
     const batch = this.#newestBatch;
     const paint = this.#newestPaint as Paint;
     const { width, height } = source;
-    if (batch?.target !== target || paint.source !== source || paint.blend !== blend) return false;
+    if (
+      this.deferred.length > 0 ||
+      batch?.target !== target ||
+      paint.source !== source ||
+      paint.blend !== blend
+    )
+      return false;
     if (
       paint.threshold !== (blend.threshold ?? 0) ||
       !batch.hasRoom(paint, 1, entriesAtMost(source))
@@ -111,7 +124,7 @@ export class Schedule {
     for (const op of this.ops.slice(0, SPARE_BATCHES * 2).reverse()) {
       if (op.kind === 'patches' && this.#spare.length < SPARE_BATCHES) this.#spare.push(op);
     }
-    this.ops.length = 0;
+    this.ops.length = this.deferred.length = 0;
     this.#usage.clear();
     this.#newestBatch = undefined;
   }
@@ -127,14 +140,15 @@ export class Schedule {
 
   /** The batch for so many patches, which lie within `box`. */
   #batchFor(target: Subresource, box: Rect, paint: Paint, count: number, entries: number): Batch {
+    this.flush();
     const written = this.#usageOf(target);
-    const { source } = paint;
-    const read = source && this.#usage.get(source.subresource);
+    const { source, mask } = paint;
     let batch = written.open;
     if (
       !batch?.hasRoom(paint, count, entries) ||
       overlapsAny(box, written.readLater) ||
-      (source && read && changesAfter(written.lastWrite, read, source))
+      (source && this.#changesAfter(written, source)) ||
+      (mask && this.#changesAfter(written, mask))
     ) {
       batch = (this.#spare.pop() ?? new Batch(target, this.tuning)).reset(
         target,
@@ -144,16 +158,24 @@ export class Schedule {
       written.open = batch;
       written.readLater = [];
     }
-    if (
-      source &&
-      read?.open &&
-      read.lastWrite < written.lastWrite &&
-      read.readLater.at(-1) !== source
-    ) {
-      if (read.readLater.push(source) > this.tuning.overlapTests) read.open = undefined;
-    }
+    if (source) this.#noteRead(written, source);
+    if (mask) this.#noteRead(written, mask);
     this.#newestBatch = written.readLater.length === 0 ? batch : undefined;
     return batch;
+  }
+
+  /** Whether an op after the target's last write may write a region. Only an open batch is looked into. */
+  #changesAfter({ lastWrite }: Usage, region: Region): boolean {
+    const read = this.#usage.get(region.subresource);
+    if (!read || read.lastWrite <= lastWrite) return false;
+    return !read.open || read.previousWrite > lastWrite || read.open.writes(region);
+  }
+
+  /** Keeps patches that would change a region out of batches that come before the target's last write. */
+  #noteRead({ lastWrite }: Usage, region: Region): void {
+    const read = this.#usage.get(region.subresource);
+    if (!read?.open || read.lastWrite >= lastWrite || read.readLater.at(-1) === region) return;
+    if (read.readLater.push(region) > this.tuning.overlapTests) read.open = undefined;
   }
 }
 
@@ -163,13 +185,4 @@ const entriesAtMost = ({ width, height }: Size): number =>
 function overlapsAny(box: Rect, rects: readonly Rect[]): boolean {
   for (const rect of rects) if (overlap(box, rect)) return true;
   return false;
-}
-
-/** Whether an op after that position may write a rectangle. Only an open batch is looked into. */
-function changesAfter(
-  position: number,
-  { lastWrite, previousWrite, open }: Usage,
-  rect: Rect,
-): boolean {
-  return lastWrite > position && (!open || previousWrite > position || open.writes(rect));
 }

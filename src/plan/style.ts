@@ -2,8 +2,7 @@ import { BLENDS, type BlendMode } from '../common/blends.ts';
 import type { FormatInfo } from '../common/formats.ts';
 import { type Rect, type Size, whole } from '../common/rect.ts';
 import type { Column } from './columns.ts';
-
-export const ALL_CHANNELS = 0b1111;
+import type { Tuning } from './tuning.ts';
 
 /** The rectangle that a patch takes, and the part of it that lies on the source. */
 export interface Crop {
@@ -25,10 +24,9 @@ export interface Style {
   readonly scaleY: Column;
   readonly rotation: Column;
   readonly tints: readonly (readonly number[])[] | undefined;
-  /** A bit for each channel to write, red first. */
-  readonly channels: number;
+  /** Those flags of styles.wgsl that do not depend on where a patch lands. */
+  readonly flags: number;
   readonly linearFilter: boolean;
-  readonly linearLight: boolean;
   readonly wrap: boolean;
   /** Whether a position is that of the patch's centre. */
   readonly centred: boolean;
@@ -42,6 +40,8 @@ export interface PlannedUse {
   readonly format: FormatInfo;
   readonly style: Style;
   readonly strips: boolean;
+  /** Gives the variants that another entry needs for this use. */
+  readonly kernels: ((use: PlannedUse, tuning: Tuning) => unknown[]) | undefined;
 }
 
 /** The style that copies all of a source of this size. */
@@ -55,9 +55,8 @@ export const copyStyle = (size: Size): Style => ({
   scaleY: 1,
   rotation: 0,
   tints: undefined,
-  channels: ALL_CHANNELS,
+  flags: 0,
   linearFilter: false,
-  linearLight: false,
   wrap: false,
   centred: false,
   antialias: false,

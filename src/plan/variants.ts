@@ -5,6 +5,7 @@ import {
   ANTIALIAS,
   LINEAR_FILTER,
   MAPPED,
+  MASKED,
   MIXED,
   SHRINKS,
   SUPERSAMPLE,
@@ -18,17 +19,17 @@ const LADDER = [0, SAMPLING, SAMPLING | SHRINKS, SAMPLING | SHRINKS | ANTIALIAS 
 
 /**
  * What patches need of a kernel, as bits that can be joined by OR. The low bits have their brushes'
- * flags, then a byte has their blend, and the next its complement: so blends differ just if the two overlap.
+ * flags, then five bits have their blend, and five more its complement: so blends differ just if the two overlap.
  */
 export type Needs = number;
-const BLEND_SHIFT = 13;
+const BLEND_SHIFT = 19;
 const READS_TARGET = 1 << 29;
 const BRUSH = 1 << 30;
 
-const blendNeeds = (blend: number): Needs => (blend | ((blend ^ 0xff) << 8)) << BLEND_SHIFT;
+const blendNeeds = (blend: number): Needs => (blend | ((blend ^ MIXED) << 5)) << BLEND_SHIFT;
 
 /** Those of a fill, or of any patches that do not read their target. */
-export const MIXED_NEEDS: Needs = blendNeeds(0) | blendNeeds(0xff);
+export const MIXED_NEEDS: Needs = blendNeeds(0) | blendNeeds(MIXED);
 
 export function needsOf(paint: Paint): Needs {
   const { blend, brush } = paint;
@@ -49,11 +50,11 @@ export const generalised = (needs: Needs): Needs => needs | MIXED_NEEDS;
 
 /**
  * The overrides of styles.wgsl and paint_brush.wgsl. Patches of one blend get a kernel for that blend,
- * with as much sampling as they use. Any rarer option, or a second blend, takes the general kernel.
+ * with as much sampling as they use, and a mask if they have one. Any rarer option, or a second blend, takes the general kernel.
  */
 export function overridesFor(needs: Needs): [blend: number, flags: number] {
-  const blend = (needs >> BLEND_SHIFT) & 0xff;
-  const mixed = (blend & (needs >> (BLEND_SHIFT + 8))) !== 0;
-  const flags = LADDER.find((rung) => (needs & ALL_FLAGS & ~rung) === 0);
-  return mixed || flags === undefined ? [MIXED, ALL_FLAGS] : [blend, flags];
+  const blend = (needs >> BLEND_SHIFT) & MIXED;
+  const mixed = (blend & (needs >> (BLEND_SHIFT + 5))) !== 0;
+  const flags = LADDER.find((rung) => (needs & ALL_FLAGS & ~rung & ~MASKED) === 0);
+  return mixed || flags === undefined ? [MIXED, ALL_FLAGS] : [blend, flags | (needs & MASKED)];
 }

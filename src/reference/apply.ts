@@ -2,48 +2,10 @@
 
 import type { ApplyManyOptions, ApplyOptions } from '../api/options.ts';
 import type { Format } from '../common/formats.ts';
-import { blendExact } from './blends.ts';
-import type { Weighted } from './filter.ts';
-import { channelsOf, clip, crop, getTexel, type Image, setTexel, type Texel } from './image.ts';
-import { composite, fade, lerp, times } from './modes.ts';
+import { clip, contains, crop, getTexel, type Image, setTexel, type Texel } from './image.ts';
+import { masked, mixerOf } from './mixing.ts';
 import { place } from './placement.ts';
 import { arithmeticOf } from './values.ts';
-
-/** Gives the function that blends a source texel `s` onto a destination texel `d`. */
-function texelBlender(format: Format, options: ApplyOptions): (s: Texel, d: Texel) => Texel {
-  const math = arithmeticOf(format);
-  const { full, one, quotient, widen, narrow } = math;
-  const { blend: named = 'replace', threshold, tint } = options;
-  const opacity = math.fraction(options.opacity ?? 1);
-  const linearLight = options.space === 'linear';
-  const hasAlpha = channelsOf(format).length === 4;
-  const blend = !hasAlpha && ['threshold', 'cutout', 'over'].includes(named) ? 'replace' : named;
-  const selects = ['replace', 'threshold', 'cutout'].includes(blend);
-  const tinted = (value: number, i: number): number =>
-    i < 3 || hasAlpha ? quotient(value * (tint?.[i] ?? full), full) : value;
-
-  return (texel, d) => {
-    const s = tint ? texel.map(tinted) : texel;
-    if (opacity === one && (selects || (blend === 'over' && !linearLight))) {
-      return blendExact(math, blend, threshold, s, d);
-    }
-    const below = widen(d, linearLight);
-    // The blends that select texels have no alpha to scale: opacity fades to their result.
-    if (selects) {
-      const selected = widen(blendExact(math, blend, threshold, s, d), linearLight);
-      if (blend === 'cutout') return narrow(fade(math, below, selected, opacity), linearLight);
-      return narrow(
-        below.map((value, i) => lerp(math, value, selected[i], opacity)),
-        linearLight,
-      );
-    }
-    const [r, g, b, a] = widen(s, linearLight);
-    const alpha = times(math, a, opacity);
-    // An infinity or a NaN does not show through opaque paint.
-    const shown = alpha >= one && !d.every(Number.isFinite) ? [0, 0, 0, 0] : below;
-    return alpha <= 0 ? d : narrow(composite(math, blend, [r, g, b, alpha], shown), linearLight);
-  };
-}
 
 /** Gives the function that turns and flips a normal with its patch. */
 function normalTurner(
@@ -70,7 +32,7 @@ function normalTurner(
 }
 
 /** The multiples of `size` that bring a span onto the surface. */
-function wrapOffsets(start: number, length: number, size: number): number[] {
+export function wrapOffsets(start: number, length: number, size: number): number[] {
   const all: number[] = [];
   for (
     let shift = Math.floor(-(start + length) / size) * size;
@@ -86,28 +48,23 @@ export function apply(surface: Image, source: Image, options: ApplyOptions = {})
   const { width, height, format } = surface;
   const { x = 0, y = 0, wrap, channels } = options;
   const near = wrap ? { ...options, x: x % width, y: y % height } : options;
-  const { box, texelAt } = place(source, near, format);
-  const blendTexel = texelBlender(format, options);
+  const { opaque, mix } = mixerOf(surface, source.format, options);
+  const { box, texelAt } = place(source, near, format, opaque);
   const turn = normalTurner(format, options);
-  const math = arithmeticOf(format);
-  const linearLight = options.space === 'linear';
-  const paint = ([s, share]: Weighted, d: Texel): Texel => {
-    const result = blendTexel(turn(s), d);
-    if (share === 65536) return result;
-    const [below, above] = [d, result].map((texel) => math.widen(texel, linearLight));
-    return math.narrow(
-      fade(math, below, above, math.one === 1 ? share / 65536 : share),
-      linearLight,
-    );
-  };
+  const opacity = arithmeticOf(format).fraction(options.opacity ?? 1);
+  const mask = options.mask === surface ? crop(surface) : (options.mask as Image | undefined);
+  const within = clip(surface, options.clip);
 
   for (const dy of wrap ? wrapOffsets(box.y, box.height, height) : [0]) {
     for (const dx of wrap ? wrapOffsets(box.x, box.width, width) : [0]) {
       const area = clip(surface, { ...box, x: box.x + dx, y: box.y + dy });
       for (let row = area.y; row < area.y + area.height; row++) {
         for (let column = area.x; column < area.x + area.width; column++) {
-          const s = texelAt(column - dx, row - dy);
-          if (s) setTexel(surface, column, row, paint(s, getTexel(surface, column, row)), channels);
+          const s = contains(within, column, row) && texelAt(column - dx, row - dy);
+          const weight = mask ? masked(format, opacity, mask, column, row) : opacity;
+          if (!s || (mask && weight <= 0)) continue;
+          const result = mix(turn(s[0]), getTexel(surface, column, row), weight, s[1]);
+          setTexel(surface, column, row, result, channels);
         }
       }
     }
@@ -148,9 +105,11 @@ export function applyMany(
 ): void {
   const before = source === surface ? crop(source) : source;
   const { opacity, scale, rotation } = options;
+  const mask = options.mask === surface ? crop(surface) : options.mask;
   for (let i = 0; i < xy.length / 2; i++) {
     apply(surface, before, {
       ...options,
+      mask,
       x: xy[2 * i],
       y: xy[2 * i + 1],
       from: itemAt(options.from, i, xy.length / 2, ([x, y, width, height]) => ({

@@ -1,6 +1,5 @@
 // The twin of blends.wgsl: the four exact blends. s is the source texel and d the destination's.
 
-import type { Blend } from '../common/blends.ts';
 import type { Texel } from './image.ts';
 import type { Arithmetic } from './values.ts';
 
@@ -22,7 +21,7 @@ function over({ full, quotient }: Arithmetic, s: Texel, d: Texel): Texel {
 
 export function blendExact(
   math: Arithmetic,
-  blend: Blend,
+  blend: string,
   threshold: number | undefined,
   s: Texel,
   d: Texel,

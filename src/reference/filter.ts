@@ -5,11 +5,23 @@ import { type Arithmetic, arithmeticOf } from './values.ts';
 
 export type Weighted = readonly [texel: Texel, weight: number];
 
+/** What texels mean to a filter. */
+export interface Meaning {
+  readonly linearLight: boolean;
+  /** Whether the fourth channel says nothing of how much a texel covers. */
+  readonly opaque: boolean;
+}
+
 /**
  * Colour is weighted by alpha too, so that clear texels do not darken an edge; where all are clear, it is
  * kept. Infinities and NaNs are left out.
  */
-export function meanOf(math: Arithmetic, all: readonly Weighted[], linearLight: boolean): Texel {
+export function meanOf(
+  math: Arithmetic,
+  all: readonly Weighted[],
+  { linearLight, opaque }: Meaning,
+): Texel {
+  const alphaOf = (texel: Texel): number => (opaque ? math.full : texel[3]);
   const taps = all.filter(([texel]) => texel.every(Number.isFinite));
   const mean = (weighted: readonly Weighted[]): Texel => {
     const total = weighted.reduce((sum, [, weight]) => sum + weight, 0);
@@ -21,32 +33,27 @@ export function meanOf(math: Arithmetic, all: readonly Weighted[], linearLight: 
   const byAlpha = taps.map(
     ([texel, weight]): Weighted =>
       linearLight
-        ? [math.widen(texel, true), math.lightWeight(weight * texel[3])]
-        : [texel, weight * texel[3]],
+        ? [math.widen(texel, true), math.lightWeight(weight * alphaOf(texel))]
+        : [texel, weight * alphaOf(texel)],
   );
   if (byAlpha.reduce((sum, [, weight]) => sum + weight, 0) <= 0) return plain;
   const [r, g, b] = linearLight ? math.narrow(mean(byAlpha), true) : mean(byAlpha);
   return [r, g, b, plain[3]];
 }
 
-export interface Filter {
+export interface Filter extends Meaning {
   /** The size of the box, in source texels. */
   readonly widths: readonly number[];
   /** Whether 8-bit formats use all 16 bits of a position's fraction, and not just 8. */
   readonly fine: boolean;
-  readonly linearLight: boolean;
 }
 
 /**
  * The mean of a box round `u, v`, clamped to the image. Positions are in 65536ths of a texel, plus a half,
  * so that their floor is a rounding.
  */
-export function sampleLinear(
-  image: Image,
-  u: number,
-  v: number,
-  { widths, fine, linearLight }: Filter,
-): Texel {
+export function sampleLinear(image: Image, u: number, v: number, filter: Filter): Texel {
+  const { widths, fine } = filter;
   const math = arithmeticOf(image.format);
   const float = isFloat(image.format);
   const tapsAlong = (
@@ -70,7 +77,7 @@ export function sampleLinear(
     for (const [x, across] of columns)
       if (across * down > 0) taps.push([getTexel(image, x, y), across * down]);
   }
-  return meanOf(math, taps, linearLight);
+  return meanOf(math, taps, filter);
 }
 
 /** The size that `size` texels are halved to, rounding up, until a surface texel spans less than two of them. */

@@ -10,6 +10,8 @@ export interface Image {
   readonly height: number;
   readonly format: Format;
   readonly data: Texels;
+  /** With `data`, the fourth channel is a value like the others. */
+  readonly alpha?: 'straight' | 'data' | undefined;
 }
 
 /** Red, green, blue and straight alpha: bytes, or floats. A format without alpha is opaque. */
@@ -22,19 +24,23 @@ export const fullOf = (format: Format): number => (isFloat(format) ? 1 : 255);
 /** The letters of a format's channels, in the order in which it stores them. */
 export const channelsOf = (format: Format): string => format.slice(0, format.search(/\d/));
 
+export const hasAlpha = ({ format, alpha }: Pick<Image, 'format' | 'alpha'>): boolean =>
+  channelsOf(format).length === 4 && alpha !== 'data';
+
 /** Copies `data`. Without it the image is zeros. */
 export function createImage(options: {
   readonly width: number;
   readonly height: number;
   readonly format?: Format | undefined;
   readonly data?: ArrayLike<number> | undefined;
+  readonly alpha?: Image['alpha'];
 }): Image {
-  const { width, height, format = 'rgba8unorm' } = options;
+  const { width, height, format = 'rgba8unorm', alpha } = options;
   const length = width * height * channelsOf(format).length;
   const data = isFloat(format) ? new Float32Array(length) : new Uint8Array(length);
   data.set(options.data ?? []);
   if (format === 'rgba16float') data.set(data.map(nearestHalf));
-  return { width, height, format, data };
+  return { width, height, format, data, ...(alpha && { alpha }) };
 }
 
 /** The nearest half float, ties to even, within ±65504. */
@@ -71,10 +77,10 @@ export function setTexel(image: Image, x: number, y: number, texel: Texel, only 
 
 /** An image whose texels are a function of their position. */
 export function generate(
-  like: Pick<Image, 'width' | 'height' | 'format'>,
+  like: Omit<Image, 'data'>,
   texelAt: (x: number, y: number) => Texel,
 ): Image {
-  const image = createImage({ width: like.width, height: like.height, format: like.format });
+  const image = createImage({ ...like, data: undefined });
   for (let y = 0; y < image.height; y++) {
     for (let x = 0; x < image.width; x++) setTexel(image, x, y, texelAt(x, y));
   }
@@ -95,10 +101,13 @@ export function clip(image: Image, rect?: Rect): Rect {
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
+export const contains = ({ x, y, width, height }: Rect, column: number, row: number): boolean =>
+  column >= x && column < x + width && row >= y && row < y + height;
+
 /** A copy of the part of a rectangle that lies on an image: the twin of `read({ rect })`. */
 export function crop(image: Image, rect?: Rect): Image {
   const { x, y, width, height } = clip(image, rect);
-  const part = createImage({ width, height, format: image.format });
+  const part = createImage({ width, height, format: image.format, alpha: image.alpha });
   const channels = channelsOf(image.format).length;
   for (let row = 0; row < height; row++) {
     const start = ((y + row) * image.width + x) * channels;

@@ -1,27 +1,15 @@
 // The twin of mip.wgsl and mip_filter.wgsl.
 
 import type { MipOptions } from '../api/options.ts';
-import { channelsOf, generate, getTexel, type Image, type Texel } from './image.ts';
-import { ratio, times } from './modes.ts';
-import { type Arithmetic, arithmeticOf } from './values.ts';
+import { generate, getTexel, hasAlpha, type Image, type Texel } from './image.ts';
+import { renormalise } from './modes.ts';
+import { arithmeticOf } from './values.ts';
 
 /** How much of the parent's texels 2i, 2i + 1 and 2i + 2 texel i covers. */
 function weightsAlong(size: number, i: number): number[] {
   const n = Math.floor(size / 2);
   if (size === 1) return [1];
   return size % 2 === 0 ? [1, 1] : [n - i, n, i + 1];
-}
-
-/** Gives a vector, stored from 0 to one, the length 1. One with no length points straight out. */
-function renormalise(math: Arithmetic, values: Texel): Texel {
-  const { one } = math;
-  const halves = values.slice(0, 3).map((it) => Math.abs(2 * it - one) / 2);
-  const sizes = one === 1 ? halves : halves.map(Math.floor);
-  const length = math.root(sizes.reduce((sum, it) => sum + times(math, it, it), 0));
-  const unit = sizes.map((it, i) =>
-    length > 0 ? Math.sign(2 * values[i] - one) * ratio(math, it, length) : [0, 0, one][i],
-  );
-  return [...unit.map((it) => math.quotient(one + it, 2)), values[3]];
 }
 
 function nextLevel(parent: Image, filter: MipOptions['filter']): Image {
@@ -41,7 +29,7 @@ function nextLevel(parent: Image, filter: MipOptions['filter']): Image {
     const [values, weights] = [all.filter(counted), lengths.filter(counted)];
     if (values.length === 0) return all[0];
     const plain = average(values, weights);
-    if (filter !== 'alpha' || channelsOf(parent.format).length < 4) return plain;
+    if (filter !== 'alpha' || !hasAlpha(parent)) return plain;
     const alphas = weights.map((it, i) => quotient(it * values[i][3], sum(weights)));
     return sum(alphas) > 0 ? [...average(values, alphas).slice(0, 3), plain[3]] : plain;
   };

@@ -1,6 +1,5 @@
 // The twin of modes.wgsl: the blends that work on wide values, with straight alpha.
 
-import type { Blend } from '../common/blends.ts';
 import type { Texel } from './image.ts';
 import type { Arithmetic } from './values.ts';
 
@@ -22,6 +21,18 @@ export function fade(math: Arithmetic, a: Texel, b: Texel, t: number): Texel {
   return [...[0, 1, 2].map((i) => lerp(math, a[i], b[i], weight)), alpha];
 }
 
+/** Gives a vector, stored from 0 to one, the length 1. One with no length points straight out. */
+export function renormalise(math: Arithmetic, values: Texel): Texel {
+  const { one } = math;
+  const halves = values.slice(0, 3).map((it) => Math.abs(2 * it - one) / 2);
+  const sizes = one === 1 ? halves : halves.map(Math.floor);
+  const length = math.root(sizes.reduce((sum, it) => sum + times(math, it, it), 0));
+  const unit = sizes.map((it, i) =>
+    length > 0 ? Math.sign(2 * values[i] - one) * ratio(math, it, length) : [0, 0, one][i],
+  );
+  return [...unit.map((it) => math.quotient(one + it, 2)), values[3]];
+}
+
 function softLight(math: Arithmetic, d: number, s: number): number {
   const { one } = math;
   if (2 * s <= one) return d - times(math, times(math, one - 2 * s, d), one - d);
@@ -30,8 +41,8 @@ function softLight(math: Arithmetic, d: number, s: number): number {
   return d + times(math, 2 * s - one, lifted - d);
 }
 
-/** B(Cb, Cs) of W3C Compositing and Blending Level 1, for one channel. */
-function separable(math: Arithmetic, blend: Blend, d: number, s: number): number {
+/** B(Cb, Cs), for one channel. */
+function separable(math: Arithmetic, blend: string, d: number, s: number): number {
   const { one } = math;
   // W3C stops at one. Past it, each mode goes on without a jump and keeps highlights.
   const bright = Math.max(d, s) > one;
@@ -60,16 +71,74 @@ function separable(math: Arithmetic, blend: Blend, d: number, s: number): number
       return Math.abs(d - s);
     case 'exclusion':
       return bright ? Math.abs(d - s) : d + s - 2 * times(math, d, s);
+    case 'subtract':
+      return d - Math.min(s, Math.max(d, 0));
+    case 'linear-dodge':
+      return d + s;
     default:
       throw new RangeError(`There is no blend "${blend}".`);
   }
 }
 
+const lowest = ([r, g, b]: Texel): number => Math.min(r, g, b);
+const highest = ([r, g, b]: Texel): number => Math.max(r, g, b);
+const luminosity = (math: Arithmetic, [r, g, b]: Texel): number =>
+  math.quotient(30 * r + 59 * g + 11 * b, 100);
+
+/** SetSat: c with the saturation of `like`. */
+function withSaturation(math: Arithmetic, c: Texel, like: Texel): Texel {
+  const [spread, wanted] = [highest(c) - lowest(c), highest(like) - lowest(like)];
+  return c.map((it) => (spread > 0 ? math.quotient((it - lowest(c)) * wanted, spread) : 0));
+}
+
+/** SetLum and ClipColor: c's channels lie about the new luminosity, drawn in as far as they must be to fit. */
+function withLuminosity(math: Arithmetic, c: Texel, like: Texel): Texel {
+  const [own, wanted] = [luminosity(math, c), luminosity(math, like)];
+  const top = Math.max(math.one, highest(c), highest(like));
+  const fit = Math.min(
+    ratio(math, wanted, own - lowest(c)),
+    ratio(math, top - wanted, highest(c) - own),
+  );
+  return c.map((it) => Math.max(wanted + times(math, it, fit) - times(math, own, fit), 0));
+}
+
+/** The "whiteout" blend: x and y add up, and z multiplies. On 8 bits, 128 adds nothing. */
+function addNormal(math: Arithmetic, d: Texel, s: Texel): Texel {
+  const { one, quotient } = math;
+  const flat = one === 1 ? 0.5 : 128 * 257;
+  const [x, y] = [0, 1].map((i) => Math.max(2 * (d[i] + s[i] - flat) + one, 0));
+  const z = 3 * one + 4 * times(math, d[2], s[2]) - 2 * (d[2] + s[2]);
+  return renormalise(
+    math,
+    [x, y, z, 0].map((it) => quotient(it, 4)),
+  );
+}
+
+/** B(Cb, Cs) of W3C Compositing and Blending Level 1. */
+function mixColours(math: Arithmetic, blend: string, d: Texel, s: Texel): Texel {
+  switch (blend) {
+    case 'hue':
+      return withLuminosity(math, withSaturation(math, s, d), d);
+    case 'saturation':
+      return withLuminosity(math, withSaturation(math, d, s), d);
+    case 'color':
+      return withLuminosity(math, s, d);
+    case 'luminosity':
+      return withLuminosity(math, d, s);
+    case 'normal-map':
+      return addNormal(math, d, s);
+    default:
+      return [0, 1, 2].map((i) => separable(math, blend, d[i], s[i]));
+  }
+}
+
 /** Composites the source s, whose alpha is above 0, onto the destination d. */
-export function composite(math: Arithmetic, blend: Blend, s: Texel, d: Texel): Texel {
+export function composite(math: Arithmetic, blend: string, s: Texel, d: Texel): Texel {
   const { one, quotient, limit } = math;
   const colour = (channel: (i: number) => number): number[] => [0, 1, 2].map(channel);
   if (blend === 'erase') return [...colour((i) => d[i]), times(math, d[3], one - s[3])];
+  if (blend === 'atop')
+    return d[3] <= 0 ? d : [...colour((i) => lerp(math, d[i], s[i], s[3])), d[3]];
   if (blend === 'add') {
     // Porter and Duff's "lighter": the premultiplied colours add up, and so do the alphas.
     const alpha = Math.min(s[3] + d[3], one);
@@ -77,6 +146,7 @@ export function composite(math: Arithmetic, blend: Blend, s: Texel, d: Texel): T
     return [...colour((i) => limit(sum(i))), alpha];
   }
   const alpha = s[3] + times(math, d[3], one - s[3]);
-  const blended = colour((i) => lerp(math, s[i], limit(separable(math, blend, d[i], s[i])), d[3]));
+  const mixed = mixColours(math, blend, d, s);
+  const blended = colour((i) => lerp(math, s[i], limit(mixed[i]), d[3]));
   return [...colour((i) => lerp(math, d[i], blended[i], ratio(math, s[3], alpha))), alpha];
 }

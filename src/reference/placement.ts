@@ -3,17 +3,9 @@
 import type { ApplyOptions } from '../api/options.ts';
 import type { Format } from '../common/formats.ts';
 import type { Rect } from '../common/rect.ts';
-import { halvedSize, meanOf, sampleLinear, type Weighted } from './filter.ts';
-import {
-  clip,
-  crop,
-  firstTexel,
-  fullOf,
-  generate,
-  getTexel,
-  type Image,
-  type Texel,
-} from './image.ts';
+import { halvedSize, type Meaning, meanOf, sampleLinear, type Weighted } from './filter.ts';
+import { clip, crop, firstTexel, generate, getTexel, type Image, type Texel } from './image.ts';
+import { inUnitsOf } from './mixing.ts';
 import { arithmeticOf } from './values.ts';
 
 export interface Placement {
@@ -26,7 +18,7 @@ export interface Placement {
 /** The least scale that draws anything. */
 const MIN_SCALE = 2 ** -14;
 
-const quantise = (value: number): number => Math.round(value * 2 ** 32) / 2 ** 32;
+export const quantise = (value: number): number => Math.round(value * 2 ** 32) / 2 ** 32;
 
 /** An antialiased patch with a shorter side than this is sampled at each of a texel's sub-texels. */
 const SUPERSAMPLE_SIDE = 12;
@@ -34,10 +26,10 @@ const SUPERSAMPLE_SIDE = 12;
 const SUB_TEXELS = [-3, -1, 1, 3].flatMap((y) => [-3, -1, 1, 3].map((x) => [x, y]));
 
 /** A coordinate in 65536ths, plus a half: at a texel's offset from the anchor, and so many eighths further. */
-type Axis = (dx: number, dy: number, eighths?: number[]) => number;
+export type Axis = (dx: number, dy: number, eighths?: number[]) => number;
 
 /** The terms are first rounded to 32 binary places. Summing whole parts and fractions apart keeps it exact. */
-function axis(origin: number, across: number, down: number): Axis {
+export function axis(origin: number, across: number, down: number): Axis {
   const terms = [origin, across, down].map(quantise);
   const wholes = terms.map(Math.floor);
   const fractions = terms.map((term, i) => term - wholes[i]);
@@ -52,7 +44,7 @@ function axis(origin: number, across: number, down: number): Axis {
 }
 
 /** Halves both axes together, and then the one that needs more. A texel is the mean of the area that it covers. */
-function halve(image: Image, width: number, height: number, linearLight: boolean): Image {
+function halve(image: Image, width: number, height: number, meaning: Meaning): Image {
   if (image.width === width && image.height === height) return image;
   const next = (size: number, least: number): number => (size > least ? Math.ceil(size / 2) : size);
   const size = { width: next(image.width, width), height: next(image.height, height) };
@@ -67,23 +59,19 @@ function halve(image: Image, width: number, height: number, linearLight: boolean
     sampleLinear(image, u(x - (size.width >> 1), 0), v(y - (size.height >> 1), 0), {
       widths,
       fine: true,
-      linearLight,
+      ...meaning,
     }),
   );
-  return halve(half, width, height, linearLight);
-}
-
-/** An 8-bit source on a float surface runs from 0 to 1. */
-export function inUnitsOf(format: Format, source: Image): Image {
-  if (fullOf(format) === fullOf(source.format)) return source;
-  const floats = format === 'r32float' ? format : 'rgba32float';
-  return generate({ ...source, format: floats }, (x, y) =>
-    getTexel(source, x, y).map((it) => it / 255),
-  );
+  return halve(half, width, height, meaning);
 }
 
 /** The source is copied here, so that it may be the surface itself. */
-export function place(source: Image, options: ApplyOptions, format: Format): Placement {
+export function place(
+  source: Image,
+  options: ApplyOptions,
+  format: Format,
+  opaque: boolean,
+): Placement {
   const { scale = 1, rotation = 0, antialias = false } = options;
   const from = options.from ?? clip(source);
   const [scaleX, scaleY] = typeof scale === 'number' ? [scale, scale] : scale;
@@ -92,12 +80,12 @@ export function place(source: Image, options: ApplyOptions, format: Format): Pla
   const x = (options.x ?? 0) - (options.origin === 'center' ? halfWidth : 0);
   const y = (options.y ?? 0) - (options.origin === 'center' ? halfHeight : 0);
   const linear = options.filter ? options.filter === 'linear' : antialias;
-  const linearLight = options.space === 'linear';
+  const meaning = { linearLight: options.space === 'linear', opaque };
   const clipped = clip(source, from);
 
   const onTexels = !(linear || antialias) || (Number.isInteger(x) && Number.isInteger(y));
   if (scaleX === 1 && scaleY === 1 && rotation === 0 && onTexels) {
-    const texels = inUnitsOf(format, crop(source, clipped));
+    const texels = inUnitsOf(format, crop(source, clipped), options.as);
     const box = {
       ...clipped,
       x: firstTexel(x) + clipped.x - from.x,
@@ -133,7 +121,11 @@ export function place(source: Image, options: ApplyOptions, format: Format): Pla
 
   const width = linear ? halvedSize(scaleX, clipped.width) : clipped.width;
   const height = linear ? halvedSize(scaleY, clipped.height) : clipped.height;
-  const texels = inUnitsOf(format, halve(crop(source, clipped), width, height, linearLight));
+  const texels = inUnitsOf(
+    format,
+    halve(crop(source, clipped), width, height, meaning),
+    options.as,
+  );
   const axes = axesAt(width / clipped.width, height / clipped.height);
   // Coverage is measured in units of a surface texel's width along the patch's axes.
   const slant = Math.abs(cos) + Math.abs(sin);
@@ -142,7 +134,7 @@ export function place(source: Image, options: ApplyOptions, format: Format): Pla
   const each = antialias && Math.min(...sides) < SUPERSAMPLE_SIDE;
   const spans = [width / clipped.width / sizeX, height / clipped.height / sizeY];
   const widths = spans.map((span) => (span < 1 ? 1 : Math.min(span, 2) / (each ? 4 : 1)));
-  const filter = { widths, fine: antialias || Math.max(...widths) > 1, linearLight };
+  const filter = { widths, fine: antialias || Math.max(...widths) > 1, ...meaning };
 
   const sample = ([u, v]: number[]): Texel => {
     if (linear) return sampleLinear(texels, u, v, filter);
@@ -185,7 +177,7 @@ export function place(source: Image, options: ApplyOptions, format: Format): Pla
       const taps = each
         ? SUB_TEXELS.map((it, i): Weighted => [sample(at(it)), shares[i]])
         : [[sample(at([0, 0])), share] as const];
-      return [meanOf(arithmeticOf(format), taps, linearLight), share];
+      return [meanOf(arithmeticOf(format), taps, meaning), share];
     },
   };
 }

@@ -2,8 +2,8 @@
 
 import type { StripFrameOf, StripOf } from '../api/options.ts';
 import { reaches } from './blends.ts';
-import { channelsOf, crop, firstTexel, getTexel, type Image, setTexel } from './image.ts';
-import { inUnitsOf } from './placement.ts';
+import { crop, firstTexel, getTexel, hasAlpha, type Image, setTexel } from './image.ts';
+import { inUnitsOf } from './mixing.ts';
 import { arithmeticOf } from './values.ts';
 
 function paintStrip(surface: Image, source: Image, strip: StripOf<Image>): void {
@@ -17,7 +17,7 @@ function paintStrip(surface: Image, source: Image, strip: StripOf<Image>): void 
   const column = Math.min(source.width - 1, Math.floor(source.width * (u - Math.floor(u))));
   const top = (h < H ? Math.floor((H - h) / 2) : -Math.floor((h - H) / 2)) + firstTexel(offset);
   const factor = Math.round(shade * 65535);
-  const cutout = blend === 'cutout' && channelsOf(surface.format).length === 4;
+  const cutout = blend === 'cutout' && hasAlpha(surface);
   for (let y = Math.max(top, 0); y < Math.min(top + h, H); y++) {
     // The product is below 2⁵³, so a double holds it exactly.
     const texel = getTexel(source, column, Math.floor(((y - top) * source.height) / h));

@@ -19,9 +19,11 @@ export class Runtime extends Recorder implements EncodeContext {
   readonly binner = new Binner();
   /** The pending allocations that the caller's encoders name. Such a buffer cannot be mapped. */
   readonly named = new Set<Handle>();
+  /** How many defined blends are not yet known to compile. */
+  compiling = 0;
   readonly #frame: Frame;
-  /** A refusal of memory that the caller has yet to hear of. */
-  #refusal: { readonly error: PatchError; readonly cancelled: boolean } | undefined;
+  /** A refusal of memory, or what a callback of `edit` threw, that the caller has yet to hear of. */
+  #refusal: { readonly error: unknown; readonly cancelled: boolean } | undefined;
 
   constructor(device: GPUDevice) {
     super(device.limits.maxTextureDimension2D, (handle) => this.allocations.destroy(handle));
@@ -36,12 +38,16 @@ export class Runtime extends Recorder implements EncodeContext {
   }
 
   encode(encoder: GPUCommandEncoder, timestamps?: GPUComputePassTimestampWrites): void {
-    for (const part of this.#encodeRecorded(false, timestamps)) part(encoder);
+    this.#run(this.#encodeRecorded(false, timestamps), encoder);
   }
 
   submit(timestamps?: GPUComputePassTimestampWrites): void {
     if (!this.isRecording && !timestamps) return;
+    // `defineBlend` reports WGSL that does not compile, so WebGPU need not.
+    const quiet = this.compiling > 0;
+    if (quiet) this.device.pushErrorScope('validation');
     this.#run(this.#encodeRecorded(true, timestamps));
+    if (quiet) this.device.popErrorScope().catch(() => {});
     this.submitted();
   }
 
@@ -103,11 +109,16 @@ export class Runtime extends Recorder implements EncodeContext {
     });
   }
 
-  #run(parts: readonly Part[]): void {
+  /** Puts the parts into the caller's encoder, or else submits each. */
+  #run(parts: readonly Part[], callers?: GPUCommandEncoder): void {
     for (const part of parts) {
-      const encoder = this.device.createCommandEncoder({ label: 'texpatch' });
-      part(encoder);
-      this.device.queue.submit([encoder.finish()]);
+      const encoder = callers ?? this.device.createCommandEncoder({ label: 'texpatch' });
+      try {
+        part(encoder);
+        if (!callers) this.device.queue.submit([encoder.finish()]);
+      } catch (error) {
+        this.#refusal = { error, cancelled: true };
+      }
     }
   }
 

@@ -8,9 +8,15 @@ import { subresourceOf, type TextureHandle, textureHandle } from '../memory/hand
 import { PageTable } from '../plan/page-table.ts';
 import type { Runtime } from './runtime.ts';
 
-const byTexture = new WeakMap<GPUTexture, { device: GPUDevice; surface: SurfaceState }[]>();
+interface Claim {
+  readonly device: GPUDevice;
+  readonly layer: number;
+  readonly surface: SurfaceState;
+}
 
-const liveOn = (texture: GPUTexture): { device: GPUDevice; surface: SurfaceState }[] =>
+const byTexture = new WeakMap<GPUTexture, Claim[]>();
+
+const liveOn = (texture: GPUTexture): Claim[] =>
   byTexture.get(texture)?.filter(({ surface }) => !surface.destroyed) ?? [];
 
 /** A texture that kernels cannot work on becomes the output of one that they can. */
@@ -22,7 +28,7 @@ export function surfaceOn(
 ): SurfaceState {
   const { allocations, device } = runtime;
   const texture = allocations.get(handle);
-  const output = isWorkable(texture, format) ? undefined : handle;
+  const output = isWorkable(device, texture, format) ? undefined : handle;
   const work = output
     ? textureHandle(`${label} (storage)`, format.storage, handle, handle.levels)
     : handle;
@@ -33,16 +39,20 @@ export function surfaceOn(
   );
   const surface = new SurfaceState(runtime, format, label, levels);
   surface.bases.push(handle, work);
-  byTexture.set(texture, [...liveOn(texture), { device, surface }]);
+  byTexture.set(texture, [...liveOn(texture), { device, layer: handle.layer, surface }]);
   return surface;
 }
 
 /** The runtime's surface on a texture, if it has one. WebGPU does not tell a texture's device, but a surface does. */
-export function surfaceOfTexture(runtime: Runtime, texture: GPUTexture): SurfaceState | undefined {
+export function surfaceOfTexture(
+  runtime: Runtime,
+  texture: GPUTexture,
+  layer = 0,
+): SurfaceState | undefined {
   const live = liveOn(texture);
   if (live.some(({ device }) => device !== runtime.device)) {
     const message = `The texture "${texture.label}" belongs to another GPUDevice. Pass its texels, from read().`;
     throw new PatchError('wrong-owner', message);
   }
-  return live.find(({ surface }) => surface.recorder === runtime)?.surface;
+  return live.find((it) => it.surface.recorder === runtime && it.layer === layer)?.surface;
 }

@@ -4,7 +4,7 @@ import { stateOf } from '../api/editable.ts';
 import { type Editable, runtimeOf } from '../api/patcher.ts';
 import type { Saved } from '../api/saved.ts';
 import { type Source, texelsOf } from '../api/source.ts';
-import { checkPairing } from '../check/style.ts';
+import { checkPairing } from '../check/mixing.ts';
 import { PatchError } from '../common/errors.ts';
 import { clamp } from '../common/numbers.ts';
 import { Original } from './original.ts';

@@ -26,15 +26,6 @@ fn line_mean(mode: u32, a: Values, b: Values, c: Values, lengths: vec3u) -> Valu
   return select(mean, Values(quotient(weighted_sum(values, alphas), alpha).rgb, mean.a), total > 0 && alpha > 0);
 }
 
-// Gives a vector, stored from 0 to ONE, the length 1. One with no length points straight out.
-fn renormalise(v: Values) -> Values {
-  let sizes = (max(2 * v, Values(ONE)) - min(2 * v, Values(ONE))) / 2;
-  let squares = rescale(sizes * sizes);
-  let size = root(squares.x + squares.y + squares.z);
-  let unit = select(Values(ratio(sizes.x, size), ratio(sizes.y, size), ratio(sizes.z, size), 0), Values(0, 0, ONE, 0), size <= 0);
-  return Values(quotient(select(ONE + unit, ONE - unit, (2 * v < Values(ONE)) & vec4(size > 0)), 2).rgb, v.a);
-}
-
 fn to_wide(mode: u32, texel: vec4f) -> Values {
   return widen(texel, (mode & MIP_LINEAR_LIGHT) != 0u);
 }

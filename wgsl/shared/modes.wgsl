@@ -16,6 +16,16 @@ const HARD_LIGHT = 13u;
 const SOFT_LIGHT = 14u;
 const DIFFERENCE = 15u;
 const EXCLUSION = 16u;
+const SUBTRACT = 17u;
+const LINEAR_DODGE = 18u;
+const HUE = 19u;
+const SATURATION = 20u;
+const COLOR = 21u;
+const LUMINOSITY = 22u;
+const NORMAL_MAP = 23u;
+const ATOP = 24u;
+// One of `defineBlend`.
+const DEFINED = 25u;
 
 // W3C defines the modes from 0 to ONE. Each goes on from there without a jump, and keeps highlights.
 fn screen(d: Value, s: Value) -> Value {
@@ -37,7 +47,7 @@ fn soft_light(d: Value, s: Value) -> Value {
   return d + times(2 * s - ONE, lifted - d);
 }
 
-// B(Cb, Cs) of W3C Compositing and Blending Level 1, for one channel.
+// B(Cb, Cs), for one channel.
 fn separable(blend: u32, d: Value, s: Value) -> Value {
   switch (blend) {
     case MULTIPLY: { return times(d, s); }
@@ -51,7 +61,55 @@ fn separable(blend: u32, d: Value, s: Value) -> Value {
     case SOFT_LIGHT: { return select(soft_light(d, s), d, d > ONE); }
     case DIFFERENCE: { return max(d, s) - min(d, s); }
     case EXCLUSION: { return select(d + s - 2 * times(d, s), max(d, s) - min(d, s), max(d, s) > ONE); }
+    case SUBTRACT: { return d - min(s, max(d, 0)); }
+    case LINEAR_DODGE: { return d + s; }
     default: { return s; }
+  }
+}
+
+fn lowest(c: Values) -> Value {
+  return min(c.r, min(c.g, c.b));
+}
+
+fn highest(c: Values) -> Value {
+  return max(c.r, max(c.g, c.b));
+}
+
+fn luminosity(c: Values) -> Value {
+  return quotient(Values(dot(c, Values(30, 59, 11, 0))), 100).x;
+}
+
+// SetSat: c with the saturation of `like`.
+fn with_saturation(c: Values, like: Values) -> Values {
+  let spread = highest(c) - lowest(c);
+  return select(quotient((c - lowest(c)) * (highest(like) - lowest(like)), spread), Values(), spread <= 0);
+}
+
+// SetLum and ClipColor: c's channels lie about the new luminosity, drawn in as far as they must be to fit.
+fn with_luminosity(c: Values, like: Values) -> Values {
+  let own = luminosity(c);
+  let wanted = luminosity(like);
+  let top = max(ONE, max(highest(c), highest(like)));
+  let fit = min(ratio(wanted, own - lowest(c)), ratio(top - wanted, highest(c) - own));
+  return max(wanted + rescale(c * fit), Values(times(own, fit))) - times(own, fit);
+}
+
+// The "whiteout" blend: x and y add up, and z multiplies. The vector is halved, so that it can be stored.
+fn add_normal(d: Values, s: Values) -> Values {
+  let flat = 2 * widen(nearest(vec4f(FULL / 2)), false);
+  let xy = max(2 * (d + s) + ONE, flat) - flat;
+  return renormalise(quotient(Values(xy.xy, 3 * ONE + 4 * times(d.b, s.b) - 2 * (d.b + s.b), 0), 4));
+}
+
+// B(Cb, Cs) of W3C Compositing and Blending Level 1.
+fn mix_colours(blend: u32, d: Values, s: Values) -> Values {
+  switch (blend) {
+    case HUE: { return with_luminosity(with_saturation(s, d), d); }
+    case SATURATION: { return with_luminosity(with_saturation(d, s), d); }
+    case COLOR: { return with_luminosity(s, d); }
+    case LUMINOSITY: { return with_luminosity(d, s); }
+    case NORMAL_MAP: { return add_normal(d, s); }
+    default: { return Values(separable(blend, d.r, s.r), separable(blend, d.g, s.g), separable(blend, d.b, s.b), 0); }
   }
 }
 
@@ -60,6 +118,9 @@ fn composite(blend: u32, s: Values, d: Values) -> Values {
   if (blend == ERASE) {
     return Values(d.rgb, times(d.a, ONE - s.a));
   }
+  if (blend == ATOP) {
+    return select(Values(lerp(d, s, s.a).rgb, d.a), d, d.a <= 0);
+  }
   if (blend == ADD) {
     // Porter and Duff's "lighter": the premultiplied colours add up, and so do the alphas.
     let alpha = min(s.a + d.a, ONE);
@@ -67,8 +128,7 @@ fn composite(blend: u32, s: Values, d: Values) -> Values {
   }
   var colour = s;
   if (blend != OVER) {
-    let mixed = Values(separable(blend, d.r, s.r), separable(blend, d.g, s.g), separable(blend, d.b, s.b), 0);
-    colour = lerp(s, limit(mixed), d.a);
+    colour = lerp(s, limit(mix_colours(blend, d, s)), d.a);
   }
   let alpha = s.a + times(d.a, ONE - s.a);
   return Values(lerp(d, colour, ratio(s.a, alpha)).rgb, alpha);

@@ -35,15 +35,18 @@ fn nudge(brush: Brush, at: Point, eighths: vec2i) -> Point {
   return Point(at.whole + (moved >> half), vec2u(moved) << half);
 }
 
-// Formats without alpha keep nothing of meaning in that channel.
-fn with_alpha(brush: Brush, texel: vec4f) -> vec4f {
-  return vec4f(texel.rgb, select(texel.a, FULL, has(brush, NO_ALPHA)));
-}
-
 // Clamped to the patch's source, so that nothing bleeds in from beside it.
 fn texel_at(entry: Entry, brush: Brush, at: vec2i) -> vec4f {
   let offset = select(at, clamp(at, vec2i(0), vec2i(unpack_pair(brush.extent)) - 1), has(brush, MAPPED));
-  return with_alpha(brush, to_texel(load_source(unit_of(entry), unpack_pair(brush.source_at) + vec2u(offset))));
+  let loaded = to_texel(load_source(unit_of(entry), unpack_pair(brush.source_at) + vec2u(offset)));
+  let texel = select(loaded, nearest(loaded), has(brush, CLAMPED));
+  let grey = select(texel, vec4f(texel.rrr, FULL), has(brush, AS_GRAY));
+  return select(grey, vec4f(vec3f(FULL), texel.r), has(brush, AS_COVERAGE));
+}
+
+// How much of a surface texel a source texel covers.
+fn alpha_of(brush: Brush, texel: vec4f) -> f32 {
+  return select(texel.a, FULL, has(brush, NO_ALPHA) && !has(brush, COVERS));
 }
 
 // Infinities and NaNs are left out, so that they do not spread.
@@ -51,7 +54,7 @@ fn accumulate(brush: Brush, sum: ptr<function, Sum>, texel: vec4f, weight: f32) 
   if (is_finite(texel)) {
     (*sum).plain += texel * weight;
     (*sum).weight += weight;
-    (*sum).by_alpha += weigh(texel, weight * texel.a, has(brush, LINEAR_LIGHT));
+    (*sum).by_alpha += weigh(texel, weight * alpha_of(brush, texel), has(brush, LINEAR_LIGHT));
   }
 }
 
@@ -60,7 +63,7 @@ fn mean_of(brush: Brush, sum: Sum, total: f32) -> vec4f {
   let clear = sum.by_alpha.a <= 0;
   let colour = quotient(select(sum.by_alpha, Values(sum.plain), clear), select(sum.by_alpha.a, Value(total), clear));
   // On 8 bits a filter's weights add up to a power of two, which floats divide by exactly.
-  let alpha = select(f32(quotient(Values(sum.plain), Value(total)).a), nearest(sum.plain.aa / 65536.0).x, total == 65536.0);
+  let alpha = select(f32(quotient(Values(sum.plain), Value(total)).a), nearest(sum.plain / 65536.0).a, total == 65536.0);
   let mean = select(vec4f(colour), narrow(colour, true), has(brush, LINEAR_LIGHT) && !clear);
   return select(vec4f(mean.rgb, alpha), vec4f(), total <= 0.0);
 }

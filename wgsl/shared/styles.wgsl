@@ -18,6 +18,8 @@ struct Brush {
   extent: u32,    // pair: the source texels that a mapped patch shows
   opacity: f32,   // as a Value
   flags: u32,
+  mask_at: u32,   // pair: the mask's texel under the top left one
+  mask_unit: u32,
 }
 
 @group(0) @binding(3) var<storage> brushes: array<Brush>;
@@ -32,11 +34,22 @@ const SHRINKS = 0x40u;
 const ANTIALIAS = 0x80u;
 const SUPERSAMPLE = 0x100u;
 const LINEAR_LIGHT = 0x200u;
+// The surface counts as opaque, and so does the source unless it COVERS.
 const NO_ALPHA = 0x400u;
 const NORMALS = 0x800u;
 // A fill that blends: its source is white, which its colour tints.
 const SOLID = 0x1000u;
-const ALL_FLAGS = 0x1fffu;
+const MASKED = 0x2000u;
+// With NO_ALPHA: the fourth channel is a value like the others.
+const DATA = 0x4000u;
+// With NO_ALPHA: the source's alpha is coverage.
+const COVERS = 0x8000u;
+// The source's one channel is a grey, or the alpha of white.
+const AS_GRAY = 0x10000u;
+const AS_COVERAGE = 0x20000u;
+// The source has floats, and the surface bytes.
+const CLAMPED = 0x40000u;
+const ALL_FLAGS = 0x7ffffu;
 
 // The flags that the batch's brushes may have. The code for the others is compiled out.
 override FLAGS: u32;
@@ -48,7 +61,7 @@ fn has(brush: Brush, flag: u32) -> bool {
 // The blend of all the batch's patches, so that the others are compiled out. A batch with several
 // blends, or with fills, is MIXED.
 override BLEND: u32;
-const MIXED = 255u;
+const MIXED = 31u;
 
 fn blend_of(entry: Entry) -> u32 {
   return select(BLEND, entry.mode & 0xffu, BLEND == MIXED);

@@ -12,8 +12,8 @@ fn to_stored(texel: vec4f) -> vec4f {
 }
 
 // The nearest texel values, with halves up.
-fn nearest(values: vec2f) -> vec2f {
-  return clamp(floor(values + 0.5), vec2f(), vec2f(FULL));
+fn nearest(values: vec4f) -> vec4f {
+  return clamp(floor(values + 0.5), vec4f(), vec4f(FULL));
 }
 
 fn is_finite(texel: vec4f) -> bool {

@@ -11,7 +11,7 @@ fn to_stored(texel: vec4f) -> vec4f {
   return quantize(texel);
 }
 
-fn nearest(values: vec2f) -> vec2f {
+fn nearest(values: vec4f) -> vec4f {
   return values;
 }
 

@@ -18,6 +18,14 @@ const NAMES: Readonly<Record<Blend, string>> = {
   'soft-light': 'Soft light',
   difference: 'Difference',
   exclusion: 'Exclusion',
+  subtract: 'Subtract',
+  'linear-dodge': 'Linear dodge',
+  hue: 'Hue',
+  saturation: 'Saturation',
+  color: 'Colour',
+  luminosity: 'Luminosity',
+  atop: 'Keep alpha',
+  'normal-map': 'Add normals',
 };
 
 /** Explains the blends that other editors do not have. */
