@@ -64,7 +64,8 @@ fn mean_of(brush: Brush, sum: Sum, total: f32) -> vec4f {
   let colour = quotient(select(sum.by_alpha, Values(sum.plain), clear), select(sum.by_alpha.a, Value(total), clear));
   // On 8 bits a filter's weights add up to a power of two, which floats divide by exactly.
   let alpha = select(f32(quotient(Values(sum.plain), Value(total)).a), nearest(sum.plain / 65536.0).a, total == 65536.0);
-  let mean = select(vec4f(colour), narrow(colour, true), has(brush, LINEAR_LIGHT) && !clear);
+  let encoded = has(brush, LINEAR_LIGHT) && !clear;
+  let mean = select(vec4f(colour), narrow(colour, encoded), encoded);
   return select(vec4f(mean.rgb, alpha), vec4f(), total <= 0.0);
 }
 

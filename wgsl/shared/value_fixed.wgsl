@@ -34,14 +34,6 @@ fn limit(values: Values) -> Values {
   return min(values, Values(ONE));
 }
 
-fn encode_srgb(value: Value) -> u32 {
-  var byte = 0u;
-  for (var bit = 128u; bit != 0u; bit >>= 1u) {
-    byte += select(0u, bit, value >= srgb[256u + byte + bit]);
-  }
-  return byte;
-}
-
 fn widen(texel: vec4f, linear_light: bool) -> Values {
   let bytes = vec4u(texel);
   if (linear_light) {
@@ -50,12 +42,15 @@ fn widen(texel: vec4f, linear_light: bool) -> Values {
   return bytes * 257u;
 }
 
+// Linear light is encoded by a binary search. Its length is not a constant, because a software adapter
+// takes many seconds to compile it unrolled.
 fn narrow(values: Values, linear_light: bool) -> vec4f {
-  let bytes = round(vec4f(values) * (1.0 / 257.0));
-  if (linear_light) {
-    return vec4f(vec3f(vec3u(encode_srgb(values.r), encode_srgb(values.g), encode_srgb(values.b))), bytes.a);
+  var found = vec4u();
+  for (var bit = select(0u, 128u, linear_light); bit != 0u; bit >>= 1u) {
+    let at = found + bit + 256u;
+    found += vec4u(values >= Values(srgb[at.r], srgb[at.g], srgb[at.b], 0u)) * bit;
   }
-  return bytes;
+  return select(round(vec4f(values) * (1.0 / 257.0)), vec4f(found), vec4(vec3(linear_light), false));
 }
 
 // A share in 65536ths, short of the whole.
