@@ -59,7 +59,7 @@ export function uniformCorners(
   const whole = xy instanceof Int32Array;
   const between = (style.linearFilter || style.antialias) && (centred || !whole);
   if (scaleX !== 1 || scaleY !== 1 || rotation !== 0 || between || style.wrap) return undefined;
-  if (typeof opacity !== 'number' || crops.length > 1 || (tints && tints.length > 1))
+  if (typeof opacity !== 'number' || crops.length !== 1 || (tints && tints.length > 1))
     return undefined;
   const [{ from, cut }] = crops;
   const shift = [cut.x - from.x, cut.y - from.y];
