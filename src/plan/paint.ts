@@ -6,6 +6,7 @@ import { pair } from '../common/numbers.ts';
 import { type Rect, type Size, whole } from '../common/rect.ts';
 import {
   ANTIALIAS,
+  AS_COVERAGE,
   BRUSH_COLOUR,
   BRUSH_EXTENT,
   BRUSH_FLAGS,
@@ -128,7 +129,9 @@ export function paintOf(
   index: number,
 ): Paint {
   const { blend, threshold, tints, flags } = style;
-  const filterFlags = flags & (flags & COVERS ? LINEAR_LIGHT : FILTER_FLAGS);
+  // Coverage is no colour, so it is halved as it is stored.
+  const filterFlags =
+    flags & AS_COVERAGE ? 0 : flags & (flags & COVERS ? LINEAR_LIGHT : FILTER_FLAGS);
   const source = texels?.part(itemAt(style.crops, index).cut, mapping?.halvings, filterFlags);
   const opacity = valueAt(style.opacity, index);
   // Of the exact blends only `over` mixes colours, so linear light changes no other.

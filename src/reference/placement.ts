@@ -121,9 +121,11 @@ export function place(
 
   const width = linear ? halvedSize(scaleX, clipped.width) : clipped.width;
   const height = linear ? halvedSize(scaleY, clipped.height) : clipped.height;
+  // Coverage is no colour, so it is halved as it is stored.
+  const halving = options.as === 'coverage' ? { ...meaning, linearLight: false } : meaning;
   const texels = inUnitsOf(
     format,
-    halve(crop(source, clipped), width, height, meaning),
+    halve(crop(source, clipped), width, height, halving),
     options.as,
   );
   const axes = axesAt(width / clipped.width, height / clipped.height);
