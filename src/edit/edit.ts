@@ -1,6 +1,7 @@
 // What an editing call becomes once its arguments are checked. stages.ts runs it.
 
 import type { Rect } from '../common/rect.ts';
+import { NORMAL_MAP } from '../common/wgsl.generated.ts';
 import { type Patch, paintOf } from '../plan/paint.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import type { StripColumns } from '../plan/strips.ts';
@@ -69,8 +70,8 @@ export function rectsEdit(
 /** The style's tint is the colour. */
 export function fillEdit(target: SurfaceState, style: Style, rect: Rect): RectsEdit {
   const paint = paintOf(undefined, style, target.format, undefined, 0);
-  // Zeros, however they blend with zeros, need no page made for them.
-  const zeros = !paint.brush?.colour.some(Boolean) && !style.blend.definition;
+  // Zeros need no page made for them. From `normal-map` on, a blend may make more of them.
+  const zeros = !paint.brush?.colour.some(Boolean) && style.blend.id < NORMAL_MAP;
   const boxes = zeros ? target.levels[0].partsOf(rect).map((part) => part.rect) : [rect];
   return rectsEdit(
     target,
