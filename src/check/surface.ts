@@ -79,7 +79,9 @@ export function checkSurface(
 
   const size = checkSize(first, maxSide);
   const { format: name = 'rgba8unorm' } = given;
-  const format = checkAlpha(given.alpha, oneOf('format', name, FORMATS));
+  // Decoders such as pngjs give their images a flag named `alpha`.
+  const { alpha } = hasData(image) && typeof first.alpha === 'boolean' ? second : given;
+  const format = checkAlpha(alpha, oneOf('format', name, FORMATS));
   checkCreatable(device, format);
   const from = textureFormat ?? FORMATS.rgba8unorm;
   // Channels past the surface's own are left out.
