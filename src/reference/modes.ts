@@ -106,6 +106,7 @@ function withLuminosity(math: Arithmetic, c: Texel, like: Texel): Texel {
 function addNormal(math: Arithmetic, d: Texel, s: Texel): Texel {
   const { one, quotient } = math;
   const flat = one === 1 ? 0.5 : 128 * 257;
+  if (s[0] === flat && s[1] === flat && s[2] === one) return d;
   const [x, y] = [0, 1].map((i) => Math.max(2 * (d[i] + s[i] - flat) + one, 0));
   const z = 3 * one + 4 * times(math, d[2], s[2]) - 2 * (d[2] + s[2]);
   return renormalise(

@@ -95,8 +95,12 @@ fn with_luminosity(c: Values, like: Values) -> Values {
 }
 
 // The "whiteout" blend: x and y add up, and z multiplies. The vector is halved, so that it can be stored.
+// A flat detail leaves d as it is, which renormalising could move by a byte.
 fn add_normal(d: Values, s: Values) -> Values {
   let flat = 2 * widen(nearest(vec4f(FULL / 2)), false);
+  if (all(2 * s.xy == flat.xy) && s.b == ONE) {
+    return d;
+  }
   let xy = max(2 * (d + s) + ONE, flat) - flat;
   return renormalise(quotient(Values(xy.xy, 3 * ONE + 4 * times(d.b, s.b) - 2 * (d.b + s.b), 0), 4));
 }
