@@ -14,6 +14,7 @@ import {
   LINEAR_LIGHT,
   MASKED,
   NO_ALPHA,
+  NORMAL_MAP,
 } from '../common/wgsl.generated.ts';
 import { type Fields, oneOf, refuse } from './values.ts';
 
@@ -79,7 +80,8 @@ export function checkMixing(
   if (hasAlpha) return [blend, flags];
 
   // The surface counts as opaque. So does the source, unless its alpha can only mean coverage.
-  const opaque = flags | NO_ALPHA | (channels === 4 ? DATA : 0);
+  // A fourth channel of data is no part of a normal, so `normal-map` locks it.
+  const opaque = flags | NO_ALPHA | (channels === 4 ? DATA : 0) | (blend.id === NORMAL_MAP ? 8 : 0);
   const replaces = blend === BLENDS.replace;
   if (meaning === AS_COVERAGE || (source.channels === 4 && channels < 4 && !replaces))
     return [replaces ? BLENDS.over : blend, opaque | COVERS];

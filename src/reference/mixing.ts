@@ -111,7 +111,8 @@ export function mixerOf(
       share,
     );
     if (!fourChannels) return [r, g, b, full];
-    // The fourth channel of data is blended by itself, as a grey.
+    // The fourth channel of data is no part of a normal. Other blends take it by itself, as a grey.
+    if (blend === 'normal-map') return [r, g, b, d[3]];
     const value = covers ? (tint?.[3] ?? full) : s[3];
     return [
       r,
