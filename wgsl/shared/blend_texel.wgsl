@@ -10,9 +10,9 @@ fn turn_normal(brush: Brush, s: vec4f) -> vec4f {
   return vec4f(nearest((turned.xyxy + FULL) * 0.5).rg, s.ba);
 }
 
-// `blend` is the caller's own function, which the host links in.
+// `blend` is the caller's own function, which the host links in. Fixed point is rounded to nearest.
 fn blend_defined(s: Values, d: Values) -> Values {
-  return limit(Values(blend(vec4f(s) / f32(ONE), vec4f(d) / f32(ONE)) * f32(ONE)));
+  return limit(Values(blend(vec4f(s) / f32(ONE), vec4f(d) / f32(ONE)) * f32(ONE) + f32(FULL > 1) / 2));
 }
 
 fn blend_wide(entry: Entry, brush: Brush, s: vec4f, d: vec4f) -> vec4f {
