@@ -13,8 +13,7 @@ let definitions = 0;
 export async function defineBlend(runtime: Runtime, name: string, code: string): Promise<void> {
   const { device, blends, lifetime, tuning } = runtime;
   const definition: Definition = { label: `${name} ${++definitions}`, code };
-  const blend = { id: DEFINED, exact: false, readsTarget: true, definition };
-  const earlier = blends[name];
+  const blend = { id: DEFINED, exact: false, readsTarget: true, definition, earlier: blends[name] };
   blends[name] = blend;
 
   const needs = needsOf({ blend, source: {}, brush: { flags: 0 } } as unknown as Paint);
@@ -34,10 +33,9 @@ export async function defineBlend(runtime: Runtime, name: string, code: string):
   lifetime.check();
   if (definition.valid) return;
 
-  if (blends[name] === blend) {
-    if (earlier && earlier.definition?.valid !== false) blends[name] = earlier;
-    else delete blends[name];
-  }
+  while (blends[name]?.definition?.valid === false)
+    blends[name] = (blends[name] as typeof blend).earlier;
+  if (!blends[name]) delete blends[name];
   const first = (await module.getCompilationInfo()).messages.find(({ type }) => type === 'error');
   const fault = first
     ? `line ${first.lineNum}: ${first.message}`
