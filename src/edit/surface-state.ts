@@ -44,7 +44,7 @@ export class SurfaceState {
   /** What it cannot exist without. */
   readonly bases: Basis[] = [];
   residency: Residency | undefined = undefined;
-  /** The patcher's, or while the surface is shared the built-in ones alone. */
+  /** The patcher's, or for the calls of a shared log the built-in ones alone. */
   blends: BlendTable;
   /** One of `MIP_FILTERS`. */
   mipFilter = 0;
