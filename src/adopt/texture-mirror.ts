@@ -128,7 +128,7 @@ export class TextureMirror implements Mirror {
       return [];
 
     const flipped = theirs.flipped !== this.#target.upsideDown;
-    let premultiplied = theirs.premultiplied && format.channels === 4;
+    let premultiplied = theirs.premultiplied && format.hasAlpha;
     if (premultiplied && texture.mipLevelCount > 1) {
       if (!this.#premultiplied || this.#premultiplied.lost) {
         this.#premultiplied?.destroy();
