@@ -52,6 +52,18 @@ test('colour under no alpha survives load, apply, undo and export', () =>
     await assertExport(encodePng(wall), faint);
   }));
 
+test('data keeps all four channels through export and load', () =>
+  run(async ({ rig, patcher }) => {
+    for (const components of [3, 4]) {
+      const splat = rig.surface({ ...noise(9, 7), alpha: 'data' }, { components });
+      splat.fill([255, 9, 0, 0], { x: 0, y: 0, width: 4, height: 7 });
+      const blob = await encodePng(splat.gpu);
+      await assertExport(blob, splat.cpu);
+      const loaded = patcher.createSurface(await loadImage(blob), { alpha: 'data' });
+      assertTexels(await loaded.read(), splat.cpu);
+    }
+  }));
+
 test.each([undefined, 'r32float'])('a height map keeps every 16-bit value (format %s)', (format) =>
   run(async ({ patcher }) => {
     const samples = new Uint16Array(65536).map((_, i) => i);

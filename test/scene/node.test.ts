@@ -76,6 +76,12 @@ test('blend does nothing on three components', async ({ patcher }) => {
   expect(await rows()).toBe('7');
 });
 
+test('blend does nothing on data, which has no alpha to test', async ({ patcher }) => {
+  const { surface, send } = setUp(patcher, { ...image(1, [[1, 2, 3, 4]]), alpha: 'data' });
+  await send('file clear.png', 'blend', 'threshold 100', 'apply');
+  expect([...(await surface.read())]).toEqual([10, 20, 30, 200]);
+});
+
 test('restore puts back what the last apply covered, once', async ({ patcher }) => {
   const { surface, send, rows } = setUp(patcher);
   await send('restore', 'file square.png', 'apply', 'apply 0.25 0.25', 'restore');
