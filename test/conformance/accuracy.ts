@@ -44,7 +44,7 @@ export async function assertAccurate(paint, format, variants = VARIANT_NAMES) {
 export const accuracy = Object.fromEntries(
   FORMATS.flatMap((format) =>
     VARIANT_NAMES.map((variant) => [
-      `every blend on ${format}, ${variant}, is within its stated error of the oracle`,
+      `every basic blend on ${format}, ${variant}, is within its stated error of the oracle`,
       ({ patcher }) => assertAccurate(paintWithKernels(patcher), format, [variant]),
     ]),
   ),

@@ -4,7 +4,7 @@ import { assert } from 'chai';
 import { createImage } from 'texpatch/reference';
 import { assertTexels, image, noise, positions, random } from '../support/images.ts';
 import { TOLERANCE } from '../support/rig.ts';
-import { BLENDS } from './commands.ts';
+import { BASIC_BLENDS } from './commands.ts';
 
 function generate(width, height, texelAt) {
   const made = createImage({ width, height });
@@ -55,10 +55,10 @@ export const arithmetic = {
     await wall.check();
   },
 
-  async 'every mode equals the reference for every pair of bytes'({ rig }) {
+  async 'every separable mode of W3C equals the reference for every pair of bytes'({ rig }) {
     const source = rig.source(generate(256, 86, (x) => [x, x, x, 255]));
     const below = generate(256, 86, (_, y) => [y, y + 85, y + 170, 255]);
-    for (const blend of BLENDS.slice(5)) {
+    for (const blend of BASIC_BLENDS.slice(5)) {
       const wall = rig.surface(below);
       wall.apply(source, { blend });
       await wall.check();
@@ -74,7 +74,9 @@ export const arithmetic = {
         const bytes = rig.source(noise(50, 30, 2, oneChannel ? 'r8unorm' : 'rgba8unorm'));
         const floats = rig.source(noise(50, 30, 3, format));
         const styles = [
-          ...BLENDS.filter((blend) => blend !== 'erase' || !oneChannel).map((blend) => ({ blend })),
+          ...BASIC_BLENDS.filter((blend) => blend !== 'erase' || !oneChannel).map((blend) => ({
+            blend,
+          })),
           { blend: 'cutout', threshold: 51, opacity: 0.4, tint: [2, 0.5, 1, 1], channels: 'r' },
           { blend: 'over', space: 'linear', rotation: 1, wrap: true },
           { scale: [0.3, 1.7], filter: 'linear' },

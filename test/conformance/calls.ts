@@ -82,12 +82,13 @@ export const calls = {
   ...forEachKind('converts a texture as apply does', async (context, make) => {
     const image = noise(70, 9);
     const texture = textureOf(context, image);
-    for (const format of ['bgra8unorm', 'rgba32float']) {
+    for (const format of ['bgra8unorm', 'rgba32float', 'r8unorm']) {
       const expected = reference.createImage({ width: 70, height: 9, format });
       reference.apply(expected, image);
       await new Twin(make(texture, { format }), expected).check();
     }
-    refuses(() => make(texture, { format: 'r8unorm' }), 'format-mismatch');
+    const grey = context.rig.texture({ size: [4, 4], format: 'r8unorm', usage: USAGE.COPY_SRC });
+    refuses(() => make(grey, { format: 'rgba8unorm' }), 'format-mismatch');
   }),
 
   ...forEachKind(

@@ -5,6 +5,11 @@ import { BLENDS as NUMBERS } from '../../src/common/blends.ts';
 
 export const EXACT_BLENDS = ['replace', 'threshold', 'cutout', 'over'];
 export const BLENDS = Object.keys(NUMBERS);
+/** Those up to the separable modes of W3C, which some cases give a kernel each. modes.ts has the rest. */
+export const BASIC_BLENDS = BLENDS.slice(0, BLENDS.indexOf('subtract'));
+export const FURTHER_BLENDS = BLENDS.slice(BASIC_BLENDS.length);
+/** They need red, green and blue. */
+export const COLOUR_BLENDS = ['hue', 'saturation', 'color', 'luminosity', 'normal-map'];
 
 const between = (min, max) => fc.integer({ min, max });
 const some = (fields, requiredKeys = []) =>
@@ -40,7 +45,18 @@ const angle = fc.oneof(
 const channels = fc.constantFrom('r', 'rg', 'gba', 'ra');
 const space = fc.constantFrom('stored', 'linear');
 
-const plainStyle = some({ blend: fc.constantFrom(...EXACT_BLENDS), threshold: byte, from });
+/** An index into the player's masks. */
+const mask = between(0, 2);
+/** Chooses a source of another format. With `rgba` the call gets no `as`. */
+const as = fc.constantFrom('gray', 'coverage', 'rgba');
+const seldom = (arbitrary) => fc.oneof(arbitrary, fc.constant(undefined), fc.constant(undefined));
+
+const plainStyle = some({
+  blend: fc.constantFrom(...EXACT_BLENDS),
+  threshold: byte,
+  from,
+  clip: seldom(rect),
+});
 const brushStyle = some({
   blend: fc.constantFrom(...BLENDS),
   threshold: byte,
@@ -56,6 +72,9 @@ const brushStyle = some({
   origin: fc.constantFrom('corner', 'center'),
   antialias: fc.boolean(),
   normalFormat: fc.constantFrom('gl', 'dx'),
+  mask: seldom(mask),
+  clip: seldom(rect),
+  as: seldom(as),
 });
 const fillStyle = some({
   blend: fc.constantFrom(...BLENDS),
@@ -63,6 +82,8 @@ const fillStyle = some({
   opacity: fraction,
   channels,
   space,
+  mask: seldom(mask),
+  clip: seldom(rect),
 });
 /** Each option alone too, since a plainer patch takes another path. */
 const thinned = fc
@@ -109,6 +130,7 @@ function command(brushes) {
       rect,
       style: brushes ? fc.oneof(fc.constant({}), fillStyle) : fc.constant({}),
     }),
+    of(1, 'write', { seed, x: coordinate, y: coordinate }),
     of(2, 'save', { rect }),
     of(2, 'restore', { index }),
     of(2, 'strips', {
@@ -145,6 +167,7 @@ const surface = (paged) =>
     mips: fc.oneof(fc.boolean(), mipOptions),
     paged: paged ? fc.constantFrom('blank', 'filled', 'blank', false) : fc.constant(false),
     budget: fc.constantFrom(0, 300_000, Infinity, undefined),
+    alpha: fc.constantFrom(undefined, 'straight', 'data'),
   });
 
 export const program = ({ brushes = false, paged = false }) =>

@@ -25,6 +25,24 @@ export async function drawn(rig, below, source, options) {
   return { ...below, data: await wall.gpu.read() };
 }
 
+/** A case for each kind of surface. It gets a function that makes a twin of that kind. */
+export const forEachTwin = (name, test) => ({
+  [`a surface ${name}`]: (context) => test(context, (...args) => context.rig.surface(...args)),
+  [`a paged surface ${name}`]: (context) => test(context, (...args) => context.rig.paged(...args)),
+});
+
+/** Submits, and gives the bytes that the textures of an 8-bit surface show, preview and all. */
+export async function shownOn(rig, surface) {
+  rig.patcher.submit();
+  const { width, height, format, texture } = surface;
+  const shown = blank(width, height, format);
+  for (const page of surface.pages?.() ?? [{ rect: { width, height }, texture }]) {
+    const data = await rig.peek(page.texture, 0, shown.data.length / (width * height));
+    reference.apply(shown, { ...page.rect, format, data }, { x: page.rect.x, y: page.rect.y });
+  }
+  return shown.data;
+}
+
 export const resized = (rig, source, width, height, options) =>
   drawn(rig, blank(width, height, source.format), source, {
     scale: [width / source.width, height / source.height],

@@ -2,7 +2,7 @@
 
 import { apply, createImage, crop } from 'texpatch/reference';
 import { random } from '../support/images.ts';
-import { BLENDS } from './commands.ts';
+import { BASIC_BLENDS } from './commands.ts';
 import { blendTexel } from './oracle.ts';
 
 const CLASSES = {
@@ -55,7 +55,7 @@ function createTrial(format, variant) {
   const full = float ? 1 : 255;
   const representable = (value) => (float ? Math.fround(value) : Math.round(value * 255) / 255);
   const channels = format.startsWith('rgba') ? 4 : 1;
-  const blends = BLENDS.filter((blend) => channels === 4 || blend !== 'erase');
+  const blends = BASIC_BLENDS.filter((blend) => channels === 4 || blend !== 'erase');
   const size = { width: WIDTH, height: blends.length * rows, format };
 
   const [source, backdrop] = [0, 1].map((side) => {

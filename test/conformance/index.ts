@@ -7,11 +7,18 @@ import { arithmetic } from './arithmetic.ts';
 import { batches } from './batches.ts';
 import { calls } from './calls.ts';
 import { costs } from './costs.ts';
+import { defined } from './defined.ts';
+import { edits } from './edits.ts';
 import { field } from './field.ts';
 import { floats } from './floats.ts';
 import { flow } from './flow.ts';
+import { histories } from './histories.ts';
 import { large } from './large.ts';
+import { layers } from './layers.ts';
+import { masks } from './masks.ts';
 import { mips } from './mips.ts';
+import { mixing } from './mixing.ts';
+import { modes } from './modes.ts';
 import { options } from './options.ts';
 import { properties } from './properties.ts';
 import { reads } from './reads.ts';
@@ -26,6 +33,13 @@ const groups = {
   resampling,
   antialiasing,
   options,
+  masks,
+  mixing,
+  'further blends': modes,
+  'defined blends': defined,
+  edits,
+  layers,
+  histories,
   mips,
   floats,
   flow,

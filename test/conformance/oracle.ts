@@ -24,11 +24,42 @@ const MIXING = {
   exclusion: (Cb, Cs) => Cb + Cs - 2 * Cb * Cs,
 };
 
-/** The Porter-Duff fractions [Fa, Fb] of source-over, destination-out and lighter. */
+const Lum = ([r, g, b]) => 0.3 * r + 0.59 * g + 0.11 * b;
+const Sat = (C) => Math.max(...C) - Math.min(...C);
+const SetSat = (C, s) => C.map((it) => (Sat(C) > 0 ? ((it - Math.min(...C)) * s) / Sat(C) : 0));
+
+function ClipColor(C) {
+  const [L, n, x] = [Lum(C), Math.min(...C), Math.max(...C)];
+  if (n < 0 && L > n) return C.map((it) => L + ((it - L) * L) / (L - n));
+  return x > 1 && x > L ? C.map((it) => L + ((it - L) * (1 - L)) / (x - L)) : C;
+}
+
+const SetLum = (C, l) => ClipColor(C.map((it) => it + l - Lum(C)));
+
+/** Adds the x and y of two vectors and multiplies their z. A detail of `flat` leans nowhere. */
+function whiteout(Cb, Cs, flat) {
+  const [x, y] = [0, 1].map((i) => 2 * Cb[i] - 1 + 2 * (Cs[i] - flat));
+  const vector = [x, y, (2 * Cb[2] - 1) * (2 * Cs[2] - 1)];
+  return vector.map((it) => (it / Math.hypot(...vector) + 1) / 2);
+}
+
+/** B(Cb, Cs) on whole colours: the non-separable modes, and three as docs/results.md defines them. */
+const WHOLE = {
+  hue: (Cb, Cs) => SetLum(SetSat(Cs, Sat(Cb)), Lum(Cb)),
+  saturation: (Cb, Cs) => SetLum(SetSat(Cb, Sat(Cs)), Lum(Cb)),
+  color: (Cb, Cs) => SetLum(Cs, Lum(Cb)),
+  luminosity: (Cb, Cs) => SetLum(Cb, Lum(Cs)),
+  subtract: (Cb, Cs) => Cb.map((it, i) => Math.max(it - Cs[i], 0)),
+  'linear-dodge': (Cb, Cs, bytes) => Cb.map((it, i) => Math.min(it + Cs[i], bytes ? 1 : Infinity)),
+  'normal-map': (Cb, Cs, bytes) => whiteout(Cb, Cs, bytes ? 128 / 255 : 0.5),
+};
+
+/** The Porter-Duff fractions [Fa, Fb] of source-over, destination-out, lighter and source-atop. */
 const OPERATORS = {
   over: (as) => [1, 1 - as],
   erase: (as) => [0, 1 - as],
   add: () => [1, 1],
+  atop: (as, ab) => [ab, 1 - as],
 };
 
 /** texpatch's own blends, as docs/results.md defines them. */
@@ -43,14 +74,15 @@ const toSrgb = (L) => (L <= 0.0031308 ? 12.92 * L : 1.055 * L ** (1 / 2.4) - 0.0
 const onColour = (curve, [r, g, b, a]) => [curve(r), curve(g), curve(b), a];
 
 /** The general formula for compositing and blending. Under a result alpha of 0 it gives no colour. */
-function composite(blend, source, backdrop, opacity) {
+function composite(blend, source, backdrop, opacity, bytes) {
   const [as, ab] = [source[3] * opacity, backdrop[3]];
-  const [Fa, Fb] = (OPERATORS[blend] ?? OPERATORS.over)(as);
+  const [Fa, Fb] = (OPERATORS[blend] ?? OPERATORS.over)(as, ab);
+  const whole = WHOLE[blend]?.(backdrop.slice(0, 3), source.slice(0, 3), bytes);
   const B = MIXING[blend] ?? normal;
   const ao = Math.min(as * Fa + ab * Fb, 1);
   const Co = (i) => {
     const Cb = backdrop[i];
-    const Cs = (1 - ab) * source[i] + ab * B(Cb, source[i]);
+    const Cs = (1 - ab) * source[i] + ab * (whole?.[i] ?? B(Cb, source[i]));
     return ao === 0 ? Cb : (as * Fa * Cs + ab * Fb * Cb) / ao;
   };
   return [Co(0), Co(1), Co(2), ao];
@@ -67,8 +99,8 @@ function fade(from, to, t, premultiplied) {
   return [channel(0), channel(1), channel(2), alpha];
 }
 
-/** One straight-alpha RGBA texel on another. The colour of `add` is not clamped. */
-export function blendTexel(texel, below, { blend, threshold, opacity = 1, tint, space }) {
+/** One straight-alpha RGBA texel on another. The colour of `add` is not clamped. `bytes` says that the surface has 8 bits. */
+export function blendTexel(texel, below, { blend, threshold, opacity = 1, tint, space, bytes }) {
   const tinted = tint ? texel.map((value, i) => value * tint[i]) : texel;
   const linear = space === 'linear';
   const source = linear ? onColour(toLinear, tinted) : tinted;
@@ -76,6 +108,6 @@ export function blendTexel(texel, below, { blend, threshold, opacity = 1, tint, 
   const selected = SELECTING[blend]?.(source, backdrop, source[3] >= threshold);
   const result = selected
     ? fade(backdrop, selected, opacity, blend === 'cutout')
-    : composite(blend, source, backdrop, opacity);
+    : composite(blend, source, backdrop, opacity, bytes);
   return linear ? onColour(toSrgb, result) : result;
 }

@@ -3,57 +3,18 @@
 import { assert } from 'chai';
 import { History } from 'texpatch';
 import * as reference from 'texpatch/reference';
-import { assertTexels, noise, positions, random } from '../support/images.ts';
-import { TOLERANCE } from '../support/rig.ts';
+import { assertTexels, noise, positions } from '../support/images.ts';
+import { optionsOn, TOLERANCE } from '../support/rig.ts';
+import {
+  computes,
+  fitMips,
+  fitStyle,
+  isResampled,
+  listsFor,
+  reachOf,
+  silhouette,
+} from './fitting.ts';
 import { StepModel } from './steps.ts';
-
-const SELECTING = [undefined, 'replace', 'threshold', 'cutout'];
-
-/**
- * Stand-ins on the float formats, whose tolerance is for values from 0 to 1 and does not cover a division
- * by almost 0. The oracle's cases test these three.
- */
-const BOUNDED = { add: 'screen', 'color-dodge': 'lighten', 'color-burn': 'darken' };
-
-/** Whether a patch computes its texels, and does not only select them. */
-const computes = ({ blend, opacity, tint, filter, antialias, normalFormat }) =>
-  !SELECTING.includes(blend) ||
-  [opacity, tint, normalFormat].some((it) => it !== undefined) ||
-  filter === 'linear' ||
-  antialias;
-
-/** An opaque image of a source's size, and the options that say where it lands. */
-function silhouette({ width, height }, options = {}) {
-  const { x, y, from, scale, rotation, filter, wrap, origin, antialias } = options;
-  const image = reference.createImage({ width, height, format: 'r8unorm' });
-  image.data.fill(255);
-  return [image, { x, y, from, scale, rotation, filter, wrap, origin, antialias }];
-}
-
-/** A resampled patch writes the tiles under a box that is a little larger than what it covers. */
-const isResampled = ({ scale, rotation, filter, antialias }) =>
-  scale !== undefined || rotation !== undefined || filter === 'linear' || antialias;
-
-/** For each option that `applyMany` takes by patch, a random list. Odd seeds give its other form. */
-function listsFor(count, seed) {
-  const next = random(seed);
-  const floats = (length, most) => new Float32Array(length).map(() => next() * most);
-  const each = (item) => Array.from({ length: count }, item);
-  const upTo = (most) => Math.floor(next() * (most + 1));
-  const rects = each(() => ({
-    x: upTo(18) - 6,
-    y: upTo(18) - 6,
-    width: upTo(40),
-    height: upTo(40),
-  }));
-  return {
-    opacity: floats(count, 1),
-    scale: floats(count * (1 + (seed % 2)), 2),
-    rotation: floats(count, 7),
-    from: seed % 2 ? rects : Int32Array.from(rects.flatMap(Object.values)),
-    tint: each(() => [255, 255, 255, 255].map(upTo)),
-  };
-}
 
 function halfToFloat(bits) {
   const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
@@ -71,10 +32,17 @@ export class Player {
     this.sources = sources.map(({ width, height, seed }) =>
       rig.source(noise(width, height, seed, format)),
     );
-    this.sides = surfaces.map(({ width, height, seed, mips: asked, paged, budget }) => {
-      const mips = this.#fitMips(asked, Math.max(width, height));
-      const image =
-        paged === 'blank' ? { width, height, format } : noise(width, height, seed, format);
+    const grey = rig.source(noise(40, 30, 1, 'r8unorm'));
+    /** By a style's `as`: a source of one channel, or else of four. */
+    this.foreign = { gray: grey, coverage: grey, rgba: rig.source(noise(30, 40, 2)) };
+    this.masks = [
+      rig.source(noise(90, 70, 3, 'r8unorm')),
+      rig.paged(noise(70, 130, 4, 'r32float')),
+    ];
+    this.sides = surfaces.map(({ width, height, seed, mips: asked, paged, budget, alpha }) => {
+      const size = { width, height, format, alpha };
+      const mips = fitMips(size, asked);
+      const image = paged === 'blank' ? size : { ...noise(width, height, seed, format), alpha };
       const twin = paged ? rig.paged(image, { mips }) : rig.surface(image, { mips });
       const history =
         budget === undefined
@@ -106,52 +74,15 @@ export class Player {
   }
 
   /** Half of the indices are of the sources, and the rest favour the two surfaces. */
-  #source(index) {
+  #source(index, { as } = {}) {
+    if (as) return this.foreign[as];
     return index < 10 ? this.sources[index % 6] : this.sides[index - 10].twin;
   }
 
-  /** Renormalising needs four channels, and on floats it magnifies the error of a short vector without bound. */
-  #fitMips(mips, side) {
-    if (typeof mips !== 'object') return mips;
-    const unfit = mips.filter === 'normal' && (this.channels < 4 || this.float);
-    return {
-      levels: mips.levels && Math.min(mips.levels, 32 - Math.clz32(side)),
-      filter: unfit ? 'alpha' : mips.filter,
-    };
-  }
-
-  /** Leaves out what the format has no channel for. */
-  #fit({ blend, channels, normalFormat, ...style }) {
-    const letters = channels?.replace(['', /[gba]/g, /[ba]/g][this.channels] ?? '', '');
-    const erasing = blend === 'erase' && this.channels < 4;
-    return {
-      ...style,
-      blend: erasing ? undefined : blend,
-      channels: letters || undefined,
-      normalFormat: this.channels < 2 ? undefined : normalFormat,
-    };
-  }
-
-  /** An alpha test of a computed float could go either way, so there alpha is left as it is. */
-  #forFloats({ blend, tint, filter, antialias, ...style }) {
-    const tests = blend === 'threshold' || blend === 'cutout';
-    const scaled = (it, i) =>
-      Array.isArray(it) ? it.map(scaled) : tests && i === 3 ? 1 : it / 255;
-    return {
-      ...style,
-      blend: BOUNDED[blend] ?? blend,
-      tint: tint?.map(scaled),
-      filter: tests ? undefined : filter,
-      antialias: tests ? undefined : antialias,
-    };
-  }
-
-  /** Keeps a wrapped patch within the limit on its size. */
-  #style({ twin }, style) {
-    const fitted = this.#fit(
-      Math.min(twin.cpu.width, twin.cpu.height) < 24 ? { ...style, wrap: false } : style,
-    );
-    return this.float ? this.#forFloats(fitted) : fitted;
+  /** A command's style as the options of a twin. */
+  #style({ twin }, { mask, ...style }) {
+    const masks = [...this.masks, this.channels === 1 ? this.sides[0].twin : this.masks[0]];
+    return fitStyle(twin.cpu, { ...style, mask: masks[mask] });
   }
 
   /**
@@ -214,8 +145,8 @@ export class Player {
 
   async apply(side, { source, x, y, style }) {
     const options = { x, y, ...this.#style(side, style) };
-    this.#apply(side, this.#source(source), options);
-    if (computes(options)) await this.#adoptFloats(side);
+    this.#apply(side, this.#source(source, style), options);
+    if (computes(options) || style.as) await this.#adoptFloats(side);
   }
 
   async applyMany(side, { source, count, seed, style, each }) {
@@ -227,24 +158,35 @@ export class Player {
     // With two patches, a plain pair is refused as ambiguous.
     if (count === 2 && Array.isArray(options.scale)) options.scale = [options.scale, options.scale];
     if (byPatch.tint && seed % 2) options.tint = options.tint.flat();
-    const [image, placement] = silhouette(this.#source(source).cpu, options);
+    const [image, placement] = silhouette(this.#source(source, style).cpu, options);
     const draw = (mask) => reference.applyMany(mask, image, xy, placement);
     this.#willWrite(side, draw, isResampled(options));
-    side.twin.applyMany(this.#source(source), xy, options);
-    if (computes(options)) await this.#adoptFloats(side, count);
+    side.twin.applyMany(this.#source(source, style), xy, options);
+    if (computes(options) || style.as) await this.#adoptFloats(side, count);
   }
 
   async fill(side, { colour, rect, style = {} }) {
     const texel = colour.slice(0, this.channels).map((byte) => (this.float ? byte / 255 : byte));
-    const { blend, threshold, opacity, channels, space } = this.#style(side, style);
-    const options = { blend, threshold, opacity, channels, space };
+    const { blend, threshold, opacity, channels, space, mask, clip } = this.#style(side, style);
+    const options = { blend, threshold, opacity, channels, space, mask, clip };
     if (side.sparse && !texel.some(Boolean)) {
-      this.#willWriteZeros(side, (copy) => reference.fill(copy, texel, rect, options));
+      this.#willWriteZeros(side, (copy) =>
+        reference.fill(copy, texel, rect, optionsOn('cpu', options)),
+      );
     } else {
-      this.#willWrite(side, (mask) => reference.fill(mask, [255], rect));
+      this.#willWrite(side, (it) => reference.fill(it, [255], rect, { clip: reachOf(options) }));
     }
     side.twin.fill(texel, rect, options);
     if (computes(options)) await this.#adoptFloats(side);
+  }
+
+  write(side, { seed, x, y }) {
+    const { width, height, data, format } = noise(1 + (seed % 70), 9, seed, this.format);
+    this.#willWrite(side, (mask) =>
+      reference.apply(mask, ...silhouette({ width, height }, { x, y })),
+    );
+    side.twin.gpu.write({ width, height, data }, { x, y });
+    reference.apply(side.twin.cpu, { width, height, data, format }, { x, y });
   }
 
   save({ twin, saved }, { rect }) {
@@ -286,10 +228,11 @@ export class Player {
   }
 
   preview(side, { source, x, y, style }) {
-    const { gpu, cpu } = this.#source(source);
+    const { gpu, cpu } = this.#source(source, style);
     const options = { x, y, ...this.#style(side, style) };
-    side.twin.gpu.preview(gpu, options);
-    side.preview = [reference.crop(cpu), options];
+    side.twin.gpu.preview(gpu, optionsOn('gpu', options));
+    const mask = options.mask && reference.crop(options.mask.cpu);
+    side.preview = [reference.crop(cpu), { ...options, mask }];
   }
 
   clearPreview(side) {

@@ -29,6 +29,7 @@ function* spoiled(value) {
 
 function callsOn(patcher, wall, history) {
   const source = patcher.createSource(noise(4, 4));
+  const mask = patcher.createSource(noise(4, 4, 1, 'r8unorm'));
   const strip = {
     x: 1,
     height: 3,
@@ -53,6 +54,10 @@ function callsOn(patcher, wall, history) {
       channels: 'rg',
       space: 'linear',
     }),
+    on(wall, 'apply', mask, { as: 'gray', mask, clip: RECT }),
+    on(wall, 'fill', [1, 2, 3, 4], RECT, { mask, clip: RECT }),
+    on(wall, 'write', noise(1, 1), { x: 1, clip: RECT }),
+    on(wall, 'edit', RECT, () => {}),
     on(wall, 'save', RECT),
     on(wall, 'restore', wall.save(RECT)),
     on(wall, 'paintStrips', [strip, strip]),
@@ -81,7 +86,7 @@ function callsOn(patcher, wall, history) {
       patcher,
       'createSurface',
       { width: 1, height: 1, data: new Uint8Array(4) },
-      { mips: { levels: 1, filter: 'alpha' }, format: 'bgra8unorm', components: 3 },
+      { mips: { levels: 1, filter: 'alpha' }, format: 'bgra8unorm', components: 3, alpha: 'data' },
     ),
     on(patcher, 'createSource', image, { components: 1 }),
     on(patcher, 'submit', {}),
@@ -130,6 +135,7 @@ export const refusals = {
       ...callsOn(patcher, wall, history),
       ['pages', (...args) => paged.pages(...args), [{}]],
       ['wrap', (...args) => patcher.wrap(...args), [wall.texture, {}]],
+      ['defineBlend', (...args) => patcher.defineBlend(...args), ['name', '']],
       ['prepare', (...args) => patcher.prepare(...args), [[]]],
       ['encode', (...args) => patcher.encode(...args), [device.createCommandEncoder(), {}]],
     ];
@@ -190,7 +196,7 @@ export const refusals = {
 
   async 'a destroyed surface refuses every call'({ patcher }) {
     const wall = patcher.createSurface(noise(8, 8));
-    const calls = callsOn(patcher, wall, new History(wall)).slice(0, 13);
+    const calls = callsOn(patcher, wall, new History(wall)).slice(0, 17);
     wall.destroy();
     wall.destroy();
     for (const [, call, args] of calls) await rejects((async () => call(...args))(), 'destroyed');

@@ -18,6 +18,10 @@ export const USAGE = {
 /** What docs/results.md promises for the float formats. */
 export const TOLERANCE = { rgba16float: 2 ** -9, r32float: 1e-5, rgba32float: 1e-5 };
 
+/** Options for the `gpu` or the `cpu` side, whose mask is a twin. */
+export const optionsOn = (side, options) =>
+  options?.mask ? { ...options, mask: options.mask[side] } : options;
+
 /** A surface and its image in the reference. Each call goes to both. */
 export class Twin {
   constructor(gpu, cpu, mips) {
@@ -27,18 +31,18 @@ export class Twin {
   }
 
   apply(source, options) {
-    this.gpu.apply(source.gpu, options);
-    reference.apply(this.cpu, source.cpu, options);
+    this.gpu.apply(source.gpu, optionsOn('gpu', options));
+    reference.apply(this.cpu, source.cpu, optionsOn('cpu', options));
   }
 
   applyMany(source, xy, options) {
-    this.gpu.applyMany(source.gpu, xy, options);
-    reference.applyMany(this.cpu, source.cpu, xy, options);
+    this.gpu.applyMany(source.gpu, xy, optionsOn('gpu', options));
+    reference.applyMany(this.cpu, source.cpu, xy, optionsOn('cpu', options));
   }
 
   fill(colour, rect, options) {
-    this.gpu.fill(colour, rect, options);
-    reference.fill(this.cpu, colour, rect, options);
+    this.gpu.fill(colour, rect, optionsOn('gpu', options));
+    reference.fill(this.cpu, colour, rect, optionsOn('cpu', options));
   }
 
   save(rect) {
@@ -118,7 +122,7 @@ export class Rig {
   }
 
   /** The bytes that a texture holds now, read without the library. */
-  async peek(texture, mipLevel = 0, texelBytes = 4) {
+  async peek(texture, mipLevel = 0, texelBytes = 4, layer = 0) {
     const [width, height] = [texture.width, texture.height].map((side) =>
       Math.max(1, side >> mipLevel),
     );
@@ -126,7 +130,8 @@ export class Rig {
     const bytesPerRow = Math.ceil(rowBytes / 256) * 256;
     const buffer = this.device.createBuffer({ size: bytesPerRow * height, usage: 9 });
     const encoder = this.device.createCommandEncoder();
-    encoder.copyTextureToBuffer({ texture, mipLevel }, { buffer, bytesPerRow }, [width, height]);
+    const from = { texture, mipLevel, origin: [0, 0, layer] };
+    encoder.copyTextureToBuffer(from, { buffer, bytesPerRow }, [width, height]);
     this.device.queue.submit([encoder.finish()]);
     await buffer.mapAsync(1);
     const padded = new Uint8Array(buffer.getMappedRange());
