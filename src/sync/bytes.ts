@@ -44,8 +44,8 @@ export class ByteReader {
     return this.#bytes.length - this.#at;
   }
 
-  count(): number {
-    for (let value = 0, unit = 1; unit <= 2 ** 28; unit *= 128) {
+  count(mostBytes = 5): number {
+    for (let value = 0, unit = 1; unit < 128 ** mostBytes; unit *= 128) {
       const byte = this.#bytes[this.#skip(1)];
       value += (byte % 128) * unit;
       if (byte < 128) return value;

@@ -11,15 +11,17 @@ export const VERSION = 2;
 export const HASH_BYTES = 16;
 const MAGIC = 'TPL';
 const MAX_DEPTH = 3;
+/** The longest count of a record's fields. A double holds its 49 bits exactly. */
+const MASK_BYTES = 7;
 
 const CALLS = ['apply', 'applyMany', 'fill', 'paintStrips', 'revert', 'message'] as const;
 
-/** The commonest seven come first, so that a plain patch's mask is one byte. */
+/** The commonest seven come first, so that a plain patch's mask is one byte. A mask has room for 49. */
 const FIELDS = [
   ...['source', 'x', 'y', 'blend', 'threshold', 'opacity', 'from', 'width', 'height', 'scale'],
   ...['rotation', 'tint', 'channels', 'filter', 'wrap', 'space', 'xy', 'colour', 'rect', 'strips'],
   ...['sources', 'u', 'shade', 'offset', 'name', 'components', 'clean', 'effect'],
-  ...['origin', 'antialias', 'normalFormat'],
+  ...['origin', 'antialias', 'normalFormat', 'mask', 'clip', 'as'],
 ];
 
 const WORDS: readonly unknown[] = [
@@ -35,11 +37,15 @@ const WORDS: readonly unknown[] = [
     'restore',
     'restore-whole',
   ],
-  ...['corner', 'center', 'gl', 'dx'],
+  ...['corner', 'center', 'gl', 'dx', 'gray', 'coverage', 'subtract', 'linear-dodge'],
+  ...['hue', 'saturation', 'color', 'luminosity', 'normal-map', 'atop'],
 ];
 
-/** By version, how many of the fields and of the words it has. */
-const TABLES = { 1: { fields: 28, words: 25 }, 2: { fields: FIELDS.length, words: WORDS.length } };
+/** By version, how many of the calls, the fields and the words it has. */
+const TABLES = {
+  1: { calls: 6, fields: 28, words: 25 },
+  2: { calls: CALLS.length as number, fields: FIELDS.length, words: WORDS.length },
+};
 type Tables = (typeof TABLES)[1];
 
 /** A value starts with a count. An even one holds an integer; an odd one, one of these or a word. */
@@ -113,7 +119,7 @@ function writeValue(out: ByteWriter, value: unknown): void {
 }
 
 function readRecord(from: ByteReader, tables: Tables, depth: number): Values {
-  const mask = from.count();
+  const mask = from.count(MASK_BYTES);
   if (mask >= 2 ** tables.fields) throw new RangeError('it has an unknown field');
   const record: Record<string, unknown> = {};
   for (let bit = 0, rest = mask; rest > 0; bit++, rest = Math.floor(rest / 2)) {
@@ -156,9 +162,9 @@ function writeOp(out: ByteWriter, { call, values }: LoggedCall): void {
 }
 
 function readOp(from: ByteReader, tables: Tables = TABLES[VERSION]): LoggedCall {
-  const call = CALLS.at(from.count());
-  if (!call) throw new RangeError('it has an unknown call');
-  return { call, values: readRecord(from, tables, 0) };
+  const index = from.count();
+  if (index >= tables.calls) throw new RangeError('it has an unknown call');
+  return { call: CALLS[index], values: readRecord(from, tables, 0) };
 }
 
 /** An op as peers will read it, which shares nothing with the caller's arguments, and its size. */

@@ -6,7 +6,7 @@ import { integer } from '../check/values.ts';
 import { MIB } from '../common/numbers.ts';
 import type { Rect } from '../common/rect.ts';
 import type { Journal } from '../history/journal.ts';
-import type { LoggedCall } from './format.ts';
+import type { LoggedCall, Values } from './format.ts';
 import type { Interpreter } from './replay.ts';
 import { replayWrapped, submitIfLong } from './wrapped-replay.ts';
 
@@ -28,9 +28,10 @@ export function painterOf(surface: Editable, journal: () => Journal): Interprete
     sources: readonly Source[],
     version?: number,
   ): void => {
-    const sourceAt = (number: unknown): Patchable =>
-      sources[integer('source', number, 0, sources.length) - 1] ?? surface;
-    const { source, ...options } = values;
+    const sourceAt = (number: unknown, name = 'source'): Patchable =>
+      sources[integer(name, number, 0, sources.length) - 1] ?? surface;
+    const { source, mask, ...rest } = values;
+    const options: Values = mask === undefined ? rest : { ...rest, mask: sourceAt(mask, 'mask') };
     switch (call) {
       case 'apply':
         surface.apply(sourceAt(source), options);
@@ -47,7 +48,9 @@ export function painterOf(surface: Editable, journal: () => Journal): Interprete
         break;
       }
       case 'paintStrips':
-        surface.paintStrips(withSources(values.strips, sourceAt) as Strip[] | StripFrame);
+        surface.paintStrips(
+          withSources(values.strips, (it) => sourceAt(it)) as Strip[] | StripFrame,
+        );
         break;
       case 'revert':
         journal().revert(checkArea('rect', values.rect, surface));

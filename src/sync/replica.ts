@@ -1,6 +1,7 @@
 import type { Transaction } from 'yjs';
 import { stateOf } from '../api/editable.ts';
 import { type Editable, runtimeOf } from '../api/patcher.ts';
+import { BLENDS } from '../common/blends.ts';
 import { outOfMemory, PatchError } from '../common/errors.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import { openJournal } from '../history/history.ts';
@@ -71,14 +72,16 @@ export class Replica {
     throw new PatchError('destroyed', `Sharing "${this.#state.label}" has ended. Share it again.`);
   }
 
-  /** Lets `work` write to the surface. */
+  /** Lets `work` write to the surface, with the blends that every peer has. */
   unlocked(work: () => void): void {
     const state = this.#state;
     state.lock = '';
+    state.blends = BLENDS;
     try {
       work();
     } finally {
       state.lock = SHARED;
+      state.blends = this.#runtime.blends;
       // Afterwards, since `work` may submit: whichever submit is rolled back takes the later work with it.
       this.#runtime.log.whenCancelled(this.#stop);
     }

@@ -1,14 +1,29 @@
 import type { Doc } from 'yjs';
-import { stateOf } from '../api/editable.ts';
-import type { ApplyManyOptions, ApplyOptions, Colour, FillOptions } from '../api/options.ts';
-import type { Editable, Patchable, Strip, StripFrame } from '../api/patcher.ts';
+import { checkMask, checkSource, stateOf } from '../api/editable.ts';
+import type {
+  ApplyManyOptions,
+  ApplyOptions,
+  Colour,
+  FillOptions,
+  Mask,
+  SourceImage,
+} from '../api/options.ts';
+import {
+  type Editable,
+  type Patchable,
+  runtimeOf,
+  type Strip,
+  type StripFrame,
+} from '../api/patcher.ts';
 import type { Saved } from '../api/saved.ts';
 import { Source, texelsOf } from '../api/source.ts';
 import { checkArea } from '../check/geometry.ts';
-import { checkCrops } from '../check/style.ts';
-import { noMoreOptions, unlessIndex } from '../check/values.ts';
+import { checkCrops, FILL_KEYS, PLACED_KEYS, STYLE_KEYS } from '../check/style.ts';
+import { checkLimit, fields, noMoreOptions, refuse, unlessIndex } from '../check/values.ts';
+import { PatchError } from '../common/errors.ts';
+import { MAX_SHARED_SIDE } from '../common/limits.ts';
 import { isEmpty, type Rect, translate } from '../common/rect.ts';
-import { SourceTexels } from '../edit/source-texels.ts';
+import type { Read } from '../edit/edit.ts';
 import { checkCommit, type RevertOptions, type Undoable } from '../history/history.ts';
 import { Draft } from './draft.ts';
 import { checkShareable } from './encoded-source.ts';
@@ -16,6 +31,7 @@ import type { LoggedCall, Values } from './format.ts';
 import { checkSharing, type ShareOptions } from './options.ts';
 import { painterOf, withSources } from './painter.ts';
 import { Replica } from './replica.ts';
+import { copyOf, snapshotOf } from './snapshot.ts';
 
 /** A rectangle without the caller's own keys, which must not reach the log. */
 const bare = (rect: Rect | undefined): Rect | undefined =>
@@ -24,6 +40,12 @@ const bare = (rect: Rect | undefined): Rect | undefined =>
 /** Options with more fields. They may be frozen, or have getters. */
 const extended = (options: object = {}, more: Values): Values =>
   Object.create(options, Object.getOwnPropertyDescriptors(more));
+
+function refuseFloats(name: string, { format }: Read['from']): void {
+  if (!format.float) return;
+  const reason = 'Floats differ between GPUs, so peers get none.';
+  refuse(`The ${name}'s format`, format.name, 'an 8-bit one', reason, 'format-mismatch');
+}
 
 /** Edits a surface so that every peer of a Yjs document ends with the same bytes. */
 export class SharedSurface implements Undoable {
@@ -54,11 +76,32 @@ export class SharedSurface implements Undoable {
 
   apply(source: Patchable, options?: ApplyOptions, ...surplus: []): void {
     noMoreOptions('apply', surplus);
+    this.#checkSource(source);
+    const given = this.#checkOptions(options, PLACED_KEYS);
     this.#edit(
       'apply',
-      () => this.surface.apply(source, options),
-      () => this.#patch(source, options),
+      () => this.surface.apply(source, given),
+      () => this.#patch(source, given),
     );
+  }
+
+  /** The image travels as a source. */
+  write(image: SourceImage, options?: ApplyOptions, ...surplus: []): void {
+    noMoreOptions('write', surplus);
+    this.#replica.check();
+    const { patcher, format } = this.surface;
+    const source = new Source(runtimeOf(patcher), image, undefined, format);
+    try {
+      this.apply(source, options);
+    } finally {
+      source.destroy();
+    }
+  }
+
+  /** Always refused. */
+  edit(..._call: Parameters<Editable['edit']>): never {
+    const message = `The surface "${this.surface.label}" is shared, and peers cannot run your passes. Edit another surface, and apply that.`;
+    throw new PatchError('wrong-state', message);
   }
 
   applyMany(
@@ -68,20 +111,22 @@ export class SharedSurface implements Undoable {
     ...surplus: []
   ): void {
     noMoreOptions('applyMany', surplus);
+    this.#checkSource(source);
+    const given = this.#checkOptions(options, STYLE_KEYS);
     const describe = (): Values | undefined => {
-      const patch = this.#patch(source, options, xy.length / 2);
+      const patch = this.#patch(source, given, xy.length / 2);
       return patch && Object.assign(patch, { xy });
     };
-    this.#edit('applyMany', () => this.surface.applyMany(source, xy, options), describe);
+    this.#edit('applyMany', () => this.surface.applyMany(source, xy, given), describe);
   }
 
   fill(colour: Colour, rect?: Rect, options?: FillOptions, ...surplus: []): void {
     noMoreOptions('fill', surplus);
-    const given = unlessIndex(options, surplus) as FillOptions | undefined;
+    const given = this.#checkOptions(unlessIndex(options, surplus) as FillOptions, FILL_KEYS);
     this.#edit(
       'fill',
       () => this.surface.fill(colour, rect, given),
-      () => extended(given, { colour, rect: bare(rect) }),
+      () => this.#values(given, { colour, rect: bare(rect) }),
     );
   }
 
@@ -184,6 +229,39 @@ export class SharedSurface implements Undoable {
     return true;
   }
 
+  #checkSource(source: unknown): void {
+    this.#replica.check();
+    refuseFloats('source', checkSource(runtimeOf(this.surface.patcher), source));
+  }
+
+  /**
+   * Refuses what peers could not draw alike. Another surface as the mask gives way to its snapshot, so
+   * that this peer draws with just the texels that it sends.
+   */
+  #checkOptions<Options extends object>(
+    options: Options | undefined,
+    known: ReadonlySet<string>,
+  ): Options {
+    this.#replica.check();
+    const runtime = runtimeOf(this.surface.patcher);
+    const given = fields('options', options, known);
+    const { blend, mask } = given;
+    if (typeof blend === 'string' && runtime.blends[blend]?.definition)
+      refuse('blend', blend, 'a built-in blend', 'Peers do not have the one from defineBlend.');
+    if (mask === undefined || mask === this.surface) return given as Options;
+    const from = checkMask(runtime, mask);
+    refuseFloats('mask', from);
+    checkLimit(
+      'The longer side of a mask for peers',
+      Math.max(from.width, from.height),
+      MAX_SHARED_SIDE,
+      'Use a smaller mask, or clip.',
+    );
+    return (
+      mask instanceof Source ? given : extended(given, { mask: snapshotOf(mask as Editable) })
+    ) as Options;
+  }
+
   /** Runs a call, which checks its arguments, and adds it to the draft unless it draws nothing. */
   #edit(call: LoggedCall['call'], run: () => void, describe: () => Values | undefined): void {
     const replica = this.#replica.check();
@@ -214,21 +292,30 @@ export class SharedSurface implements Undoable {
         : moved[0];
     };
     if (source instanceof Source || source === this.surface) {
-      const number = source instanceof Source ? this.#numberOf(texelsOf(source)) : 0;
-      return extended(options, { source: number, from: options.from && rects(0, 0) });
+      const from = options.from && rects(0, 0);
+      return this.#values(options, { source: this.#numberOf(source), from });
     }
     if (isEmpty(cut)) return undefined;
-    return extended(options, { source: this.#copy(source, cut), from: rects(-cut.x, -cut.y) });
+    return this.#values(options, { source: this.#copy(source, cut), from: rects(-cut.x, -cut.y) });
+  }
+
+  /** Checked options as the log holds them, with more fields. */
+  #values(options: Pick<FillOptions, 'mask' | 'clip'>, more: Values): Values {
+    const { mask, clip } = options;
+    return extended(options, { ...more, mask: mask && this.#numberOf(mask), clip: bare(clip) });
   }
 
   #copy(surface: Editable, rect: Rect): number {
-    const texels = SourceTexels.copy(stateOf(surface), checkShareable(rect));
-    const number = this.#numberOf(texels);
-    texels.release();
+    const source = copyOf(surface, rect);
+    const number = this.#numberOf(source);
+    source.destroy();
     return number;
   }
 
-  #numberOf(texels: SourceTexels): number {
-    return (this.#draft as Draft).numberOf(this.#replica.store.ofTexels(checkShareable(texels)));
+  /** The number of a source, or 0 for the surface itself. */
+  #numberOf(source: Mask): number {
+    if (!(source instanceof Source)) return 0;
+    const stored = this.#replica.store.ofTexels(checkShareable(texelsOf(source)));
+    return (this.#draft as Draft).numberOf(stored);
   }
 }

@@ -28,6 +28,14 @@ const BAD = {
   // The fourth byte is the version, and version 1 has neither this field nor this word.
   'unknown field': entry([{ call: 'apply', values: { source: 0, antialias: true } }]).with(3, 1),
   'unknown word': entry([{ call: 'apply', values: { source: 0, blend: 'gl' } }]).with(3, 1),
+  'mask is 2': entry([WHITE, { call: 'fill', values: { colour: [1, 2, 3, 4], mask: 2 } }]),
+  'unknown call': entry([WHITE]).with(8, 99),
+  // The record's mask has its 49th bit set.
+  'has an unknown field': Uint8Array.of(
+    ...entry([WHITE]).subarray(0, 9),
+    ...new Array(6).fill(128),
+    64,
+  ),
   'has not arrived': entry([WHITE], { hashes: ['cd'.repeat(16)] }),
   'is damaged': entry([WHITE], { hashes: [HASH] }),
 };
@@ -93,6 +101,8 @@ test('the decoder gives back what was encoded, and only names faults in other by
     xy: fc.oneof(fc.int32Array(), fc.float32Array({ noNaN: true })),
     from: fc.record({ x: number, width: number }),
     wrap: fc.boolean(),
+    clip: fc.record({ y: number }),
+    as: fc.constantFrom('gray', 'coverage'),
   };
   const op = fc.record({
     call: fc.constant('apply'),
