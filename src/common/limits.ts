@@ -21,3 +21,11 @@ export const MAX_WRAPPED_COPIES = 2 ** 19;
 export const MAX_SHARED_SIDE = 4096;
 /** Bytes of one entry of a shared log, besides its sources. */
 export const MAX_ENTRY_BYTES = 2 ** 24;
+/** Texels across a dab, on any of a stroke's surfaces. */
+export const MAX_DAB_SIZE = 8192;
+/** Dabs between two points of a stroke. */
+export const MAX_DABS = 2 ** 18;
+/** The same, with the copies that symmetry and `wrap` add. */
+export const MAX_DAB_COPIES = 2 ** 19;
+/** The sigma of a blur, in texels. */
+export const MAX_BLUR_RADIUS = 256;

@@ -2,6 +2,9 @@ import type { Rect } from '../common/rect.ts';
 import { crop, type Image } from './image.ts';
 import { restore, save } from './save.ts';
 
+/** By surface, its texels at the start of its history. */
+export const originals = new WeakMap<Image, Image>();
+
 /** Undo by whole copies. It cannot see writes, so every `commit` is a step, and none is ever open. */
 export class History {
   readonly #surface: Image;
@@ -12,6 +15,7 @@ export class History {
   constructor(surface: Image) {
     this.#surface = surface;
     this.#states = [crop(surface)];
+    originals.set(surface, this.#states[0]);
   }
 
   commit(): void {

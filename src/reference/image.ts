@@ -19,6 +19,10 @@ export type Texel = readonly number[];
 
 export const isFloat = (format: Format): boolean => format.endsWith('float');
 
+/** The remainder with the sign of the divisor. */
+export const modulo = (value: number, divisor: number): number =>
+  ((value % divisor) + divisor) % divisor;
+
 export const fullOf = (format: Format): number => (isFloat(format) ? 1 : 255);
 
 /** The letters of a format's channels, in the order in which it stores them. */

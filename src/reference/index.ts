@@ -2,8 +2,10 @@
 // only types with the rest, and does not check its arguments.
 
 export { apply, applyMany, preview } from './apply.ts';
+export { blur, hueSaturation, invert, levels, normalsFromHeights, sharpen } from './filters.ts';
 export { History } from './history.ts';
 export { createImage, crop, type Image } from './image.ts';
 export { mips } from './mips.ts';
 export { fill, restore, type Saved, save } from './save.ts';
 export { paintStrips } from './strips.ts';
+export { Stroke } from './stroke.ts';

@@ -10,6 +10,7 @@ import { costs } from './costs.ts';
 import { defined } from './defined.ts';
 import { edits } from './edits.ts';
 import { field } from './field.ts';
+import { filters } from './filters.ts';
 import { floats } from './floats.ts';
 import { flow } from './flow.ts';
 import { histories } from './histories.ts';
@@ -24,6 +25,7 @@ import { properties } from './properties.ts';
 import { reads } from './reads.ts';
 import { refusals } from './refusals.ts';
 import { resampling } from './resampling.ts';
+import { strokes } from './strokes.ts';
 import { textures } from './textures.ts';
 
 const groups = {
@@ -50,6 +52,8 @@ const groups = {
   batches,
   large,
   refusals,
+  strokes,
+  filters,
   'random programs': properties,
 };
 

@@ -11,7 +11,7 @@ const LAYERS = [
   ['runtime'],
   ['api'],
   ['history', 'reference', 'image', 'paged'],
-  ['scene', 'index.ts'],
+  ['scene', 'paint', 'index.ts'],
   ['adopt', 'sync'],
   ['three', 'babylon', 'pixi'],
 ];

@@ -1,0 +1,148 @@
+// Fills the slots of the tiles that a stroke reaches for the first time: with the mask, and with the paint's texels.
+
+import { pair } from '../common/numbers.ts';
+import {
+  between,
+  intersect,
+  isEmpty,
+  type Rect,
+  type Size,
+  translate,
+  whole,
+} from '../common/rect.ts';
+import type { Read } from '../edit/edit.ts';
+import { SourceTexels } from '../edit/source-texels.ts';
+import type { SurfaceState } from '../edit/surface-state.ts';
+import type { Journal } from '../history/journal.ts';
+import type { TileRun } from '../history/tile-pool.ts';
+import { partOf, type Region, type Subresource } from '../memory/handles.ts';
+import { mapPatch } from '../plan/mapping.ts';
+import { paintOf, ZEROS } from '../plan/paint.ts';
+import { copyStyle } from '../plan/style.ts';
+import { Bounds } from '../plan/tiles.ts';
+import { type Gatherable, gather, gatherable } from './gather.ts';
+import { type HeldTile, slotIn } from './stroke-tiles.ts';
+import { type Filter, runFilter } from './window.ts';
+
+export type Fill = (fresh: readonly HeldTile[]) => void;
+
+/** Fresh tiles within a square of this side are blurred together. */
+const BLUR_CELL = 1024;
+
+const paintSlot = (held: HeldTile): Region => slotIn(held.slab.paint as Subresource, held);
+
+/** Draws a tile of an image that is stretched from the size `base` to the size `full`, by the nearest texels. */
+function drawStretched(
+  texels: SourceTexels,
+  cut: Rect,
+  base: Size,
+  full: Size,
+  tile: Rect,
+  to: Region,
+): void {
+  const [scaleX, scaleY] = [full.width / base.width, full.height / base.height];
+  const transform = { scaleX, scaleY, rotation: 0, halvings: [0, 0], antialias: false } as const;
+  const mapping = mapPatch(0, 0, whole(base), cut, transform);
+  const style = { ...copyStyle(base), crops: [{ from: cut, cut }] };
+  texels.recorder.schedule.draw(
+    to,
+    paintOf(texels, style, texels.format, mapping, 0),
+    tile.x,
+    tile.y,
+  );
+}
+
+/** The mask lies on a surface of the size `base`. */
+export function maskFill(mask: Read['from'], base: Size, target: SurfaceState): Fill {
+  const [across, down] = [base.width / target.width, base.height / target.height];
+  const from = gatherable(mask);
+  return (fresh) => {
+    for (const held of fresh) {
+      const { x, y, width, height } = held.rect;
+      const to = slotIn(held.slab.mask as Subresource, held);
+      const { floor, ceil } = Math;
+      const under = between(
+        floor(x * across),
+        floor(y * down),
+        ceil((x + width) * across),
+        ceil((y + height) * down),
+      );
+      const rect = intersect(under, whole(mask));
+      if (rect.width < under.width || rect.height < under.height)
+        target.recorder.schedule.draw(to, ZEROS);
+      if (across === 1 && down === 1) {
+        gather(from, held.rect, false, to);
+      } else if (!isEmpty(rect)) {
+        const texels = SourceTexels.of({ from: mask, rect }, false);
+        drawStretched(texels, rect, base, target, held.rect, to);
+        texels.release();
+      }
+    }
+  };
+}
+
+export function cloneFill(from: Gatherable, [x, y]: readonly number[], wrap: boolean): Fill {
+  return (fresh) => {
+    for (const held of fresh) gather(from, translate(held.rect, x, y), wrap, paintSlot(held));
+  };
+}
+
+export function blurFill(
+  { recorder, format }: SurfaceState,
+  start: Gatherable,
+  filter: Filter,
+): Fill {
+  return (fresh) => {
+    const cells = new Map<number, Bounds>();
+    const cellOf = ({ x, y }: Rect): number =>
+      pair(Math.floor(x / BLUR_CELL), Math.floor(y / BLUR_CELL));
+    for (const { rect } of fresh) {
+      const bounds = cells.get(cellOf(rect)) ?? new Bounds();
+      bounds.add(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height);
+      cells.set(cellOf(rect), bounds);
+    }
+    const rects = [...cells.values()].map((bounds) => bounds.rect());
+    const results = runFilter(
+      recorder,
+      filter,
+      start,
+      { input: format.storage, result: format.storage },
+      rects,
+    );
+    for (const held of fresh) {
+      const index = rects.findIndex((rect) => cellOf(rect) === cellOf(held.rect));
+      recorder.schedule.copy(partOf(results[index], rects[index], held.rect), paintSlot(held));
+    }
+  };
+}
+
+/** The texels at the start of the surface's history. A tile that has no copy there has never changed. */
+export function originalFill(target: SurfaceState, start: Gatherable): Fill {
+  const journal = target.journal as Journal;
+  const index = journal.surfaces.indexOf(target);
+  const oldest = new Map<number, [TileRun, number]>();
+  for (const { before } of [journal.originals, ...journal.done]) {
+    for (const run of before[index])
+      run.tiles.forEach((tile, i) => void (oldest.has(tile) || oldest.set(tile, [run, i])));
+  }
+  return (fresh) => {
+    for (const held of fresh) {
+      const [run, i = 0] = oldest.get(held.tile) ?? [];
+      // The history may have given the copy up since.
+      if (run?.tiles[i] !== held.tile) start.copy(held.rect, paintSlot(held));
+      else
+        target.recorder.schedule.draw(
+          paintSlot(held),
+          journal.pool.paintOf(run, i, target.format.storage, held.rect),
+        );
+    }
+  };
+}
+
+/** One texel, everywhere. */
+export function texelFill(texel: SourceTexels): Fill {
+  return (fresh) => {
+    for (const held of fresh)
+      drawStretched(texel, whole(texel), texel, held.rect, whole(held.rect), paintSlot(held));
+  };
+}
