@@ -43,10 +43,18 @@ function checkTarget(item: unknown, name: string, common: Fields<string>): Targe
   return { surface, log, options };
 }
 
+/** A paint app's one colour may go with every mode. Any other option that no surface uses is a mistake. */
 function checkTargets(value: unknown, common: Fields<string>): Target[] {
   const items = Array.isArray(value) ? Array.from(value) : [value];
   if (items.length === 0) refuse('surfaces', value, 'one or more');
   const targets = items.map((item, i) => checkTarget(item, `surfaces[${i}]`, common));
+  for (const key of PAINT_KEYS)
+    if (
+      common[key] !== undefined &&
+      key !== 'color' &&
+      !targets.some(({ options }) => key in options)
+    )
+      refuseUnused(key, common[key]);
   for (const [i, { surface, options }] of targets.entries()) {
     if (surface.patcher !== targets[0].surface.patcher)
       throw new PatchError(

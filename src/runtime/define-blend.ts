@@ -11,7 +11,7 @@ let definitions = 0;
 
 /** Makes a blend usable at once, and takes it away again if its kernel does not compile. */
 export async function defineBlend(runtime: Runtime, name: string, code: string): Promise<void> {
-  const { device, blends, lifetime, tuning } = runtime;
+  const { device, blends, tuning } = runtime;
   const definition: Definition = { label: `${name} ${++definitions}`, code };
   const blend = { id: DEFINED, exact: false, readsTarget: true, definition, earlier: blends[name] };
   blends[name] = blend;
@@ -30,7 +30,6 @@ export async function defineBlend(runtime: Runtime, name: string, code: string):
     () => false,
   );
   runtime.compiling--;
-  lifetime.check();
   if (definition.valid) return;
 
   while (blends[name]?.definition?.valid === false)

@@ -1,5 +1,7 @@
 // The primitives of the log's format. All are little-endian.
 
+const MAX_BITS = 256;
+
 export class ByteWriter {
   #bytes = new Uint8Array(64);
   #length = 0;
@@ -10,6 +12,13 @@ export class ByteWriter {
     for (; rest >= 128; rest = Math.floor(rest / 128))
       this.#room(1)[this.#length++] = 128 + (rest % 128);
     this.#room(1)[this.#length++] = rest;
+  }
+
+  /** A count of any length, from the places of its set bits in rising order. */
+  bits(places: readonly number[]): void {
+    const bytes = new Uint8Array(Math.floor((places.at(-1) ?? 0) / 7) + 1).fill(128, 0, -1);
+    for (const place of places) bytes[Math.floor(place / 7)] |= 1 << (place % 7);
+    this.raw(bytes);
   }
 
   raw({ buffer, byteOffset, byteLength }: ArrayBufferView): void {
@@ -44,13 +53,24 @@ export class ByteReader {
     return this.#bytes.length - this.#at;
   }
 
-  count(mostBytes = 5): number {
-    for (let value = 0, unit = 1; unit < 128 ** mostBytes; unit *= 128) {
+  count(): number {
+    for (let value = 0, unit = 1; unit <= 2 ** 28; unit *= 128) {
       const byte = this.#bytes[this.#skip(1)];
       value += (byte % 128) * unit;
       if (byte < 128) return value;
     }
     throw new RangeError('a number in it is too long');
+  }
+
+  /** The places of a count's set bits, in rising order. */
+  bits(): number[] {
+    const places: number[] = [];
+    for (let first = 0, byte = 128; byte >= 128; first += 7) {
+      if (first > MAX_BITS) throw new RangeError('a number in it is too long');
+      byte = this.#bytes[this.#skip(1)];
+      for (let bit = 0; bit < 7; bit++) if (byte & (1 << bit)) places.push(first + bit);
+    }
+    return places;
   }
 
   /** A copy, which is aligned for any typed array. */

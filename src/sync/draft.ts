@@ -21,7 +21,8 @@ export class Draft implements Entry {
     return number;
   }
 
-  add(op: LoggedCall): void {
+  /** Returns its copy of the op. */
+  add(op: LoggedCall): LoggedCall {
     const [copy, bytes] = copyOp(op);
     const total = this.#bytes + bytes + this.sources.length * HASH_BYTES;
     checkLimit(
@@ -32,5 +33,13 @@ export class Draft implements Entry {
     );
     this.#bytes += bytes;
     this.ops.push(copy);
+    return copy;
+  }
+
+  remove(unwanted: ReadonlySet<unknown>): void {
+    for (const op of this.ops.splice(0)) {
+      if (unwanted.has(op)) this.#bytes -= copyOp(op)[1];
+      else this.ops.push(op);
+    }
   }
 }

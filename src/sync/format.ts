@@ -11,17 +11,43 @@ export const VERSION = 2;
 export const HASH_BYTES = 16;
 const MAGIC = 'TPL';
 const MAX_DEPTH = 3;
-/** The longest count of a record's fields. A double holds its 49 bits exactly. */
-const MASK_BYTES = 7;
 
-const CALLS = ['apply', 'applyMany', 'fill', 'paintStrips', 'revert', 'message'] as const;
+const CALLS = [
+  ...(['apply', 'applyMany', 'fill', 'paintStrips', 'revert', 'message'] as const),
+  ...(['stroke', 'dabs', 'filter'] as const),
+];
 
-/** The commonest seven come first, so that a plain patch's mask is one byte. A mask has room for 49. */
+/** The commonest seven come first, so that a plain patch's mask is one byte. */
 const FIELDS = [
   ...['source', 'x', 'y', 'blend', 'threshold', 'opacity', 'from', 'width', 'height', 'scale'],
   ...['rotation', 'tint', 'channels', 'filter', 'wrap', 'space', 'xy', 'colour', 'rect', 'strips'],
   ...['sources', 'u', 'shade', 'offset', 'name', 'components', 'clean', 'effect'],
   ...['origin', 'antialias', 'normalFormat', 'mask', 'clip', 'as'],
+  ...[
+    'stroke',
+    'dabs',
+    'base',
+    'mode',
+    'color',
+    'size',
+    'hardness',
+    'tip',
+    'symmetry',
+    'mirror',
+    'count',
+  ],
+  ...[
+    'radius',
+    'amount',
+    'black',
+    'white',
+    'gamma',
+    'outputBlack',
+    'outputWhite',
+    'hue',
+    'saturation',
+  ],
+  ...['lightness', 'heights', 'strength'],
 ];
 
 const WORDS: readonly unknown[] = [
@@ -83,9 +109,7 @@ const fromHex = (hex: string): Uint8Array =>
 
 function writeRecord(out: ByteWriter, record: Values): void {
   const values = FIELDS.map((field) => record[field]);
-  out.count(
-    values.reduce<number>((mask, it, bit) => (it === undefined ? mask : mask + 2 ** bit), 0),
-  );
+  out.bits(values.flatMap((it, bit) => (it === undefined ? [] : bit)));
   for (const value of values) if (value !== undefined) writeValue(out, value);
 }
 
@@ -119,13 +143,9 @@ function writeValue(out: ByteWriter, value: unknown): void {
 }
 
 function readRecord(from: ByteReader, tables: Tables, depth: number): Values {
-  const mask = from.count(MASK_BYTES);
-  if (mask >= 2 ** tables.fields) throw new RangeError('it has an unknown field');
-  const record: Record<string, unknown> = {};
-  for (let bit = 0, rest = mask; rest > 0; bit++, rest = Math.floor(rest / 2)) {
-    if (rest % 2) record[FIELDS[bit]] = readValue(from, tables, depth + 1);
-  }
-  return record;
+  const bits = from.bits();
+  if (bits.some((bit) => bit >= tables.fields)) throw new RangeError('it has an unknown field');
+  return Object.fromEntries(bits.map((bit) => [FIELDS[bit], readValue(from, tables, depth + 1)]));
 }
 
 function readValue(from: ByteReader, tables: Tables, depth: number): unknown {

@@ -2,9 +2,11 @@ import type { Doc } from 'yjs';
 import type { Optional } from '../api/options.ts';
 import { callback, fields, keys, refuse, text } from '../check/values.ts';
 import type { PatchError } from '../common/errors.ts';
+/** The budgets bound the checkpoints, as they do a history's steps. */
+import type { Read } from '../edit/edit.ts';
+import type { Recorder } from '../edit/recorder.ts';
 import type { HistoryOptions } from '../history/history.ts';
 
-/** The budgets bound the checkpoints, as they do a history's steps. */
 export type ShareOptions = HistoryOptions &
   Optional<{
     /** Tells this log from others in the same document. */
@@ -29,4 +31,15 @@ export function checkSharing(kind: 'surface' | 'node', doc: Doc, options: unknow
   const { name = 'main', onError = console.warn, ...budgets } = given;
   const key = `texpatch/${kind}/${text('name', name)}`;
   return { doc, key, onError: callback('onError', onError), budgets };
+}
+
+export function refuseFloats(name: string, { format }: Read['from']): void {
+  if (!format.float) return;
+  const reason = 'Floats differ between GPUs, so peers get none.';
+  refuse(`The ${name}'s format`, format.name, 'an 8-bit one', reason, 'format-mismatch');
+}
+
+export function refuseDefined({ blends }: Recorder, blend: unknown): void {
+  if (typeof blend === 'string' && blends[blend]?.definition)
+    refuse('blend', blend, 'a built-in blend', 'Peers do not have the one from defineBlend.');
 }

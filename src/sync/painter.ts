@@ -1,4 +1,4 @@
-import type { Colour } from '../api/options.ts';
+import type { Colour, Mask } from '../api/options.ts';
 import type { Editable, Patchable, Strip, StripFrame } from '../api/patcher.ts';
 import type { Source } from '../api/source.ts';
 import { checkArea } from '../check/geometry.ts';
@@ -6,9 +6,26 @@ import { integer } from '../check/values.ts';
 import { MIB } from '../common/numbers.ts';
 import type { Rect } from '../common/rect.ts';
 import type { Journal } from '../history/journal.ts';
+import { filterByName } from '../paint/filters.ts';
 import type { LoggedCall, Values } from './format.ts';
+import type { OpenStrokes } from './open-strokes.ts';
 import type { Interpreter } from './replay.ts';
 import { replayWrapped, submitIfLong } from './wrapped-replay.ts';
+
+/** The options of a stroke or a filter that hold an image, which the log holds as its number. */
+const IMAGE_FIELDS = ['source', 'mask', 'tip', 'heights'];
+
+/** Options with each image replaced. */
+export function withImages(
+  options: Values,
+  replace: (image: Mask, name: string) => unknown,
+): Values {
+  const named = IMAGE_FIELDS.filter((name) => options[name] !== undefined);
+  return {
+    ...options,
+    ...Object.fromEntries(named.map((name) => [name, replace(options[name] as Mask, name)])),
+  };
+}
 
 /** Either form of strips, with each source replaced. */
 export function withSources(strips: unknown, replace: (source: never) => unknown): unknown {
@@ -22,7 +39,11 @@ export function withSources(strips: unknown, replace: (source: never) => unknown
 }
 
 /** Runs a shared surface's ops as the calls that they were, which check them. */
-export function painterOf(surface: Editable, journal: () => Journal): Interpreter<undefined> {
+export function painterOf(
+  surface: Editable,
+  strokes: OpenStrokes,
+  journal: () => Journal,
+): Interpreter<undefined> {
   const run = (
     { call, values }: LoggedCall,
     sources: readonly Source[],
@@ -55,10 +76,22 @@ export function painterOf(surface: Editable, journal: () => Journal): Interprete
       case 'revert':
         journal().revert(checkArea('rect', values.rect, surface));
         break;
+      case 'stroke':
+        strokes.begin(withImages(values, sourceAt));
+        break;
+      case 'dabs':
+        if (values.dabs === undefined) strokes.end(values.stroke);
+        else strokes.plan(values.stroke, values.dabs)();
+        break;
+      case 'filter': {
+        const { name, ...given } = withImages(values, sourceAt);
+        filterByName(surface, name, given);
+        break;
+      }
       default:
         throw new RangeError("it is a node's message");
     }
     if (values.wrap) submitIfLong(surface);
   };
-  return { run, state: undefined, sourceBytes: 256 * MIB };
+  return { run, close: () => strokes.close(), state: undefined, sourceBytes: 256 * MIB };
 }

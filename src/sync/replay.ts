@@ -15,6 +15,8 @@ export interface Entry {
 
 /** What gives ops their meaning: a surface, or a node. */
 export interface Interpreter<State = unknown> {
+  /** Ends what the last entry's ops have left open. It comes before each entry. */
+  close?(): void;
   /** Throws if the op is malformed. */
   run(op: LoggedCall, sources: readonly Source[], version?: number): void;
   /** What it holds besides texels, for a checkpoint. */
@@ -64,6 +66,7 @@ export class Replay {
   begin(entry: Entry, first: LoggedCall | undefined, toCome: number): void {
     const { renews, state } = this.#interpreter;
     const start = this.drawn.length;
+    this.#interpreter.close?.();
     const since = start - (this.#checkpoints.at(-1)?.start ?? 0);
     const due = since >= (toCome < RECENT ? 1 : SPACING);
     if (due && (!renews || (first && renews(first)))) {

@@ -65,6 +65,11 @@ export class Replica {
     this.#observe();
   }
 
+  /** Whether it still draws and sends. */
+  get isOpen(): boolean {
+    return !this.journal.closed && !this.#failure && !this.#runtime.lifetime.ended;
+  }
+
   check(): this {
     this.#state.check();
     if (this.#failure) throw this.#failure;
@@ -122,6 +127,7 @@ export class Replica {
   /** Entries that are committed still go to the log. */
   readonly close = (): void => {
     if (!this.#state.onDestroy.delete(this.close)) return;
+    this.#interpreter.close?.();
     this.journal.close();
     this.#state.lock = '';
     this.#log.array.unobserve(this.#observe);

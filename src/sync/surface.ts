@@ -19,18 +19,20 @@ import type { Saved } from '../api/saved.ts';
 import { Source, texelsOf } from '../api/source.ts';
 import { checkArea } from '../check/geometry.ts';
 import { checkCrops, FILL_KEYS, PLACED_KEYS, STYLE_KEYS } from '../check/style.ts';
-import { checkLimit, fields, noMoreOptions, refuse, unlessIndex } from '../check/values.ts';
+import { checkLimit, fields, noMoreOptions, unlessIndex } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import { MAX_SHARED_SIDE } from '../common/limits.ts';
 import { isEmpty, type Rect, translate } from '../common/rect.ts';
-import type { Read } from '../edit/edit.ts';
 import { checkCommit, type RevertOptions, type Undoable } from '../history/history.ts';
+import { paintLogs } from '../paint/sharing.ts';
 import { Draft } from './draft.ts';
 import { checkShareable } from './encoded-source.ts';
 import type { LoggedCall, Values } from './format.ts';
-import { checkSharing, type ShareOptions } from './options.ts';
+import { OpenStrokes } from './open-strokes.ts';
+import { checkSharing, refuseDefined, refuseFloats, type ShareOptions } from './options.ts';
 import { painterOf, withSources } from './painter.ts';
 import { Replica } from './replica.ts';
+import { paintLogOf } from './shared-painting.ts';
 import { copyOf, snapshotOf } from './snapshot.ts';
 
 /** A rectangle without the caller's own keys, which must not reach the log. */
@@ -40,12 +42,6 @@ const bare = (rect: Rect | undefined): Rect | undefined =>
 /** Options with more fields. They may be frozen, or have getters. */
 const extended = (options: object = {}, more: Values): Values =>
   Object.create(options, Object.getOwnPropertyDescriptors(more));
-
-function refuseFloats(name: string, { format }: Read['from']): void {
-  if (!format.float) return;
-  const reason = 'Floats differ between GPUs, so peers get none.';
-  refuse(`The ${name}'s format`, format.name, 'an 8-bit one', reason, 'format-mismatch');
-}
 
 /** Edits a surface so that every peer of a Yjs document ends with the same bytes. */
 export class SharedSurface implements Undoable {
@@ -61,9 +57,12 @@ export class SharedSurface implements Undoable {
   constructor(surface: Editable, doc: Doc, options?: ShareOptions, ...surplus: []) {
     noMoreOptions('new SharedSurface', surplus);
     stateOf(surface);
-    const painter = painterOf(surface, () => this.#replica.journal);
+    const strokes = new OpenStrokes(surface);
+    const painter = painterOf(surface, strokes, () => this.#replica.journal);
     this.surface = surface;
     this.#replica = new Replica(surface, painter, checkSharing('surface', doc, options));
+    const [edit, numberOf] = [this.#edit.bind(this), this.#numberOf.bind(this)];
+    paintLogs.set(this, paintLogOf({ surface, replica: this.#replica, strokes, edit, numberOf }));
   }
 
   get undoCount(): number {
@@ -246,8 +245,7 @@ export class SharedSurface implements Undoable {
     const runtime = runtimeOf(this.surface.patcher);
     const given = fields('options', options, known);
     const { blend, mask } = given;
-    if (typeof blend === 'string' && runtime.blends[blend]?.definition)
-      refuse('blend', blend, 'a built-in blend', 'Peers do not have the one from defineBlend.');
+    refuseDefined(runtime, blend);
     if (mask === undefined || mask === this.surface) return given as Options;
     const from = checkMask(runtime, mask);
     refuseFloats('mask', from);
@@ -263,7 +261,11 @@ export class SharedSurface implements Undoable {
   }
 
   /** Runs a call, which checks its arguments, and adds it to the draft unless it draws nothing. */
-  #edit(call: LoggedCall['call'], run: () => void, describe: () => Values | undefined): void {
+  #edit(
+    call: LoggedCall['call'],
+    run: () => void,
+    describe: () => Values | undefined,
+  ): LoggedCall | undefined {
     const replica = this.#replica.check();
     if (!this.#draft) {
       this.#draft = replica.draft = new Draft();
@@ -272,14 +274,15 @@ export class SharedSurface implements Undoable {
     replica.unlocked(run);
     try {
       const values = describe();
-      if (values) this.#draft.add({ call, values });
+      const op = values && this.#draft.add({ call, values });
+      this.#undone.length = 0;
+      return op;
     } catch (error) {
       // It is too large to send, so what it drew comes off again.
       replica.replay.spoil(this.#draft);
       replica.update();
       throw error;
     }
-    this.#undone.length = 0;
   }
 
   /** A patch's options, with its source as a number. Of another surface only `from` is sent. */

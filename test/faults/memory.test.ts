@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { History, Patcher } from 'texpatch';
 import { PagedSurface } from 'texpatch/paged';
+import { Stroke } from 'texpatch/paint';
 import * as reference from 'texpatch/reference';
 import { afterAll, expect, test } from 'vitest';
 import { gpu } from '../support/dawn.ts';
@@ -254,5 +255,27 @@ test("a refusal waits for the caller's encoder, and a cancelled save says so", a
   await rejects(wall.read(), 'out-of-memory', /cancelled/);
   refuses(() => wall.restore(saved), 'out-of-memory', /not saved/);
   assertTexels(await wall.read({ level: 1 }), reference.mips(start)[1]);
+  patcher.destroy();
+});
+
+test('a stroke whose memory is refused stops, and cancel takes back the part that was drawn', async () => {
+  const patcher = new Patcher(device);
+  const start = noise(1280, 64);
+  const wall = patcher.createSurface(start);
+  const stroke = new Stroke(wall, { size: 8, spacing: 1, curve: false });
+  stroke.to({ x: 9, y: 30 });
+  patcher.submit();
+  await answersArrive();
+
+  refuse = (label) => label.includes('stroke');
+  stroke.to({ x: 1270, y: 30 });
+  patcher.submit();
+  await answersArrive();
+  refuse = () => false;
+  refuses(() => patcher.submit(), 'out-of-memory', /cancelled/);
+  refuses(() => stroke.to({ x: 9, y: 9 }), 'out-of-memory', /stroke/);
+  expect(await wall.read()).not.toEqual(start.data);
+  stroke.cancel();
+  assertTexels(await wall.read(), start);
   patcher.destroy();
 });

@@ -1,0 +1,122 @@
+// Writes a shared surface's strokes and filters to its draft. Peers get dabs, and not the pointer's
+// path, so the log does not depend on how a curve is fitted.
+
+import { checkSource } from '../api/editable.ts';
+import type { Mask } from '../api/options.ts';
+import { type Editable, runtimeOf } from '../api/patcher.ts';
+import { Source, texelsOf } from '../api/source.ts';
+import { checkArea } from '../check/geometry.ts';
+import { checkLimit } from '../check/values.ts';
+import type { Size } from '../common/rect.ts';
+import { filterByName } from '../paint/filters.ts';
+import type { DabSink } from '../paint/painter.ts';
+import type { PaintLog } from '../paint/sharing.ts';
+import type { Draft } from './draft.ts';
+import { checkShareable } from './encoded-source.ts';
+import { copyOp, type LoggedCall, type Values } from './format.ts';
+import { MAX_OPEN_STROKES, type OpenStrokes } from './open-strokes.ts';
+import { refuseDefined, refuseFloats } from './options.ts';
+import { withImages } from './painter.ts';
+import type { Replica } from './replica.ts';
+import { snapshotOf } from './snapshot.ts';
+
+/** What a `SharedSurface` lends. */
+export interface Drafting {
+  readonly surface: Editable;
+  readonly replica: Replica;
+  readonly strokes: OpenStrokes;
+  /** Runs a call, and adds it to the draft. */
+  edit(call: LoggedCall['call'], run: () => void, describe: () => Values): LoggedCall | undefined;
+  numberOf(image: Mask): number;
+}
+
+export function paintLogOf(drafting: Drafting): PaintLog {
+  const { surface, replica, strokes, edit, numberOf } = drafting;
+  const runtime = runtimeOf(surface.patcher);
+  const numbersInUse = new Set<number>();
+
+  /** Another surface gives way to its snapshot, so that this peer draws with just the texels that it sends. */
+  const asSent = (options: Values): Values => {
+    replica.check();
+    refuseDefined(runtime, options.blend);
+    return withImages(options, (image, name) => {
+      if (image === surface) return image;
+      refuseFloats(name, checkShareable(checkSource(runtime, image, name)));
+      return image instanceof Source ? image : snapshotOf(image as Editable);
+    });
+  };
+
+  function filter(name: string, options: Values): void {
+    const given = asSent(options);
+    const describe = (): Values => ({
+      ...withImages(given, numberOf),
+      name,
+      rect: checkArea('rect', given.rect, surface),
+    });
+    edit('filter', () => filterByName(surface, name, given), describe);
+  }
+
+  function stroke(options: Values, base: Size): DabSink {
+    checkLimit('The number of open strokes', numbersInUse.size + 1, MAX_OPEN_STROKES, 'End one.');
+    let number = 0;
+    while (numbersInUse.has(number)) number++;
+    const given = { ...asSent(options), stroke: number, base };
+    // This checks the options. The log hears of the stroke only with its first dab.
+    replica.unlocked(() => strokes.begin(given));
+    strokes.end(number);
+    numbersInUse.add(number);
+    // The stroke keeps its images and its options as they are now.
+    const own: Source[] = [];
+    const kept = withImages(
+      copyOp({ call: 'stroke', values: withImages(given, () => 0) })[0].values,
+      (_, name) => {
+        const image = (given as Values)[name];
+        if (!(image instanceof Source)) return image;
+        own.push(new Source(runtime, texelsOf(image), undefined));
+        return own.at(-1);
+      },
+    );
+    /** The draft that it was last begun in, and its ops there. After a commit, it begins anew in the next. */
+    let begun: { draft: Draft; ops: Set<LoggedCall | undefined> } | undefined;
+    const current = (): typeof begun => (begun?.draft === replica.draft ? begun : undefined);
+
+    return {
+      plan(dabs) {
+        replica.check();
+        if (dabs.length === 0) return () => {};
+        if (!current()) {
+          const op = edit(
+            'stroke',
+            () => strokes.begin(kept),
+            () => withImages(kept, numberOf),
+          );
+          begun = { draft: replica.draft as Draft, ops: new Set([op]) };
+        }
+        let paint = (): void => {};
+        replica.unlocked(() => {
+          paint = strokes.plan(number, dabs);
+        });
+        return () => begun?.ops.add(edit('dabs', paint, () => ({ stroke: number, dabs })));
+      },
+      cancel() {
+        const open = current();
+        if (!open || !replica.isOpen) return;
+        open.draft.remove(open.ops);
+        begun = undefined;
+        replica.replay.spoil(open.draft);
+        replica.update();
+      },
+      release() {
+        numbersInUse.delete(number);
+        if (current() && replica.isOpen)
+          edit(
+            'dabs',
+            () => strokes.end(number),
+            () => ({ stroke: number }),
+          );
+        for (const source of own) source.destroy();
+      },
+    };
+  }
+  return { surface, stroke, filter };
+}
