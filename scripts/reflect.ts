@@ -9,7 +9,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
+import { type StructInfo, WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { minifierFor } from './minify-wgsl.ts';
 
 const WGSL = fileURLToPath(new URL('../wgsl', import.meta.url));
@@ -38,6 +38,13 @@ const overrides = new Set(
   texts.flatMap((text) => [...text.matchAll(OVERRIDE)].map(([, name]) => name)),
 );
 
+/** A struct's fields in order, with an empty name for each word of padding between two. */
+const fieldsOf = ({ members }: StructInfo): string[] =>
+  members.flatMap(({ name, offset, size }, i) => {
+    const padding = (members[i + 1]?.offset ?? 0) - offset - size;
+    return [name, ...Array.from({ length: padding / 4 }, () => '')];
+  });
+
 /** Each file's export, after those of the files that it includes. */
 const exported = new Map<string, string>();
 
@@ -52,7 +59,7 @@ function reflect(path: string): void {
   const size = entry.compute[0]?.attributes?.find(({ name }) => name === 'workgroup_size')?.value;
   const name = identifier(path);
   const bindings = [...source.matchAll(BINDING)].map(([, code, key]) => [key, minify(code)]);
-  // `invoke` needs the size of a kernel that counts invocations. One that names overrides is known to the host.
+  // `cover` needs the size of a kernel that counts invocations. One that names overrides is known to the host.
   const invoked = source.includes('global_invocation_id');
   const workgroup = invoked ? [size].flat().map(Number).filter(Number.isFinite) : [];
   // A pipeline is labelled by its kernel and the piece that it paints with, which no other file includes.
@@ -70,10 +77,7 @@ function reflect(path: string): void {
   ];
   const lines = [
     `export const ${name}: Piece<${bound.join(' | ') || 'never'}> = {${fields.filter(Boolean)}};`,
-    ...structs.map((it) => {
-      const at = Object.fromEntries(it.members.map((member) => [member.name, member.offset / 4]));
-      return `export const ${it.name}Layout = ${JSON.stringify({ words: it.size / 4, at })} as const;`;
-    }),
+    ...structs.map((it) => `export const ${it.name}Layout = ${JSON.stringify(fieldsOf(it))} as const;`),
     ...structs.flatMap(({ name, size, members }) =>
       [{ name: 'words', offset: size }, ...members].map(
         (it) => `export const ${`${name}_${it.name}`.toUpperCase()} = ${it.offset / 4};`,

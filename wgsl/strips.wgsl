@@ -2,6 +2,7 @@
 // neighbouring columns. It walks the column's strips from the newest down and stores the first texel
 // that lands on each row, so the surface is never read.
 
+#include "shared/area.wgsl"
 #include "shared/pairs.wgsl"
 #include "shared/sources.wgsl"
 
@@ -17,12 +18,6 @@ struct Strip {
   below: u32,       // the column's previous strip, counted from 1, or 0
 }
 
-struct Area {
-  start: vec2u,
-  columns: u32,
-}
-
-@group(0) @binding(0) var<uniform> area: Area;
 @group(0) @binding(1) var<storage> strips: array<Strip>;
 // For each column of the area its newest strip, counted from 1, or 0.
 @group(0) @binding(2) var<storage> newest: array<u32>;
@@ -66,10 +61,10 @@ fn store(top: vec2u, row: u32, covered: u32, sample: Sample) {
 
 @compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= area.columns) {
+  let top = area.start + id.xy * vec2u(1u, ROWS);
+  if (!in_area(top)) {
     return;
   }
-  let top = area.start + id.xy * vec2u(1u, ROWS);
   open = (1u << ROWS) - 1u;
   var next = newest[id.x];
   while (next != 0u && open != 0u) {

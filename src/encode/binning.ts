@@ -86,8 +86,8 @@ export function binOnGpu(commands: Commands, batch: Batch, saved: SavedTiles['ti
   };
 
   commands.dispatch({ kernel: binMark }, bindings, segments * segmentGroups);
-  commands.invoke(binCount, bindings, tileCount, segments);
-  commands.invoke(binAllocate, bindings, tileCount);
-  commands.invoke(binList, bindings, tileCount, segments);
+  commands.cover({ kernel: binCount }, bindings, { width: tileCount, height: segments });
+  commands.cover({ kernel: binAllocate }, bindings, { width: tileCount, height: 1 });
+  commands.cover({ kernel: binList }, bindings, { width: tileCount, height: segments });
   return { jobs, list, jobCount };
 }

@@ -1,6 +1,6 @@
 import type { BindingsOf, Piece } from '../common/piece.ts';
-import type { Size } from '../common/rect.ts';
-import { idle } from '../common/wgsl.generated.ts';
+import type { Rect, Size } from '../common/rect.ts';
+import { AreaLayout, idle } from '../common/wgsl.generated.ts';
 import type { AllocationTracker } from '../gpu/allocations.ts';
 import type { Frame } from '../gpu/frame.ts';
 import { type Pipeline, pipelineOf, type Variant } from '../gpu/pipelines.ts';
@@ -27,11 +27,14 @@ export interface EncodeContext {
 }
 
 type Workgroups = readonly [x: number, y?: number, z?: number];
-type Dispatch = (pass: GPUComputePassEncoder) => void;
 type Transfer = (encoder: GPUCommandEncoder) => void;
 
+interface Pass extends GPUComputePassDescriptor {
+  readonly dispatches: ((pass: GPUComputePassEncoder) => void)[];
+}
+
 /** A compute pass, or what has to stand between two. */
-type Step = Dispatch[] | Transfer;
+type Step = Pass | Transfer;
 
 /** Steps that can go in a command buffer of their own. */
 export type Part = (encoder: GPUCommandEncoder) => void;
@@ -52,18 +55,18 @@ export class Commands {
     this.frame = frame;
   }
 
-  /** Uploads a struct of integers and vectors of them. */
+  /** Uploads a struct of integers and vectors of them. Its padding, which has no name, is zeros. */
   struct<Field extends string>(
-    layout: { readonly words: number; readonly at: Record<Field, number> },
-    values: Record<NoInfer<Field>, number | readonly number[]>,
+    layout: readonly Field[],
+    values: Record<Exclude<NoInfer<Field>, ''>, number | readonly number[]>,
   ): GPUBufferBinding {
-    const words = new Uint32Array(layout.words);
-    for (const field in layout.at) {
-      const value = values[field];
-      if (typeof value === 'number') words[layout.at[field]] = value;
-      else words.set(value, layout.at[field]);
-    }
-    return this.frame.upload(words);
+    const words = layout.flatMap((field) => values[field as keyof typeof values]);
+    return this.frame.upload(new Uint32Array(words));
+  }
+
+  /** The binding of area.wgsl. */
+  area({ x, y, width, height }: Rect, mode = 0, corner = [0, 0]): GPUBufferBinding {
+    return this.struct(AreaLayout, { start: [x, y], end: [x + width, y + height], corner, mode });
   }
 
   /** The four bindings of sources.wgsl. A texture unit that the kernel will not read gets any texture. */
@@ -83,7 +86,7 @@ export class Commands {
     this.#add(pipelineOf(this.context.device, variant), bindings, workgroups);
   }
 
-  /** Dispatches a kernel of columns over `count` areas of this size. */
+  /** Dispatches a kernel over `count` areas of this size. */
   cover<Kernel extends Piece>(
     variant: Variant<Kernel>,
     bindings: Bindings<Kernel>,
@@ -98,16 +101,6 @@ export class Commands {
       Math.ceil(size.height / height),
       count,
     ]);
-  }
-
-  /** Dispatches at least so many invocations of a kernel that has one variant. */
-  invoke<Kernel extends Piece>(
-    kernel: Kernel,
-    bindings: Bindings<Kernel>,
-    width: number,
-    height = 1,
-  ): void {
-    this.cover({ kernel }, bindings, { width, height });
   }
 
   transfer(step: Transfer): void {
@@ -128,24 +121,15 @@ export class Commands {
   /** Gives the parts in order: at least one. */
   finish(timestamps?: GPUComputePassTimestampWrites): Part[] {
     const parts = this.#parts.filter((steps, index) => index === 0 || steps.length > 0);
-    const [first, last] = [parts[0], parts[parts.length - 1]];
+    if (timestamps) this.#addTimestamps(parts[0], parts[parts.length - 1], timestamps);
     this.frame.flush();
-    // Only a pass can write a timestamp, so one must open the work and one must close it.
-    const idlePass = (): Step => [
-      this.#bind(pipelineOf(this.context.device, { kernel: idle }), {}, [1]),
-    ];
-    if (timestamps && !Array.isArray(first[0])) first.unshift(idlePass());
-    if (timestamps && !Array.isArray(last.at(-1))) last.push(idlePass());
-
     return parts.map((steps) => (encoder) => {
       for (const step of steps) {
-        if (!Array.isArray(step)) step(encoder);
-        else
-          encodePass(
-            encoder,
-            step,
-            timestamps && timestampsOf(timestamps, step === first[0], step === last.at(-1)),
-          );
+        if (isPass(step)) {
+          const pass = encoder.beginComputePass(step);
+          for (const dispatch of step.dispatches) dispatch(pass);
+          pass.end();
+        } else step(encoder);
       }
     });
   }
@@ -154,58 +138,52 @@ export class Commands {
     return this.#parts[this.#parts.length - 1];
   }
 
-  #add(pipeline: Pipeline, bindings: Bindings<Piece>, workgroups: Workgroups): void {
-    const dispatch = this.#bind(pipeline, bindings, workgroups);
-    const pass = this.#steps.at(-1);
-    if (Array.isArray(pass)) pass.push(dispatch);
-    else this.#steps.push([dispatch]);
+  /** Only a pass can write a timestamp, so one must open the work and one must close it. */
+  #addTimestamps(
+    first: Step[],
+    last: Step[],
+    { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex }: GPUComputePassTimestampWrites,
+  ): void {
+    const idlePass = (): Pass => this.#passOf(pipelineOf(this.context.device, { kernel: idle }), {}, [1]);
+    if (!isPass(first[0])) first.unshift(idlePass());
+    if (!isPass(last.at(-1))) last.push(idlePass());
+    const [opening, closing] = [first[0], last.at(-1)] as Pass[];
+    if (beginningOfPassWriteIndex !== undefined)
+      opening.timestampWrites = { querySet, beginningOfPassWriteIndex };
+    if (endOfPassWriteIndex !== undefined)
+      closing.timestampWrites = { ...closing.timestampWrites, querySet, endOfPassWriteIndex };
   }
 
-  #bind(pipeline: Pipeline, bindings: Bindings<Piece>, workgroups: Workgroups): Dispatch {
+  #add(pipeline: Pipeline, bindings: Bindings<Piece>, workgroups: Workgroups): void {
+    const pass = this.#passOf(pipeline, bindings, workgroups);
+    const open = this.#steps.at(-1);
+    if (isPass(open)) open.dispatches.push(...pass.dispatches);
+    else this.#steps.push(pass);
+  }
+
+  /** A pass of one dispatch. */
+  #passOf(pipeline: Pipeline, bindings: Bindings<Piece>, workgroups: Workgroups): Pass {
     const { device, allocations } = this.context;
-    const resourceOf = (name: string): GPUBindingResource => {
-      if (name !== 'srgb')
-        return 'level' in bindings[name] ? allocations.view(bindings[name]) : bindings[name];
-      this.#srgb ??= this.frame.upload(srgbTable());
-      return this.#srgb;
-    };
     const bindGroup = device.createBindGroup({
       label: 'texpatch',
       layout: pipeline.layout,
-      entries: pipeline.bindings.map((name, binding) => ({
-        binding,
-        resource: resourceOf(name),
-      })),
+      entries: pipeline.bindings.map((name, binding) => {
+        const bound = name === 'srgb' ? this.#srgbTable() : bindings[name];
+        return { binding, resource: 'level' in bound ? allocations.view(bound) : bound };
+      }),
     });
-    return (pass) => {
+    const dispatch = (pass: GPUComputePassEncoder): void => {
       pass.setPipeline(pipeline.pipeline);
       pass.setBindGroup(0, bindGroup);
       pass.dispatchWorkgroups(...workgroups);
     };
+    return { label: 'texpatch', dispatches: [dispatch] };
+  }
+
+  #srgbTable(): GPUBufferBinding {
+    this.#srgb ??= this.frame.upload(srgbTable());
+    return this.#srgb;
   }
 }
 
-function encodePass(
-  encoder: GPUCommandEncoder,
-  dispatches: readonly Dispatch[],
-  timestampWrites: GPUComputePassTimestampWrites | undefined,
-): void {
-  const pass = encoder.beginComputePass({
-    label: 'texpatch',
-    ...(timestampWrites && { timestampWrites }),
-  });
-  for (const dispatch of dispatches) dispatch(pass);
-  pass.end();
-}
-
-/** The first pass writes the beginning, and the last the end. */
-function timestampsOf(
-  writes: GPUComputePassTimestampWrites,
-  first: boolean,
-  last: boolean,
-): GPUComputePassTimestampWrites | undefined {
-  const { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex } = writes;
-  const begins = first && beginningOfPassWriteIndex !== undefined && { beginningOfPassWriteIndex };
-  const ends = last && endOfPassWriteIndex !== undefined && { endOfPassWriteIndex };
-  return begins || ends ? { querySet, ...begins, ...ends } : undefined;
-}
+const isPass = (step: Step | undefined): step is Pass => typeof step === 'object';

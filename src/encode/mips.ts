@@ -1,6 +1,6 @@
 import { pair } from '../common/numbers.ts';
 import { intersect, whole } from '../common/rect.ts';
-import { ChainLayout, MipLayout } from '../common/wgsl.generated.ts';
+import { ParentLayout } from '../common/wgsl.generated.ts';
 import { isCore } from '../gpu/usage.ts';
 import { MIP_BLOCK } from '../plan/mips.ts';
 import type { MipChainOp, MipOp } from '../plan/ops.ts';
@@ -51,16 +51,13 @@ function dispatchMip(commands: Commands, op: MipOp): void {
   const pages = parents.reduce((bits, page, unit) => (page ? bits | (1 << unit) : bits), 0);
   const variant = mipKernel(level.format, pages > 1);
   const bindings = Object.assign(commands.sources(parents), {
-    level,
-    mip: commands.struct(MipLayout, {
-      start: [bounds.x, bounds.y],
-      end: [bounds.x + bounds.width, bounds.y + bounds.height],
-      corner: [page.x, page.y],
-      parent_size: [op.parentSize.width, op.parentSize.height],
-      parent_corner: op.parentCorner,
-      page_size: op.pageSize,
+    area: commands.area(bounds, op.mode, [page.x, page.y]),
+    surface: level,
+    parent: commands.struct(ParentLayout, {
+      size: [op.parentSize.width, op.parentSize.height],
+      corner: op.parentCorner,
+      side: op.pageSize,
       pages,
-      mode: op.mode,
     }),
   });
   for (let first = 0; first < blocks.length; first += MAX_JOBS) {
@@ -74,11 +71,8 @@ function dispatchMip(commands: Commands, op: MipOp): void {
 export function encodeMipChain(commands: Commands, op: MipChainOp): void {
   const { parent, levels, blocks } = op;
   const bindings = {
-    chain: commands.struct(ChainLayout, {
-      first_block: [blocks.x, blocks.y],
-      mode: op.mode,
-    }),
-    parent,
+    area: commands.area(blocks, op.mode),
+    source_0: parent,
     level_1: levels[0],
     level_2: levels[1],
     level_3: levels[2],

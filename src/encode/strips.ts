@@ -1,4 +1,4 @@
-import { AreaLayout, STRIP_WORDS } from '../common/wgsl.generated.ts';
+import { STRIP_WORDS } from '../common/wgsl.generated.ts';
 import type { StripsOp } from '../plan/ops.ts';
 import { TILE } from '../plan/tiles.ts';
 import type { Commands } from './commands.ts';
@@ -9,7 +9,7 @@ export function encodeStrips(commands: Commands, { target, strips, passes }: Str
   for (const { sources, area, newest } of passes) {
     const bindings = {
       ...commands.sources(sources),
-      area: commands.struct(AreaLayout, { start: [area.x, area.y], columns: area.width }),
+      area: commands.area(area),
       strips: uploaded,
       newest: commands.frame.upload(newest),
       surface: target,

@@ -6,8 +6,6 @@ import { bands } from '../common/rect.ts';
 import {
   BLOCK_HEIGHT,
   BLOCK_WIDTH,
-  CopyLayout,
-  PackLayout,
   pack,
 } from '../common/wgsl.generated.ts';
 import { isBindable, ROW_ALIGNMENT } from '../gpu/usage.ts';
@@ -31,17 +29,14 @@ export function encodeCopy(
   commands: Commands,
   source: Subresource,
   from: { x: number; y: number },
-  { subresource, x, y, width, height }: Region,
+  to: Region,
 ): void {
-  const params = commands.struct(CopyLayout, {
-    start: [x, y],
-    end: [x + width, y + height],
-    shift: [from.x - x, from.y - y],
-  });
+  const { subresource, x, y, width, height } = to;
+  const area = commands.area(to, 0, [x - from.x, y - from.y]);
   commands.spend((width * height) / TILE ** 2);
   commands.dispatch(
     copyKernel(subresource.format),
-    { copy: params, source, destination: subresource },
+    { area, source_0: source, surface: subresource },
     Math.ceil(((x % BLOCK_WIDTH) + width) / BLOCK_WIDTH),
     Math.ceil(((y % BLOCK_HEIGHT) + height) / BLOCK_HEIGHT),
   );
@@ -98,13 +93,9 @@ export function encodeExport(commands: Commands, op: ExportOp): void {
   );
   const rows = commands.frame.buffer('rows', Math.max(size, bytesPerRow));
   for (const { x, y, width, height } of bands(from, bytesPerRow, bandBytes)) {
-    const params = commands.struct(PackLayout, {
-      start: [x, y],
-      size: [width, height],
-      channels: format.channels,
-      row_words: bytesPerRow / 4,
-    });
-    commands.invoke(pack, { pack: params, surface: subresource, rows }, bytesPerRow / 4, height);
+    const area = commands.area({ x, y, width: bytesPerRow / format.bytes, height }, format.channels);
+    const bindings = { area, source_0: subresource, rows };
+    commands.cover({ kernel: pack }, bindings, { width: bytesPerRow / 4, height });
     commands.transfer((encoder) =>
       encoder.copyBufferToTexture({ buffer: rows.buffer, bytesPerRow }, rowOf(y), [width, height]),
     );

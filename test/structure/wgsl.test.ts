@@ -3,7 +3,7 @@ import * as files from '../../src/common/wgsl.generated.ts';
 import { UPLOAD_ALIGNMENT } from '../../src/gpu/frame.ts';
 
 test('an empty upload has room for any struct', () => {
-  const structs = Object.values(files).filter((it) => it.words);
+  const structs = Object.entries(files).filter(([name]) => name.endsWith('_WORDS'));
   expect(structs.length).toBeGreaterThan(5);
-  for (const { words } of structs) expect(4 * words).toBeLessThanOrEqual(UPLOAD_ALIGNMENT);
+  for (const [, words] of structs) expect(4 * words).toBeLessThanOrEqual(UPLOAD_ALIGNMENT);
 });
