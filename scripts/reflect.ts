@@ -77,7 +77,9 @@ function reflect(path: string): void {
   ];
   const lines = [
     `export const ${name}: Piece<${bound.join(' | ') || 'never'}> = {${fields.filter(Boolean)}};`,
-    ...structs.map((it) => `export const ${it.name}Layout = ${JSON.stringify(fieldsOf(it))} as const;`),
+    ...structs.map(
+      (it) => `export const ${it.name}Layout = ${JSON.stringify(fieldsOf(it))} as const;`,
+    ),
     ...structs.flatMap(({ name, size, members }) =>
       [{ name: 'words', offset: size }, ...members].map(
         (it) => `export const ${`${name}_${it.name}`.toUpperCase()} = ${it.offset / 4};`,

@@ -15,14 +15,15 @@ struct Taken {
 // By tile: its reserved job, counted from 1, and its slot. A tile with 0 takes the next free job.
 @group(0) @binding(4) var<storage> reserved: array<vec2u>;
 
-@compute @workgroup_size(128)
+@compute @workgroup_size(GROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= tile_count()) {
     return;
   }
+  let length = arrayLength(&counts);
   var total = 0u;
-  for (var segment = 0u; segment < bins.segment_count; segment++) {
-    total += counts[segment * tile_count() + id.x];
+  for (var index = id.x; index < length; index += tile_count()) {
+    total += counts[index];
   }
   if (total == 0u) {
     return;
@@ -37,11 +38,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   jobs[place.x - 1u] = Job(pack_pair(tile * TILE), place.y, first, first + total);
 
   var end = first;
-  for (var segment = 0u; segment < bins.segment_count; segment++) {
-    let count = &counts[segment * tile_count() + id.x];
-    if (*count != 0u) {
-      end += *count;
-      *count = end;
+  for (var index = id.x; index < length; index += tile_count()) {
+    if (counts[index] != 0u) {
+      end += counts[index];
+      counts[index] = end;
     }
   }
 }

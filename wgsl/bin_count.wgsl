@@ -9,12 +9,12 @@
 @group(0) @binding(3) var<storage, read_write> taken: vec2u;
 @group(0) @binding(4) var<storage, read_write> jobs: array<Job>;
 
-@compute @workgroup_size(128)
+@compute @workgroup_size(GROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= tile_count()) {
     return;
   }
-  if (id.y == 0u && id.x < bins.job_count) {
+  if (id.y == 0u && id.x < arrayLength(&jobs)) {
     jobs[id.x] = Job();
   }
   if (all(id.xy == vec2u())) {

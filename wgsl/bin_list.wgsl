@@ -3,7 +3,8 @@
 #include "shared/bin_inputs.wgsl"
 
 @group(0) @binding(1) var<storage> masks: array<vec4u>;
-@group(0) @binding(2) var<storage> ends: array<u32>;
+// As bin_allocate.wgsl leaves them: where each segment ends in the list.
+@group(0) @binding(2) var<storage> counts: array<u32>;
 @group(0) @binding(3) var<storage, read_write> list: array<Entry>;
 
 // The highest of a group's 128 bits that is set.
@@ -12,12 +13,12 @@ fn last_bit(bits: vec4u) -> u32 {
   return max(max(by_word.x, by_word.y), max(by_word.z, by_word.w));
 }
 
-@compute @workgroup_size(128)
+@compute @workgroup_size(GROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= tile_count()) {
     return;
   }
-  var entry = ends[id.y * tile_count() + id.x];
+  var entry = counts[id.y * tile_count() + id.x];
   if (entry == 0u) {
     return;
   }

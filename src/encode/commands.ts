@@ -144,7 +144,8 @@ export class Commands {
     last: Step[],
     { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex }: GPUComputePassTimestampWrites,
   ): void {
-    const idlePass = (): Pass => this.#passOf(pipelineOf(this.context.device, { kernel: idle }), {}, [1]);
+    const idlePass = (): Pass =>
+      this.#passOf(pipelineOf(this.context.device, { kernel: idle }), {}, [1]);
     if (!isPass(first[0])) first.unshift(idlePass());
     if (!isPass(last.at(-1))) last.push(idlePass());
     const [opening, closing] = [first[0], last.at(-1)] as Pass[];

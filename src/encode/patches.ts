@@ -29,8 +29,8 @@ const ALIGNMENT = 16;
 interface Round {
   readonly first: number;
   readonly count: number;
-  /** The texels of each job. */
-  readonly size: Size;
+  /** The texels of each job, if that is not a tile. */
+  readonly size?: Size;
   /** The texture that holds copies of its tiles already. */
   readonly saved?: Subresource;
 }
@@ -46,8 +46,7 @@ function scratchSlots({ tuning, maxSide }: EncodeContext, batch: Batch): number 
 
 /** Sizes come in few steps, so that a texture serves many rounds. */
 function scratchSize({ count, size }: Round, mostSlots: number, maxSide: number): Size {
-  if (size === ONE_TILE)
-    return slotsSize(Math.min(mostSlots, powerOfTwo(Math.max(count, SLOT_ROWS))));
+  if (!size) return slotsSize(Math.min(mostSlots, powerOfTwo(Math.max(count, SLOT_ROWS))));
   const side = (length: number): number => clamp(powerOfTwo(length), 4 * TILE, maxSide);
   return { width: side(size.width), height: side(size.height) };
 }
@@ -78,14 +77,9 @@ function binnedWork(commands: Commands, batch: Batch, undo: SavedTiles, slots: n
     batch.entries > commands.context.tuning.cpuEntries
       ? binOnGpu(commands, batch, undo.tiles)
       : binOnCpu(commands, batch, undo.tiles);
-  const rounds: Round[] = [];
-  let first = 0;
-  for (const { subresource, count } of undo.holders) {
-    rounds.push({ first, count, size: ONE_TILE, saved: subresource });
-    first += count;
-  }
-  for (; first < jobCount; first += slots) {
-    rounds.push({ first, count: Math.min(slots, jobCount - first), size: ONE_TILE });
+  const rounds: Round[] = [...undo.rounds];
+  for (let first = undo.tiles.length; first < jobCount; first += slots) {
+    rounds.push({ first, count: Math.min(slots, jobCount - first) });
   }
   return { ...lists, rounds };
 }
@@ -137,7 +131,7 @@ export function encodePatches(commands: Commands, batch: Batch): void {
       this_round: uploadRound(commands, round.first, round.saved ? 0 : round.first),
     };
     // On a surface smaller than a tile, the rest of the tile would walk the list for nothing.
-    const size = intersect(whole(round.size), whole(target));
+    const size = intersect(whole(round.size ?? ONE_TILE), whole(target));
     if (scratch) commands.cover(saveKernel(tuning, format), bindings, size, round.count);
     commands.cover(variant, bindings, size, round.count);
   }

@@ -3,11 +3,7 @@
 import { FORMATS, type Format } from '../common/formats.ts';
 import { powerOfTwo, roundUp } from '../common/numbers.ts';
 import { bands } from '../common/rect.ts';
-import {
-  BLOCK_HEIGHT,
-  BLOCK_WIDTH,
-  pack,
-} from '../common/wgsl.generated.ts';
+import { BLOCK_HEIGHT, BLOCK_WIDTH, pack } from '../common/wgsl.generated.ts';
 import { isBindable, ROW_ALIGNMENT } from '../gpu/usage.ts';
 import { type Region, type Subresource, subresourceOf } from '../memory/handles.ts';
 import type { ExportOp, ImportOp, ReadOp, UploadOp } from '../plan/ops.ts';
@@ -93,7 +89,10 @@ export function encodeExport(commands: Commands, op: ExportOp): void {
   );
   const rows = commands.frame.buffer('rows', Math.max(size, bytesPerRow));
   for (const { x, y, width, height } of bands(from, bytesPerRow, bandBytes)) {
-    const area = commands.area({ x, y, width: bytesPerRow / format.bytes, height }, format.channels);
+    const area = commands.area(
+      { x, y, width: bytesPerRow / format.bytes, height },
+      format.channels,
+    );
     const bindings = { area, source_0: subresource, rows };
     commands.cover({ kernel: pack }, bindings, { width: bytesPerRow / 4, height });
     commands.transfer((encoder) =>

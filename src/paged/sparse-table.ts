@@ -76,10 +76,10 @@ export class SparseTable extends PageTable {
   }
 
   /** A group for each page of this level. */
-  override mipGroups(next: SparseTable, blocks: number[]): MipGroup[] {
+  override mipGroups(next: SparseTable, blocks: Rect[]): MipGroup[] {
     const groups = new Map<number, MipGroup>();
     for (const block of blocks) {
-      const [x, y] = [block & 0xffff, block >>> 16];
+      const { x, y } = block;
       const index = this.indexAt(2 * x, 2 * y);
       const group = groups.get(index) ?? this.#groupOf(index, next.page(next.indexAt(x, y)));
       groups.set(index, group);
@@ -101,6 +101,11 @@ export class SparseTable extends PageTable {
       below ? this.at(x, y + pageSize) : undefined,
       right && below ? this.at(x + pageSize, y + pageSize) : undefined,
     ].map((it) => it?.subresource);
-    return { page, blocks: [], parents, parentCorner: [x, y], pageSize };
+    const pages = parents.reduce((bits, it, unit) => (it ? bits | (1 << unit) : bits), 0);
+    // A unit without a page is not read, so any texture can stand in.
+    const spare = parents.find(Boolean);
+    const sources = spare ? parents.map((it) => it ?? spare) : [];
+    const size = [this.width, this.height] as const;
+    return { page, blocks: [], sources, parent: { size, corner: [x, y], side: pageSize, pages } };
   }
 }

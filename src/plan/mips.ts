@@ -1,7 +1,6 @@
 // Finds the blocks of a mip level that changes to the level above reach.
 
 import type { FormatInfo } from '../common/formats.ts';
-import { pair } from '../common/numbers.ts';
 import { between, intersect, type Rect, type Size } from '../common/rect.ts';
 import {
   BLOCK,
@@ -14,8 +13,7 @@ import type { PageTable } from './page-table.ts';
 import type { Schedule } from './schedule.ts';
 import type { TileSet } from './tiles.ts';
 
-export const MIP_BLOCK: number = BLOCK;
-const CHAIN: number = LEVELS;
+export { BLOCK as MIP_BLOCK };
 
 export const MIP_FILTERS = { box: 0, alpha: MIP_ALPHA, normal: MIP_NORMAL };
 
@@ -41,61 +39,36 @@ export function planMips(
   changed: readonly TileSet[],
   mode: number,
 ): void {
+  const side = 2 ** LEVELS;
   for (let i = 0; i + 1 < levels.length && changed[i].list.length > 0; ) {
-    const end = i + CHAIN + 1;
-    if (planChain(schedule, levels.slice(i, end), changed.slice(i, end), mode)) {
-      i += CHAIN;
+    const parent = levels[i];
+    const tiles = changed[i];
+    const area = tiles.bounds.tiles(side);
+    const even = parent.width % side === 0 && parent.height % side === 0;
+    const small = area.width * area.height <= schedule.tuning.chainBlocks;
+    if (parent.only && i + LEVELS < levels.length && even && small) {
+      // One op rebuilds several levels.
+      const chain = [];
+      for (let size = side / 2; size >= 1; size /= 2) {
+        changed[++i].mark(area.x * size, area.y * size, area.width * size, area.height * size);
+        chain.push(levels[i].page(0).subresource);
+      }
+      schedule.add({
+        kind: 'mip-chain',
+        parent: parent.only.subresource,
+        levels: chain,
+        blocks: area,
+        mode,
+      });
     } else {
-      planLevel(schedule, levels[i], changed[i], levels[i + 1], changed[i + 1], mode);
-      i++;
+      const stale = changed[++i];
+      const within = tiles.bounds.rect();
+      for (const tile of tiles.list)
+        stale.markRect(footprint(intersect(tiles.rectOf(tile), within), parent));
+      if (stale.list.length === 0) return;
+      const blocks = stale.list.map((block) => stale.rectOf(block));
+      for (const group of parent.mipGroups(levels[i], blocks))
+        schedule.add({ kind: 'mip', bounds: stale.bounds.rect(), mode, ...group });
     }
-  }
-}
-
-/** Plans several levels as one op, if their sizes are even and the change is small. */
-function planChain(
-  schedule: Schedule,
-  [parent, ...rest]: readonly PageTable[],
-  [changed, ...stale]: readonly TileSet[],
-  mode: number,
-): boolean {
-  const side = 2 ** CHAIN;
-  const blocks = changed.bounds.tiles(side);
-  const even = parent.width % side === 0 && parent.height % side === 0;
-  const small = blocks.width * blocks.height <= schedule.tuning.chainBlocks;
-  if (!parent.only || rest.length < CHAIN || !even || !small) return false;
-
-  const { x, y, width, height } = blocks;
-  stale.forEach((tiles, i) => {
-    const size = side >> (i + 1);
-    tiles.mark(x * size, y * size, width * size, height * size);
-  });
-  const { subresource } = parent.only;
-  const levels = rest.map((table) => table.page(0).subresource);
-  schedule.add({ kind: 'mip-chain', parent: subresource, levels, blocks, mode });
-  return true;
-}
-
-/** Rebuilds the blocks of `level` that the `changed` tiles of `parent` reach, and marks them `stale`. */
-function planLevel(
-  schedule: Schedule,
-  parent: PageTable,
-  changed: TileSet,
-  level: PageTable,
-  stale: TileSet,
-  mode: number,
-): void {
-  const within = changed.bounds.rect();
-  for (const tile of changed.list) {
-    stale.markRect(footprint(intersect(changed.rectOf(tile), within), parent));
-  }
-  if (stale.list.length === 0) return;
-  const blocks = stale.list.map((block) => {
-    const { x, y } = stale.rectOf(block);
-    return pair(x, y);
-  });
-  const bounds = stale.bounds.rect();
-  for (const group of parent.mipGroups(level, blocks)) {
-    schedule.add({ kind: 'mip', bounds, parentSize: parent, mode, ...group });
   }
 }

@@ -1,6 +1,6 @@
 // Planned work, as plain data. src/encode turns it into WebGPU calls.
 
-import type { Rect, Size } from '../common/rect.ts';
+import type { Rect } from '../common/rect.ts';
 import type {
   BufferHandle,
   Handle,
@@ -39,11 +39,15 @@ export interface MipOp {
   readonly kind: 'mip';
   readonly page: Rect & { readonly subresource: Subresource };
   readonly bounds: Rect;
-  readonly blocks: number[];
-  readonly parents: readonly (Subresource | undefined)[];
-  readonly parentCorner: readonly [number, number];
-  readonly parentSize: Size;
-  readonly pageSize: number;
+  readonly blocks: Rect[];
+  /** The parent's pages, by texture unit. */
+  readonly sources: readonly Subresource[];
+  readonly parent: {
+    readonly size: readonly [number, number];
+    readonly corner: readonly [number, number];
+    readonly side: number;
+    readonly pages: number;
+  };
   readonly mode: number;
 }
 
@@ -133,7 +137,7 @@ export function accessOf(op: Op): Access {
     case 'save-tiles':
       return { reads: [op.surface], others: [...op.jobs.keys()].map(({ texture }) => texture) };
     case 'mip':
-      return { reads: op.parents.filter((it) => it !== undefined), writes: [op.page.subresource] };
+      return { reads: op.sources, writes: [op.page.subresource] };
     case 'mip-chain':
       return { reads: [op.parent], writes: op.levels };
     case 'export':

@@ -13,15 +13,13 @@ struct Bins {
   surface_size: vec2u,
   patch_count: u32,
   stamp_count: u32,
-  segment_count: u32,
   segment_groups: u32, // the groups in a segment; the masks are padded to whole segments
-  job_count: u32,      // room for at least as many jobs as there are
   reserved_count: u32, // the jobs that come first, of tiles that have a copy for undo
 }
 
 @group(0) @binding(0) var<uniform> bins: Bins;
 
-// The patches whose bits share a vec4u.
+// The patches whose bits share a vec4u, and the invocations of a workgroup.
 const GROUP = 128u;
 
 // Where a group's bits lie for a line of tiles: columns first, then rows. Neighbouring tiles read
