@@ -35,17 +35,19 @@ function info(name: Format, channels: number, bytes: number): FormatInfo {
   return { name, channels, bytes, float, srgb, hasAlpha: channels === 4, storage, sameLayout };
 }
 
-export const FORMATS: Readonly<Record<Format, FormatInfo>> = {
-  rgba8unorm: info('rgba8unorm', 4, 4),
-  'rgba8unorm-srgb': info('rgba8unorm-srgb', 4, 4),
-  bgra8unorm: info('bgra8unorm', 4, 4),
-  'bgra8unorm-srgb': info('bgra8unorm-srgb', 4, 4),
-  r8unorm: info('r8unorm', 1, 1),
-  rg8unorm: info('rg8unorm', 2, 2),
-  rgba16float: info('rgba16float', 4, 8),
-  r32float: info('r32float', 1, 4),
-  rgba32float: info('rgba32float', 4, 16),
-};
+export const FORMATS = Object.fromEntries(
+  [
+    info('rgba8unorm', 4, 4),
+    info('rgba8unorm-srgb', 4, 4),
+    info('bgra8unorm', 4, 4),
+    info('bgra8unorm-srgb', 4, 4),
+    info('r8unorm', 1, 1),
+    info('rg8unorm', 2, 2),
+    info('rgba16float', 4, 8),
+    info('r32float', 1, 4),
+    info('rgba32float', 4, 16),
+  ].map((it) => [it.name, it]),
+) as Readonly<Record<Format, FormatInfo>>;
 
 /** The value of a full channel, in the units of colours and of the kernels' texels. */
 export const fullValue = (format: FormatInfo): number => (format.float ? 1 : 255);

@@ -65,7 +65,11 @@ export class Commands {
   }
 
   /** The binding of area.wgsl. */
-  area({ x, y, width, height }: Rect, mode = 0, corner = [0, 0]): GPUBufferBinding {
+  area(
+    { x, y, width, height }: Rect,
+    mode = 0,
+    corner: readonly number[] = [0, 0],
+  ): GPUBufferBinding {
     return this.struct(AreaLayout, { start: [x, y], end: [x + width, y + height], corner, mode });
   }
 
@@ -167,14 +171,14 @@ export class Commands {
     const { device, allocations } = this.context;
     const bindGroup = device.createBindGroup({
       label: 'texpatch',
-      layout: pipeline.layout,
+      layout: pipeline.groupLayout,
       entries: pipeline.bindings.map((name, binding) => {
         const bound = name === 'srgb' ? this.#srgbTable() : bindings[name];
         return { binding, resource: 'level' in bound ? allocations.view(bound) : bound };
       }),
     });
     const dispatch = (pass: GPUComputePassEncoder): void => {
-      pass.setPipeline(pipeline.pipeline);
+      pass.setPipeline(pipeline.compiled as GPUComputePipeline);
       pass.setBindGroup(0, bindGroup);
       pass.dispatchWorkgroups(...workgroups);
     };

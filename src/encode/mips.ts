@@ -12,8 +12,8 @@ import { encodeCopy } from './transfers.ts';
 const CELL = 512;
 
 export function encodeMip(commands: Commands, op: MipOp): void {
-  const [source] = op.sources;
-  if (isCore(commands.context.device) || source?.texture !== op.page.subresource.texture) {
+  const [source] = op.reads;
+  if (isCore(commands.context.device) || source?.texture !== op.writes[0].texture) {
     dispatchMip(commands, op);
     return;
   }
@@ -35,37 +35,40 @@ export function encodeMip(commands: Commands, op: MipOp): void {
     for (const { x, y, width, height } of blocks)
       reach.add(2 * x, 2 * y, 2 * (x + width) + 1, 2 * (y + height) + 1);
     const from = intersect(reach.rect(), whole(source));
-    encodeCopy(commands, source, from, { ...whole(from), subresource });
+    encodeCopy(commands, source, [-from.x, -from.y], { ...whole(from), subresource });
     const parent = { ...op.parent, corner: [from.x, from.y] as const };
-    dispatchMip(commands, { ...op, blocks, sources: [subresource], parent });
+    dispatchMip(commands, { ...op, blocks, reads: [subresource], parent });
   }
 }
 
 function dispatchMip(commands: Commands, op: MipOp): void {
-  const { page, bounds, blocks, sources, parent, mode } = op;
+  const {
+    reads,
+    writes: [surface],
+    corner,
+    bounds,
+    blocks,
+    parent,
+    mode,
+  } = op;
   for (let first = 0; first < blocks.length; first += MAX_JOBS) {
     const corners = blocks.slice(first, first + MAX_JOBS).map(({ x, y }) => pair(x, y));
-    const bindings = Object.assign(commands.sources(sources), {
-      area: commands.area(bounds, mode, [page.x, page.y]),
+    const bindings = Object.assign(commands.sources(reads), {
+      area: commands.area(bounds, mode, corner),
       parent: commands.struct(ParentLayout, parent),
       blocks: commands.frame.upload(new Uint32Array(corners)),
-      surface: page.subresource,
+      surface,
     });
     commands.spend(corners.length);
-    commands.dispatch(
-      mipKernel(page.subresource.format, parent.pages > 1),
-      bindings,
-      4,
-      corners.length,
-    );
+    commands.dispatch(mipKernel(surface.format, parent.pages > 1), bindings, 4, corners.length);
   }
 }
 
 export function encodeMipChain(
   commands: Commands,
-  { parent, levels, blocks, mode }: MipChainOp,
+  { reads: [parent], writes, blocks, mode }: MipChainOp,
 ): void {
-  const [level_1, level_2, level_3, level_4] = levels;
+  const [level_1, level_2, level_3, level_4] = writes;
   const area = commands.area(blocks, mode);
   const bindings = { area, source_0: parent, level_1, level_2, level_3, level_4 };
   commands.dispatch(chainKernel(parent.format), bindings, blocks.width, blocks.height);

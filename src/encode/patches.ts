@@ -2,7 +2,7 @@
 
 import { FORMATS } from '../common/formats.ts';
 import { clamp, powerOfTwo } from '../common/numbers.ts';
-import { between, intersect, type Size, whole } from '../common/rect.ts';
+import { bands, between, intersect, type Size, whole } from '../common/rect.ts';
 import { ENTRY_SIZE, ENTRY_WORDS, JOB_WORDS, RoundLayout } from '../common/wgsl.generated.ts';
 import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from '../plan/batch.ts';
@@ -40,8 +40,7 @@ type Work = Lists & { readonly rounds: readonly Round[] };
 /** How many tiles' copies the scratch texture may hold. */
 function scratchSlots({ tuning, maxSide }: EncodeContext, batch: Batch): number {
   const tileBytes = TILE * TILE * FORMATS[batch.target.format].bytes;
-  const most = Math.min(MAX_JOBS, (maxSide / TILE) * SLOT_ROWS);
-  return clamp(Math.floor(tuning.scratchBytes / tileBytes), 1, most);
+  return clamp(Math.floor(tuning.scratchBytes / tileBytes), 1, (maxSide / TILE) * SLOT_ROWS);
 }
 
 /** Sizes come in few steps, so that a texture serves many rounds. */
@@ -59,29 +58,21 @@ function loneWork({ frame }: Commands, batch: Batch, slots: number): Work {
   const list = new Uint32Array(ENTRY_WORDS);
   writeEntry(list, 0, batch, 0);
   const jobs = new Words();
-  const rounds: Round[] = [];
-  for (let y = area.y; y < bottom; y += rows) {
-    const first = rounds.length;
-    addJob(jobs, area.x, y, first, 0, 1);
-    rounds.push({
-      first,
-      count: 1,
-      size: { width: area.width, height: Math.min(rows, bottom - y) },
-    });
-  }
-  return { rounds, jobs: frame.upload(jobs.view()), list: frame.upload(list) };
+  const rounds = bands(area, 1, rows).map((size, first) => {
+    addJob(jobs, size.x, size.y, first, 0, 1);
+    return { first, count: 1, size };
+  });
+  return { jobs: frame.upload(jobs.view()), list: frame.upload(list), rounds };
 }
 
 function binnedWork(commands: Commands, batch: Batch, undo: SavedTiles, slots: number): Work {
-  const { jobCount, ...lists } =
-    batch.entries > commands.context.tuning.cpuEntries
-      ? binOnGpu(commands, batch, undo.tiles)
-      : binOnCpu(commands, batch, undo.tiles);
+  const bin = batch.entries > commands.context.tuning.cpuEntries ? binOnGpu : binOnCpu;
+  const { jobs, list, jobCount } = bin(commands, batch, undo.tiles);
   const rounds: Round[] = [...undo.rounds];
   for (let first = undo.tiles.length; first < jobCount; first += slots) {
     rounds.push({ first, count: Math.min(slots, jobCount - first) });
   }
-  return { ...lists, rounds };
+  return { jobs, list, rounds };
 }
 
 const uploadRound = (commands: Commands, first: number, firstSlot: number): GPUBufferBinding =>
@@ -92,7 +83,7 @@ export function encodePatches(commands: Commands, batch: Batch): void {
   if (count === 0 || definition?.valid === false) return;
   const lone = batch.loneCopy();
   if (lone) {
-    encodeCopy(commands, lone.subresource, lone, { subresource: target, ...batch.bounds.rect() });
+    encodeCopy(commands, sources[0], lone, { subresource: target, ...batch.bounds.rect() });
     return;
   }
 
@@ -106,30 +97,27 @@ export function encodePatches(commands: Commands, batch: Batch): void {
   commands.spend(batch.entries * costOf(needs));
   const undo = blends && tuning.shareUndoCopies ? savedTilesOf(batch) : NONE_SAVED;
   const slots = blends ? scratchSlots(context, batch) : MAX_JOBS;
-  const { rounds, ...lists } =
+  const { jobs, list, rounds } =
     count === 1 && undo === NONE_SAVED
       ? loneWork(commands, batch, slots)
       : binnedWork(commands, batch, undo, slots);
   const stopEarly = blends && batch.hiding >= count * STOP_EARLY_SHARE;
   const variant = patchKernel(tuning, format, needs, sources.length > 1, stopEarly, definition);
-  const inputs = {
-    ...lists,
-    ...commands.sources(sources),
-    brushes: commands.frame.upload(batch.brushes.view()),
-    surface: target,
-  };
+  const brushes = commands.frame.upload(batch.brushes.view());
 
   for (const round of rounds) {
     const scratch =
       blends &&
       !round.saved &&
       commands.frame.texture(format, scratchSize(round, slots, context.maxSide));
-    const saved = (scratch || round.saved) as Subresource;
-    const bindings = {
-      ...inputs,
-      saved,
+    const bindings = Object.assign(commands.sources(sources), {
       this_round: uploadRound(commands, round.first, round.saved ? 0 : round.first),
-    };
+      jobs,
+      list,
+      surface: target,
+      saved: (scratch || round.saved) as Subresource,
+      brushes,
+    });
     // On a surface smaller than a tile, the rest of the tile would walk the list for nothing.
     const size = intersect(whole(round.size ?? ONE_TILE), whole(target));
     if (scratch) commands.cover(saveKernel(tuning, format), bindings, size, round.count);

@@ -4,7 +4,10 @@ import { TILE } from '../plan/tiles.ts';
 import type { Commands } from './commands.ts';
 import { stripKernel } from './kernels.ts';
 
-export function encodeStrips(commands: Commands, { target, strips, passes }: StripsOp): void {
+export function encodeStrips(
+  commands: Commands,
+  { writes: [target], strips, passes }: StripsOp,
+): void {
   const uploaded = commands.frame.upload(strips.view());
   for (const { sources, area, newest } of passes) {
     const bindings = {

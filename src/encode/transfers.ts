@@ -2,7 +2,7 @@
 
 import { FORMATS, type Format } from '../common/formats.ts';
 import { powerOfTwo, roundUp } from '../common/numbers.ts';
-import { bands } from '../common/rect.ts';
+import { bands, type Rect } from '../common/rect.ts';
 import { BLOCK_HEIGHT, BLOCK_WIDTH, pack } from '../common/wgsl.generated.ts';
 import { isBindable, ROW_ALIGNMENT } from '../gpu/usage.ts';
 import { type Region, type Subresource, subresourceOf } from '../memory/handles.ts';
@@ -11,24 +11,33 @@ import { TILE } from '../plan/tiles.ts';
 import type { Commands } from './commands.ts';
 import { copyKernel } from './kernels.ts';
 
-const cornerOf = (
+/** A texel of any texture, as the copy commands name it. */
+const texelOf = (
   { context }: Commands,
-  { subresource, x, y }: Region,
+  { texture, level }: Pick<Subresource, 'texture' | 'level'>,
+  x: number,
+  y: number,
 ): GPUTexelCopyTextureInfo => ({
-  texture: context.allocations.get(subresource.texture),
-  mipLevel: subresource.level,
-  origin: [x, y, subresource.texture.layer],
+  texture: context.allocations.get(texture),
+  mipLevel: level,
+  origin: [x, y, texture.layer],
 });
 
-/** A compute copy, which on some GPUs is many times faster than `copyTextureToTexture`. */
+const cornerOf = (commands: Commands, { subresource, x, y }: Region): GPUTexelCopyTextureInfo =>
+  texelOf(commands, subresource, x, y);
+
+/**
+ * Fills a region from a source that starts at `corner`, in the region's texture. On some GPUs a compute
+ * copy is many times faster than `copyTextureToTexture`.
+ */
 export function encodeCopy(
   commands: Commands,
   source: Subresource,
-  from: { x: number; y: number },
+  corner: readonly number[],
   to: Region,
 ): void {
   const { subresource, x, y, width, height } = to;
-  const area = commands.area(to, 0, [x - from.x, y - from.y]);
+  const area = commands.area(to, 0, corner);
   commands.spend((width * height) / TILE ** 2);
   commands.dispatch(
     copyKernel(subresource.format),
@@ -40,63 +49,56 @@ export function encodeCopy(
 
 export function encodeImport(commands: Commands, op: ImportOp): void {
   const { device, allocations, tuning, maxSide } = commands.context;
-  const { to } = op;
-  const texture = allocations.get(op.texture);
-  const format = FORMATS[op.texture.format];
-  if (isBindable(device, texture)) {
-    encodeCopy(commands, subresourceOf(op.texture), op, to);
+  const { texture, to } = op;
+  const source = subresourceOf(texture);
+  if (isBindable(device, allocations.get(texture))) {
+    encodeCopy(commands, source, [to.x - op.x, to.y - op.y], to);
     return;
   }
   // A load would decode sRGB, or is not allowed. A copy to the plain format keeps the bytes.
-  const plain = format.name.replace('-srgb', '') as Format;
-  for (const band of bands(to, to.width * format.bytes, tuning.bandBytes)) {
+  const plain = texture.format.replace('-srgb', '') as Format;
+  for (const band of bands(to, to.width * FORMATS[plain].bytes, tuning.bandBytes)) {
     const { width, height } = band;
     const staging = commands.frame.texture(plain, {
       width: Math.min(powerOfTwo(width), maxSide),
       height: Math.min(powerOfTwo(height), maxSide),
     });
-    const from = { texture, origin: [op.x, op.y + band.y - to.y, op.texture.layer] };
-    const staged = { texture: allocations.get(staging.texture) };
+    const from = texelOf(commands, source, op.x, op.y + band.y - to.y);
+    const staged = texelOf(commands, staging, 0, 0);
     commands.transfer((encoder) => encoder.copyTextureToTexture(from, staged, [width, height]));
-    encodeCopy(commands, staging, { x: 0, y: 0 }, { ...band, subresource: to.subresource });
+    encodeCopy(commands, staging, [band.x, band.y], { ...band, subresource: to.subresource });
   }
 }
 
-export function encodeExport(commands: Commands, op: ExportOp): void {
-  const { from } = op;
-  const texture = commands.context.allocations.get(op.texture);
-  const format = FORMATS[op.texture.format];
+export function encodeExport(commands: Commands, { from, texture, to }: ExportOp): void {
   const { subresource } = from;
-  const place = op.to ?? { x: from.x, y: from.y, level: subresource.level };
-  const rowOf = (y: number): GPUTexelCopyTextureInfo => ({
-    texture,
-    mipLevel: place.level,
-    origin: [place.x, place.y + y - from.y, op.texture.layer],
-  });
-  if (format.sameLayout) {
-    const corner = cornerOf(commands, from);
+  const { bytes, channels, sameLayout } = FORMATS[texture.format];
+  const { x, y, level = subresource.level } = to ?? (from as Rect & { level?: number });
+  const rowOf = (row: number): GPUTexelCopyTextureInfo =>
+    texelOf(commands, { texture, level }, x, y + row - from.y);
+  if (sameLayout) {
+    const [source, target] = [cornerOf(commands, from), rowOf(from.y)];
     commands.transfer((encoder) =>
-      encoder.copyTextureToTexture(corner, rowOf(from.y), [from.width, from.height]),
+      encoder.copyTextureToTexture(source, target, [from.width, from.height]),
     );
     return;
   }
-  const bytesPerRow = roundUp(from.width * format.bytes, ROW_ALIGNMENT);
+  const bytesPerRow = roundUp(from.width * bytes, ROW_ALIGNMENT);
   const { bandBytes } = commands.context.tuning;
   // One size for every export from a texture, so that a steady frame makes no buffer.
-  const size = Math.min(
-    bandBytes,
-    roundUp(subresource.width * format.bytes, ROW_ALIGNMENT) * subresource.height,
-  );
-  const rows = commands.frame.buffer('rows', Math.max(size, bytesPerRow));
-  for (const { x, y, width, height } of bands(from, bytesPerRow, bandBytes)) {
-    const area = commands.area(
-      { x, y, width: bytesPerRow / format.bytes, height },
-      format.channels,
+  const all = roundUp(subresource.width * bytes, ROW_ALIGNMENT) * subresource.height;
+  const rows = commands.frame.buffer('rows', Math.max(Math.min(all, bandBytes), bytesPerRow));
+  for (const band of bands(from, bytesPerRow, bandBytes)) {
+    const { width, height } = band;
+    const area = commands.area({ ...band, width: bytesPerRow / bytes }, channels);
+    const target = rowOf(band.y);
+    commands.cover(
+      { kernel: pack },
+      { area, source_0: subresource, rows },
+      { width: bytesPerRow / 4, height },
     );
-    const bindings = { area, source_0: subresource, rows };
-    commands.cover({ kernel: pack }, bindings, { width: bytesPerRow / 4, height });
     commands.transfer((encoder) =>
-      encoder.copyBufferToTexture({ buffer: rows.buffer, bytesPerRow }, rowOf(y), [width, height]),
+      encoder.copyBufferToTexture({ buffer: rows.buffer, bytesPerRow }, target, [width, height]),
     );
   }
 }

@@ -22,9 +22,12 @@ export interface Variant<Kernel extends Piece = Piece> {
   readonly fallback?: Variant<Kernel>;
 }
 
-export interface Pipeline {
-  readonly pipeline: GPUComputePipeline;
-  readonly layout: GPUBindGroupLayout;
+/** A variant's code and layout, and what they compile to. */
+export interface Pipeline extends GPUComputePipelineDescriptor {
+  /** It is there in what `pipelineOf` gives. */
+  compiled?: GPUComputePipeline;
+  compiling?: Promise<GPUComputePipeline>;
+  readonly groupLayout: GPUBindGroupLayout;
   /** The texels or invocations across and down one workgroup. */
   readonly block: readonly number[];
   /** The names, by number. */
@@ -38,57 +41,39 @@ const NO_DEFINITION = 'fn blend(s:vec4f,d:vec4f)->vec4f{return s;}';
 const labelOf = ({ kernel, format, piece, definition, overrides = {} }: Variant): string =>
   `texpatch ${kernel.name} ${format ?? ''} ${definition?.label ?? piece?.name ?? ''} ${Object.values(overrides)}`;
 
-/** A device's variants by label, which all its patchers share: each compiled, or still compiling. */
-type Cache = Map<string, Pipeline | Promise<unknown>>;
-
-const caches = new WeakMap<GPUDevice, Cache>();
-
-const cacheOf = (device: GPUDevice): Cache =>
-  caches.get(device) ?? (caches.set(device, new Map()).get(device) as Cache);
-
-function ready(device: GPUDevice, variant: Variant): Pipeline | undefined {
-  const entry = cacheOf(device).get(labelOf(variant));
-  return entry instanceof Promise ? undefined : entry;
-}
+/** Each device's variants by label, which all its patchers share. */
+const caches = new WeakMap<GPUDevice, Map<string, Pipeline>>();
 
 /** A variant's pipeline, or its fallback's if only that is ready. With neither, it compiles now. */
 export function pipelineOf(device: GPUDevice, variant: Variant): Pipeline {
-  const own = ready(device, variant);
-  if (own) return own;
-  const fallback = variant.fallback && ready(device, variant.fallback);
-  if (fallback) {
+  const own = describe(device, variant);
+  if (own.compiled) return own;
+  const fallback = variant.fallback && caches.get(device)?.get(labelOf(variant.fallback));
+  if (fallback?.compiled) {
     // If this fails, the fallback goes on serving.
     preparePipeline(device, variant).catch(() => {});
     return fallback;
   }
-  const [descriptor, keep] = describe(device, variant);
-  return keep(device.createComputePipeline(descriptor));
+  own.compiled = device.createComputePipeline(own);
+  return own;
 }
 
 /** Compiles a variant without blocking the device's other work. */
 export async function preparePipeline(device: GPUDevice, variant: Variant): Promise<void> {
-  const cache = cacheOf(device);
-  const label = labelOf(variant);
-  if (!cache.has(label)) {
-    const [descriptor, keep] = describe(device, variant);
-    cache.set(label, device.createComputePipelineAsync(descriptor).then(keep));
-  }
-  await cache.get(label);
+  const own = describe(device, variant);
+  if (own.compiled) return;
+  own.compiling ??= device.createComputePipelineAsync(own);
+  own.compiled = await own.compiling;
 }
 
 function link({ kernel, format, wide, piece }: Variant): Piece[] {
   const bytes = format === 'rgba8unorm';
-  const withIncludes = (root: Piece): Piece[] => [
-    root,
-    ...(root.includes ?? []).flatMap(withIncludes),
-  ];
-  const roots = [
-    kernel,
-    piece,
-    format && (bytes ? texelByte : texelFloat),
-    wide && (bytes ? valueFixed : valueFloat),
-  ];
-  return [...new Set(roots.flatMap((root) => (root ? withIncludes(root) : [])))];
+  const pieces = new Set([kernel, piece ?? kernel]);
+  if (format) pieces.add(bytes ? texelByte : texelFloat);
+  if (wide) pieces.add(bytes ? valueFixed : valueFloat);
+  // The loop also visits what it adds.
+  for (const { includes = [] } of pieces) for (const it of includes) pieces.add(it);
+  return [...pieces];
 }
 
 function layoutOf(declaration: string, format: StorageFormat): Partial<GPUBindGroupLayoutEntry> {
@@ -98,13 +83,14 @@ function layoutOf(declaration: string, format: StorageFormat): Partial<GPUBindGr
   return { buffer: { type: declaration.includes('read_write') ? 'storage' : 'read-only-storage' } };
 }
 
-/** What to compile, and a function that takes the result into the cache. */
-function describe(
-  device: GPUDevice,
-  variant: Variant,
-): [GPUComputePipelineDescriptor, (compiled: GPUComputePipeline) => Pipeline] {
-  const { format = 'rgba8unorm' } = variant;
+/** A variant's entry in the cache, which is made if it is not there. */
+function describe(device: GPUDevice, variant: Variant): Pipeline {
   const label = labelOf(variant);
+  const cache = caches.get(device) ?? new Map<string, Pipeline>();
+  const known = cache.get(label);
+  if (known) return known;
+
+  const { format = 'rgba8unorm' } = variant;
   const pieces = link(variant);
   const overrides: Overrides = { [HALF]: format === 'rgba16float', ...variant.overrides };
   const bindings: Record<string, string> = Object.assign({}, ...pieces.map((it) => it.bindings));
@@ -125,17 +111,15 @@ function describe(
     visibility: COMPUTE_STAGE,
     ...layoutOf(it, format),
   }));
-  const layout = device.createBindGroupLayout({ label, entries });
-  const descriptor = {
+  const groupLayout = device.createBindGroupLayout({ label, entries });
+  const pipeline = {
     label,
-    layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
+    layout: device.createPipelineLayout({ label, bindGroupLayouts: [groupLayout] }),
     compute: { module: device.createShaderModule({ label, code }) },
+    groupLayout,
+    block: variant.block ?? variant.kernel.workgroup ?? [],
+    bindings: Object.keys(bindings),
   };
-  const block = variant.block ?? variant.kernel.workgroup ?? [];
-  const keep = (pipeline: GPUComputePipeline): Pipeline => {
-    const kept = { pipeline, layout, block, bindings: Object.keys(bindings) };
-    cacheOf(device).set(label, kept);
-    return kept;
-  };
-  return [descriptor, keep];
+  caches.set(device, cache.set(label, pipeline));
+  return pipeline;
 }

@@ -104,8 +104,14 @@ export class SparseTable extends PageTable {
     const pages = parents.reduce((bits, it, unit) => (it ? bits | (1 << unit) : bits), 0);
     // A unit without a page is not read, so any texture can stand in.
     const spare = parents.find(Boolean);
-    const sources = spare ? parents.map((it) => it ?? spare) : [];
+    const reads = spare ? parents.map((it) => it ?? spare) : [];
     const size = [this.width, this.height] as const;
-    return { page, blocks: [], sources, parent: { size, corner: [x, y], side: pageSize, pages } };
+    return {
+      reads,
+      writes: [page.subresource],
+      corner: [page.x, page.y],
+      blocks: [],
+      parent: { size, corner: [x, y], side: pageSize, pages },
+    };
   }
 }

@@ -222,14 +222,12 @@ export class Batch {
     return false;
   }
 
-  /** If the batch is one plain copy: the texels that land on its bounds. */
-  loneCopy(): Region | undefined {
+  /** If the batch is one plain copy: where on the target its source's texture starts. */
+  loneCopy(): number[] | undefined {
     if (this.count !== 1 || this.hiding !== 1 || this.sources.length === 0) return undefined;
-    const box = this.boxOf(0);
+    const { x, y } = this.boxOf(0);
     const sourceAt = this.stamps.data[STAMP_SOURCE];
-    const { x, y, width, height } = this.bounds.rect();
-    const [left, top] = [lowHalf(sourceAt) + x - box.x, highHalf(sourceAt) + y - box.y];
-    return { subresource: this.sources[0], x: left, y: top, width, height };
+    return [x - lowHalf(sourceAt), y - highHalf(sourceAt)];
   }
 
   /** The texture units that a region would take up: 1 or 0. */

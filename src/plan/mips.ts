@@ -55,8 +55,8 @@ export function planMips(
       }
       schedule.add({
         kind: 'mip-chain',
-        parent: parent.only.subresource,
-        levels: chain,
+        reads: [parent.only.subresource],
+        writes: chain,
         blocks: area,
         mode,
       });
@@ -65,7 +65,6 @@ export function planMips(
       const within = tiles.bounds.rect();
       for (const tile of tiles.list)
         stale.markRect(footprint(intersect(tiles.rectOf(tile), within), parent));
-      if (stale.list.length === 0) return;
       const blocks = stale.list.map((block) => stale.rectOf(block));
       for (const group of parent.mipGroups(levels[i], blocks))
         schedule.add({ kind: 'mip', bounds: stale.bounds.rect(), mode, ...group });

@@ -11,9 +11,9 @@ import type {
 import type { Batch } from './batch.ts';
 import type { Words } from './words.ts';
 
-export interface StripsOp {
+export interface StripsOp extends Access {
   readonly kind: 'strips';
-  readonly target: Subresource;
+  readonly writes: readonly [Subresource];
   readonly strips: Words;
   readonly passes: readonly StripPass[];
 }
@@ -37,11 +37,13 @@ export interface SaveTilesOp {
 /** Rebuilds blocks of one page of a mip level. The fields are those of mip.wgsl. */
 export interface MipOp {
   readonly kind: 'mip';
-  readonly page: Rect & { readonly subresource: Subresource };
+  readonly writes: readonly [Subresource];
+  /** Where that page starts in its level. */
+  readonly corner: readonly [number, number];
   readonly bounds: Rect;
   readonly blocks: Rect[];
   /** The parent's pages, by texture unit. */
-  readonly sources: readonly Subresource[];
+  readonly reads: readonly Subresource[];
   readonly parent: {
     readonly size: readonly [number, number];
     readonly corner: readonly [number, number];
@@ -54,8 +56,8 @@ export interface MipOp {
 /** Rebuilds blocks of several mip levels at once, as mip_chain.wgsl does. */
 export interface MipChainOp {
   readonly kind: 'mip-chain';
-  readonly parent: Subresource;
-  readonly levels: readonly Subresource[];
+  readonly reads: readonly [parent: Subresource];
+  readonly writes: readonly Subresource[];
   /** In texels of the last level. */
   readonly blocks: Rect;
   readonly mode: number;
@@ -129,17 +131,9 @@ export function accessOf(op: Op): Access {
   switch (op.kind) {
     case 'patches':
       return { reads: op.sources, writes: [op.target] };
-    case 'kernel':
-      return op;
-    case 'strips':
-      return { reads: op.passes.flatMap(({ sources }) => sources), writes: [op.target] };
     // A slot is only ever read by a write to the same surface, whose batch this op ends.
     case 'save-tiles':
       return { reads: [op.surface], others: [...op.jobs.keys()].map(({ texture }) => texture) };
-    case 'mip':
-      return { reads: op.sources, writes: [op.page.subresource] };
-    case 'mip-chain':
-      return { reads: [op.parent], writes: op.levels };
     case 'export':
       return { reads: [op.from.subresource], others: [op.texture] };
     case 'import':
@@ -149,6 +143,8 @@ export function accessOf(op: Op): Access {
       return { others: [op.to.subresource.texture] };
     case 'read':
       return { reads: op.pieces.map(({ from }) => from.subresource), others: [op.buffer] };
+    default:
+      return op;
   }
 }
 

@@ -19,7 +19,7 @@ export function onPage(page: Page, { x, y, width, height }: Rect): Region {
 }
 
 /** Blocks of a mip level that one op rebuilds. */
-export type MipGroup = Pick<MipOp, 'page' | 'blocks' | 'sources' | 'parent'>;
+export type MipGroup = Pick<MipOp, 'reads' | 'writes' | 'corner' | 'blocks' | 'parent'>;
 
 /** One mip level of a surface, as one page. src/paged extends it to many, which are made when first written. */
 export class PageTable implements Size {
@@ -78,13 +78,15 @@ export class PageTable implements Size {
 
   /** Sorts blocks of the next level by the pages that they are read from and written to. */
   mipGroups(next: PageTable, blocks: Rect[]): MipGroup[] {
-    const { subresource } = this.only as Page;
+    const [from, to] = [this.only, next.only] as Page[];
     const parent = {
       size: [this.width, this.height],
       corner: [0, 0],
       side: 2 ** 16,
       pages: 1,
     } as const;
-    return [{ page: next.only as Page, blocks, sources: [subresource], parent }];
+    return [
+      { reads: [from.subresource], writes: [to.subresource], corner: [0, 0], blocks, parent },
+    ];
   }
 }

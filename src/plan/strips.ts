@@ -157,7 +157,8 @@ export function planStrips(
     return { sources, area, newest: new Uint32Array(area.width) };
   });
   chain(strips, planned, passOf);
-  return { kind: 'strips', target: page.subresource, strips, passes: planned };
+  const reads = planned.flatMap(({ sources }) => sources);
+  return { kind: 'strips', reads, writes: [page.subresource], strips, passes: planned };
 }
 
 /** Links each strip to the one below it. Until now, that field holds its column. */
