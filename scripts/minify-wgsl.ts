@@ -22,6 +22,9 @@ const PAIRS = LETTERS.flatMap((first) => LETTERS.map((second) => first + second)
 /** Locals have one small letter, so none of them hides a global. */
 const GLOBAL_NAMES = [...LETTERS.map((letter) => letter.toUpperCase()), ...PAIRS];
 
+/** The commonest types get short names too. A program must declare those as aliases. */
+export const ALIASED = ['vec4f', 'vec2u'];
+
 /** A stretch of a source, with the short names of what it declares. */
 interface Scope {
   readonly start: number;
@@ -47,16 +50,32 @@ const NEEDLESS_TYPE =
 const shortNumbers = (source: string): string =>
   source.replace(/\b0x[\da-f]+/g, (hex) => `${Number(hex)}`).replace(NEEDLESS_TYPE, '');
 
+/** What converts its arguments: a function of ours, an alias, or a vector with a type. */
+const TYPED_CALLEE = new RegExp(`^(vec\\d[uf]|${GLOBAL_NAMES.join('|')})$`);
+const CALL_TOKEN = /(\w*)\(|\)|(?<=\(|, )(\d+)(?:u|\.0)(?=[,)])/g;
+
+/** Leaves out the type of a number that is a whole argument of such a call. */
+function shortArguments(source: string): string {
+  const callees: string[] = [];
+  return source.replace(CALL_TOKEN, (token, callee, number) => {
+    if (number) return TYPED_CALLEE.test(callees[callees.length - 1]) ? number : token;
+    if (token === ')') callees.pop();
+    else callees.push(callee);
+    return token;
+  });
+}
+
 const found = (text: string, pattern: RegExp): string[] =>
   [...text.matchAll(pattern)].map((match) => match.slice(1).join(''));
 
-/** For each name, the two tokens before and the two after each of its uses. */
+/** For each name, the two tokens, and the four, on either side of each of its uses. */
 function contextsIn(text: string): Map<string, string[]> {
   const tokens = text.match(/\.?\w+|\S/g) ?? [];
   const contexts = new Map<string, string[]>();
   tokens.forEach((token, i) => {
     const own = contexts.get(token) ?? [];
-    own.push(`${tokens.slice(i - 2, i)} _`, `_ ${tokens.slice(i + 1, i + 3)}`);
+    for (const n of [2, 4])
+      own.push(`${tokens.slice(i - n, i)} _`, `_ ${tokens.slice(i + 1, i + 1 + n)}`);
     contexts.set(token, own);
   });
   return contexts;
@@ -104,7 +123,7 @@ function namedNumbers(text: string): Map<string, string> {
 function programsOf(files: readonly string[]): string[][] {
   const kernels = files.filter((file) => file.includes('@compute'));
   const shared = files.filter((file) => !kernels.includes(file)).join('\n');
-  return kernels.map((kernel) => found(`${shared}\n${kernel}`, GLOBAL));
+  return kernels.map((kernel) => [...ALIASED, ...found(`${shared}\n${kernel}`, GLOBAL)]);
 }
 
 /** Gives a function that minifies any of `sources`, or a part of one. */
@@ -138,6 +157,6 @@ export function minifierFor(sources: readonly string[]): (source: string) => str
       const scope = scopes.find(({ start, end }) => at >= start && at < end);
       return scope?.names.get(name) ?? globals.get(name) ?? name;
     });
-    return withoutSpaces(shortNumbers(renamed));
+    return withoutSpaces(shortArguments(shortNumbers(renamed)));
   };
 }

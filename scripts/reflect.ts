@@ -10,7 +10,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type StructInfo, WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
-import { minifierFor } from './minify-wgsl.ts';
+import { ALIASED, minifierFor } from './minify-wgsl.ts';
 
 const WGSL = fileURLToPath(new URL('../wgsl', import.meta.url));
 const OUTPUT = fileURLToPath(new URL('../src/common/wgsl.generated.ts', import.meta.url));
@@ -100,6 +100,7 @@ writeFileSync(
   [
     '// Generated from wgsl/ by `npm run reflect`.',
     "import type { BindingsOf, Piece } from './piece.ts';",
+    `export const ALIASES = '${ALIASED.map((type) => `alias ${minify(type)}=${type};`).join('')}';`,
     ...[...overrides].map((name) => `export const ${name} = '${minify(name)}';`),
     ...exported.values(),
     '',

@@ -1,7 +1,14 @@
 import type { Definition } from '../common/blends.ts';
 import type { StorageFormat } from '../common/formats.ts';
 import type { Overrides, Piece } from '../common/piece.ts';
-import { HALF, texelByte, texelFloat, valueFixed, valueFloat } from '../common/wgsl.generated.ts';
+import {
+  ALIASES,
+  HALF,
+  texelByte,
+  texelFloat,
+  valueFixed,
+  valueFloat,
+} from '../common/wgsl.generated.ts';
 import { COMPUTE_STAGE } from './usage.ts';
 
 /** A kernel, with what it is linked with and specialised for. */
@@ -96,6 +103,7 @@ function describe(device: GPUDevice, variant: Variant): Pipeline {
   const bindings: Record<string, string> = Object.assign({}, ...pieces.map((it) => it.bindings));
   const declarations = Object.values(bindings);
   const own = [
+    ALIASES,
     ...Object.entries(overrides).map(
       ([name, value]) => `const ${name}=${value}${typeof value === 'number' ? 'u' : ''};`,
     ),
