@@ -2,7 +2,7 @@
 
 import { FORMATS, type Format } from '../common/formats.ts';
 import { powerOfTwo, roundUp } from '../common/numbers.ts';
-import { bands, type Rect } from '../common/rect.ts';
+import { bands } from '../common/rect.ts';
 import { BLOCK_HEIGHT, BLOCK_WIDTH, pack } from '../common/wgsl.generated.ts';
 import { isBindable, ROW_ALIGNMENT } from '../gpu/usage.ts';
 import { type Region, type Subresource, subresourceOf } from '../memory/handles.ts';
@@ -73,7 +73,7 @@ export function encodeImport(commands: Commands, op: ImportOp): void {
 export function encodeExport(commands: Commands, { from, texture, to }: ExportOp): void {
   const { subresource } = from;
   const { bytes, channels, sameLayout } = FORMATS[texture.format];
-  const { x, y, level = subresource.level } = to ?? (from as Rect & { level?: number });
+  const { x, y, level } = to ?? { ...from, level: subresource.level };
   const rowOf = (row: number): GPUTexelCopyTextureInfo =>
     texelOf(commands, { texture, level }, x, y + row - from.y);
   if (sameLayout) {

@@ -43,31 +43,29 @@ export function planMips(
   for (let i = 0; i + 1 < levels.length && changed[i].list.length > 0; ) {
     const parent = levels[i];
     const tiles = changed[i];
-    const area = tiles.bounds.tiles(side);
+    const blocks = tiles.bounds.tiles(side);
+    const { x, y, width, height } = blocks;
     const even = parent.width % side === 0 && parent.height % side === 0;
-    const small = area.width * area.height <= schedule.tuning.chainBlocks;
+    const small = width * height <= schedule.tuning.chainBlocks;
     if (parent.only && i + LEVELS < levels.length && even && small) {
       // One op rebuilds several levels.
-      const chain = [];
-      for (let size = side / 2; size >= 1; size /= 2) {
-        changed[++i].mark(area.x * size, area.y * size, area.width * size, area.height * size);
-        chain.push(levels[i].page(0).subresource);
+      const writes = [];
+      for (let step = 1; step <= LEVELS; step++) {
+        const size = side >> step;
+        changed[i + step].mark(x * size, y * size, width * size, height * size);
+        writes.push(levels[i + step].page(0).subresource);
       }
-      schedule.add({
-        kind: 'mip-chain',
-        reads: [parent.only.subresource],
-        writes: chain,
-        blocks: area,
-        mode,
-      });
+      schedule.add({ kind: 'mip-chain', reads: [parent.only.subresource], writes, blocks, mode });
+      i += LEVELS;
     } else {
-      const stale = changed[++i];
+      const stale = changed[i + 1];
       const within = tiles.bounds.rect();
       for (const tile of tiles.list)
         stale.markRect(footprint(intersect(tiles.rectOf(tile), within), parent));
-      const blocks = stale.list.map((block) => stale.rectOf(block));
-      for (const group of parent.mipGroups(levels[i], blocks))
+      const rects = stale.list.map((block) => stale.rectOf(block));
+      for (const group of parent.mipGroups(levels[i + 1], rects))
         schedule.add({ kind: 'mip', bounds: stale.bounds.rect(), mode, ...group });
+      i++;
     }
   }
 }

@@ -35,7 +35,7 @@ export interface SaveTilesOp {
 }
 
 /** Rebuilds blocks of one page of a mip level. The fields are those of mip.wgsl. */
-export interface MipOp {
+export interface MipOp extends Access {
   readonly kind: 'mip';
   readonly writes: readonly [Subresource];
   /** Where that page starts in its level. */
@@ -54,7 +54,7 @@ export interface MipOp {
 }
 
 /** Rebuilds blocks of several mip levels at once, as mip_chain.wgsl does. */
-export interface MipChainOp {
+export interface MipChainOp extends Access {
   readonly kind: 'mip-chain';
   readonly reads: readonly [parent: Subresource];
   readonly writes: readonly Subresource[];
