@@ -11,7 +11,7 @@ import {
   TAKEN_WORDS,
 } from '../common/wgsl.generated.ts';
 import type { Batch } from '../plan/batch.ts';
-import type { SavedTile } from '../plan/undo-copies.ts';
+import type { SavedTiles } from '../plan/undo-copies.ts';
 import type { Commands } from './commands.ts';
 
 /** Enough segments to fill a large GPU, but none shorter than this many groups. */
@@ -31,7 +31,7 @@ export interface Binned extends Lists {
 export function binOnCpu(
   { frame, context: { binner } }: Commands,
   batch: Batch,
-  saved: readonly SavedTile[],
+  saved: SavedTiles['tiles'],
 ): Binned {
   return {
     jobCount: binner.bin(batch, saved),
@@ -41,20 +41,21 @@ export function binOnCpu(
 }
 
 /** Bins a batch on the GPU, as bins.wgsl describes. The jobs of the `saved` tiles come first. */
-export function binOnGpu(commands: Commands, batch: Batch, saved: readonly SavedTile[]): Binned {
+export function binOnGpu(commands: Commands, batch: Batch, saved: SavedTiles['tiles']): Binned {
   const area = batch.bounds.tiles();
+  const savedCount = saved.length / 3;
   const tileCount = area.width * area.height;
-  const jobCount = Math.min(tileCount, saved.length + batch.entries);
+  const jobCount = Math.min(tileCount, savedCount + batch.entries);
   const groups = Math.ceil(batch.count / GROUP);
   const segmentGroups = Math.max(MIN_SEGMENT_GROUPS, Math.ceil(groups / MAX_SEGMENTS));
   const segments = Math.ceil(groups / segmentGroups);
   const stampCount = batch.stamps.length / STAMP_WORDS;
-  const reserved = new Uint32Array(saved.length && 2 * tileCount);
-  saved.forEach(({ x, y, slot }, job) => {
-    const at = 2 * ((y - area.y) * area.width + x - area.x);
+  const reserved = new Uint32Array(savedCount && 2 * tileCount);
+  for (let job = 0; job < savedCount; job++) {
+    const at = 2 * ((saved[3 * job + 1] - area.y) * area.width + saved[3 * job] - area.x);
     reserved[at] = job + 1;
-    reserved[at + 1] = slot;
-  });
+    reserved[at + 1] = saved[3 * job + 2];
+  }
 
   const { frame } = commands;
   const jobs = frame.buffer('jobs', jobCount * JOB_WORDS * 4);
@@ -67,7 +68,7 @@ export function binOnGpu(commands: Commands, batch: Batch, saved: readonly Saved
       patch_count: batch.count,
       stamp_count: stampCount,
       segment_groups: segmentGroups,
-      reserved_count: saved.length,
+      reserved_count: savedCount,
     }),
     corners: frame.upload(batch.corners.view()),
     stamp_indices: frame.upload(stampCount > 1 ? batch.stampIndices.view() : new Uint32Array()),

@@ -69,7 +69,7 @@ function binnedWork(commands: Commands, batch: Batch, undo: SavedTiles, slots: n
   const bin = batch.entries > commands.context.tuning.cpuEntries ? binOnGpu : binOnCpu;
   const { jobs, list, jobCount } = bin(commands, batch, undo.tiles);
   const rounds: Round[] = [...undo.rounds];
-  for (let first = undo.tiles.length; first < jobCount; first += slots) {
+  for (let first = undo.tiles.length / 3; first < jobCount; first += slots) {
     rounds.push({ first, count: Math.min(slots, jobCount - first) });
   }
   return { jobs, list, rounds };

@@ -18,7 +18,6 @@ import {
 } from '../common/wgsl.generated.ts';
 import type { Batch } from './batch.ts';
 import { TILE, TILE_SHIFT } from './tiles.ts';
-import type { SavedTile } from './undo-copies.ts';
 import { Words } from './words.ts';
 
 export function addJob(
@@ -64,7 +63,7 @@ export class Binner {
   #cursors = new Uint32Array(0);
 
   /** Fills `jobs` and `list`, and returns the number of jobs. Those of the `saved` tiles come first. */
-  bin(batch: Batch, saved: readonly SavedTile[]): number {
+  bin(batch: Batch, saved: readonly number[]): number {
     const columns = Math.ceil(batch.target.width / TILE);
     const touched = this.#count(batch, columns);
     const [counts, cursors] = [this.#counts, this.#cursors];
@@ -79,7 +78,8 @@ export class Binner {
     };
 
     jobs.length = list.length = 0;
-    for (const { x, y, slot } of saved) allocate(y * columns + x, slot);
+    for (let i = 0; i < saved.length; i += 3)
+      allocate(saved[i + 1] * columns + saved[i], saved[i + 2]);
     for (const tile of touched) if (counts[tile] > 0) allocate(tile, jobs.length / JOB_WORDS);
     list.grow(total * ENTRY_WORDS);
     const entries = this.#entries.data;

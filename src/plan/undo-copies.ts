@@ -6,15 +6,9 @@ import type { Subresource } from '../memory/handles.ts';
 import type { Batch } from './batch.ts';
 import { TILE } from './tiles.ts';
 
-export interface SavedTile {
-  /** In units of tiles. */
-  readonly x: number;
-  readonly y: number;
-  readonly slot: number;
-}
-
 export interface SavedTiles {
-  readonly tiles: readonly SavedTile[];
+  /** For each tile: its column, its row and its slot. */
+  readonly tiles: readonly number[];
   /** The range of them that each texture holds. */
   readonly rounds: readonly { first: number; count: number; saved: Subresource }[];
 }
@@ -27,16 +21,18 @@ export function savedTilesOf(batch: Batch): SavedTiles {
   const tiles = [];
   const rounds = [];
   for (const [saved, { data, length }] of batch.undoCopies?.jobs ?? []) {
-    const first = tiles.length;
+    const first = tiles.length / 3;
     for (let at = 0; at < length; at += JOB_WORDS) {
       const x = lowHalf(data[at + JOB_CORNER]) / TILE;
       const y = highHalf(data[at + JOB_CORNER]) / TILE;
       if (x < area.x || y < area.y || x >= area.x + area.width || y >= area.y + area.height)
         continue;
-      tiles.push({ x, y, slot: data[at + JOB_SLOT] });
+      tiles.push(x, y, data[at + JOB_SLOT]);
     }
-    if (tiles.length > first) rounds.push({ first, count: tiles.length - first, saved });
+    const count = tiles.length / 3 - first;
+    if (count > 0) rounds.push({ first, count, saved });
   }
   const touched = Math.min(area.width * area.height, batch.entries);
-  return 2 * tiles.length >= touched && tiles.length <= touched ? { tiles, rounds } : NONE_SAVED;
+  const count = tiles.length / 3;
+  return 2 * count >= touched && count <= touched ? { tiles, rounds } : NONE_SAVED;
 }
