@@ -93,8 +93,8 @@ function withSaturation(math: Arithmetic, c: Texel, like: Texel): Texel {
 
 /** SetLum and ClipColor: c's channels lie about the new luminosity, drawn in as far as they must be to fit. */
 function withLuminosity(math: Arithmetic, c: Texel, like: Texel): Texel {
-  const [own, wanted] = [luminosity(math, c), luminosity(math, like)];
   const top = Math.max(math.one, highest(c), highest(like));
+  const [own, wanted] = [luminosity(math, c), Math.min(Math.max(luminosity(math, like), 0), top)];
   const fit = Math.min(
     ratio(math, wanted, own - lowest(c)),
     ratio(math, top - wanted, highest(c) - own),

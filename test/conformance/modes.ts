@@ -109,6 +109,21 @@ export const modes = {
     assert.deepEqual(clear(result), clear(below));
   },
 
+  async 'a bright or a negative grey on another gives no NaN'({ rig }) {
+    const blends = ['hue', 'saturation', 'color', 'luminosity'];
+    const greyOf = (i) => [...new Array(3).fill(((i % SIDE) - 2) * 0.37), 1];
+    const [below, source] = [(x) => greyOf(x), (_, y) => greyOf(y)].map((texelAt) =>
+      generate(SIDE, SIDE * blends.length, texelAt, 'rgba32float'),
+    );
+    const result = await drawSquares(
+      rig,
+      below,
+      source,
+      blends.map((blend) => ({ blend })),
+    );
+    assert.isAtLeast(Math.min(...result.data), 0);
+  },
+
   async 'highlights survive them, and no colour turns negative'({ rig }) {
     const blends = ['hue', 'saturation', 'color', 'luminosity', 'subtract'];
     const [below, source] = [1, 2].map((seed) => {

@@ -88,8 +88,9 @@ fn with_saturation(c: Values, like: Values) -> Values {
 // SetLum and ClipColor: c's channels lie about the new luminosity, drawn in as far as they must be to fit.
 fn with_luminosity(c: Values, like: Values) -> Values {
   let own = luminosity(c);
-  let wanted = luminosity(like);
   let top = max(ONE, max(highest(c), highest(like)));
+  // Out of range, as a float may be, it would make a grey c divide by 0.
+  let wanted = clamp(luminosity(like), 0, top);
   let fit = min(ratio(wanted, own - lowest(c)), ratio(top - wanted, highest(c) - own));
   return max(wanted + rescale(c * fit), Values(times(own, fit))) - times(own, fit);
 }
