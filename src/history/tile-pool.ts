@@ -2,6 +2,7 @@ import { FORMATS, type StorageFormat } from '../common/formats.ts';
 import { clamp, MIB } from '../common/numbers.ts';
 import type { Rect } from '../common/rect.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
+import { MAP_READ } from '../gpu/usage.ts';
 import {
   bufferHandle,
   regionOf,
@@ -12,10 +13,10 @@ import {
 import type { Submission } from '../memory/rollback.ts';
 import { addJob } from '../plan/bin.ts';
 import type { SaveTilesOp } from '../plan/ops.ts';
+import type { Page } from '../plan/page-table.ts';
 import { copyOf, type Paint, ZEROS } from '../plan/paint.ts';
 import { SLOT_ROWS, slotRect, slotsSize, TILE, TileSet } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
-import { download } from '../runtime/download.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 
 /** A slab takes at most an eighth of the budget, within these sizes, so that a spill is a small step. */
@@ -36,19 +37,35 @@ export interface TileRun {
 
 export const FREED = -1;
 
-/** A texture of slots for tiles. It is filled once, in order, and leaves the GPU as a whole. */
+/**
+ * A texture of slots for tiles. It is filled once, in order, and leaves the GPU as a whole. Once no slot is
+ * live, its texture may serve a new slab.
+ */
 interface Slab {
   readonly subresource: Subresource;
-  readonly slots: number;
   readonly runs: TileRun[];
-  /** How many slots have been filled, and how many of those are not freed. */
+  /** How many slots it may fill, how many it has, and how many of those are not freed. */
+  slots: number;
   filled: number;
   live: number;
-  lastWrite: Submission;
-  spill: Promise<void> | undefined;
+  lastWrite?: Submission;
+  lastRead?: Submission;
+  spill?: Promise<void> | undefined;
+}
+
+/** The runs that a surface's tiles were last added to. */
+interface OpenRuns {
+  readonly runs: TileRun[];
+  readonly tiles: TileSet;
+  /** By page, the op that can take more jobs as long as `submission` is being recorded. */
+  readonly ops: Map<Page, SaveTilesOp>;
+  submission?: Submission;
 }
 
 const tileBytes = (format: StorageFormat): number => TILE * TILE * FORMATS[format].bytes;
+
+const gpuBytesOf = ({ subresource: { texture } }: Slab): number =>
+  texture.failed ? 0 : texture.bytes;
 
 export const hostBytesOf = ({ bytes }: TileRun): number =>
   bytes.reduce((sum, it) => sum + (it?.length ?? 0), 0);
@@ -58,29 +75,19 @@ export class TilePool {
   hostBytes = 0;
   readonly #runtime: Runtime;
   readonly #budget: number;
-  readonly #onSpill: () => void;
-  /** Every texture that counts against the budget, and those of them that are free for a new slab. */
-  readonly #textures = new Set<Subresource>();
-  readonly #spare = new Set<Subresource>();
-  /** Oldest first. */
+  readonly #onSpill: (() => void) | undefined;
+  /** All that count against the budget, oldest first. */
   readonly #slabs = new Set<Slab>();
-  readonly #filling = new Map<StorageFormat, Slab>();
-  /** By page: the op that can still take more jobs, for the same runs in the same submission. */
-  readonly #saving = new Map<Subresource, { op: SaveTilesOp; runs: TileRun[] }>();
-  /** By surface: the tiles of the runs that were last added to. */
-  readonly #held = new Map<SurfaceState, { runs: TileRun[]; tiles: TileSet }>();
-  #submission: Submission | undefined;
+  readonly #open = new Map<SurfaceState, OpenRuns>();
 
-  constructor(runtime: Runtime, budget: number, onSpill: () => void = () => {}) {
+  constructor(runtime: Runtime, budget: number, onSpill?: () => void) {
     this.#runtime = runtime;
     this.#budget = budget;
     this.#onSpill = onSpill;
   }
 
   get gpuBytes(): number {
-    let bytes = 0;
-    for (const { texture } of this.#textures) bytes += texture.failed ? 0 : texture.bytes;
-    return bytes;
+    return [...this.#slabs].reduce((sum, slab) => sum + gpuBytesOf(slab), 0);
   }
 
   /**
@@ -88,27 +95,25 @@ export class TilePool {
    * lets a copy join an earlier op, so that the patches in between stay one batch.
    */
   capture(runs: TileRun[], surface: SurfaceState, tiles: readonly number[]): void {
-    const held = this.#tilesOf(runs, surface);
-    const before = held.list.length;
-    for (const tile of tiles) held.add(tile);
-    if (held.list.length === before) return;
+    const open = this.#openRuns(runs, surface);
+    const { list } = open.tiles;
+    const before = list.length;
+    for (const tile of tiles) open.tiles.add(tile);
+    if (list.length === before) return;
 
     const { log, resources } = this.#runtime;
-    const first = this.#submission !== log.recording;
-    if (first) this.#saving.clear();
-    this.#submission = log.recording;
-    const added: TileRun[] = [];
-    for (let next = before; next < held.list.length; next += added[added.length - 1].tiles.length) {
+    const first = open.submission !== log.recording;
+    if (first) open.ops.clear();
+    open.submission = log.recording;
+    const runCount = runs.length;
+    for (let next = before; next < list.length; ) {
       // Room for these, and for a step that goes on growing as it has.
-      added.push(
-        this.#copyRun(runs, surface, held, next, Math.max(held.list.length - next, 3 * before)),
-      );
+      next = this.#copyRun(open, surface, next, Math.max(list.length - next, 3 * before));
     }
-    for (const run of added) log.splice(runs, runs.length, 0, run);
     if (first) resources.afterSubmit(() => this.#keepBudget());
     log.whenCancelled(() => {
-      for (const run of added) this.free(run);
-      this.#held.clear();
+      for (const run of runs.splice(runCount)) this.free(run);
+      this.#open.clear();
     });
   }
 
@@ -119,10 +124,12 @@ export class TilePool {
     format: StorageFormat,
     { width, height }: Rect,
   ): Paint {
-    if (slab)
+    const { atlas, schedule, log } = this.#runtime;
+    if (slab) {
+      slab.lastRead = log.recording;
       return copyOf(regionOf(slab.subresource, { ...slotRect(firstSlot + index), width, height }));
+    }
     if (!bytes[index]) return ZEROS;
-    const { atlas, schedule } = this.#runtime;
     const to = atlas.allocate(format, { width, height });
     schedule.add({
       kind: 'upload',
@@ -143,132 +150,122 @@ export class TilePool {
       if (slab) slab.live--;
       else bytes[i] = undefined;
     });
-    if (slab?.live === 0 && slab !== this.#filling.get(slab.subresource.format)) this.#close(slab);
+    if (slab) this.#releaseIfSurplus(slab);
   }
 
   /** Resolves when no slab is on its way to the host. */
-  async spilled(): Promise<void> {
-    await Promise.all([...this.#slabs].map(({ spill }) => spill));
+  spilled(): Promise<unknown> {
+    return Promise.all([...this.#slabs].map(({ spill }) => spill));
   }
 
   destroy(): void {
-    for (const slab of this.#slabs) slab.runs.length = 0;
-    for (const subresource of this.#textures) this.#release(subresource);
-    this.#slabs.clear();
+    for (const slab of this.#slabs) this.#release(slab);
     this.hostBytes = 0;
   }
 
-  #tilesOf(runs: TileRun[], surface: SurfaceState): TileSet {
-    const held = this.#held.get(surface);
-    if (held?.runs === runs) return held.tiles;
-    const tiles = held?.tiles ?? new TileSet(surface);
+  #openRuns(runs: TileRun[], surface: SurfaceState): OpenRuns {
+    let open = this.#open.get(surface);
+    if (open?.runs === runs) return open;
+    const tiles = open?.tiles ?? new TileSet(surface);
     tiles.clear();
     for (const run of runs) for (const tile of run.tiles) tiles.add(tile);
-    this.#held.set(surface, { runs, tiles });
-    return tiles;
+    open = { runs, tiles, ops: new Map() };
+    this.#open.set(surface, open);
+    return open;
   }
 
-  /** Copies the listed tiles from `first` on, as far as they lie on one page and fit one slab. */
+  /** Copies the listed tiles from `next` on, as far as they lie on one page and fit one slab. Returns how far. */
   #copyRun(
-    runs: TileRun[],
+    { runs, tiles, ops }: OpenRuns,
     surface: SurfaceState,
-    listed: TileSet,
-    first: number,
+    next: number,
     wanted: number,
-  ): TileRun {
+  ): number {
     const [table] = surface.levels;
-    const corner = listed.rectOf(listed.list[first]);
+    const corner = tiles.rectOf(tiles.list[next]);
     const page = table.at(corner.x, corner.y);
     const slab = page && this.#slabFor(surface, wanted);
-    const jobs = slab && this.#jobsFor(runs, page.subresource, slab);
+    const jobs = slab && this.#jobsFor(ops, page, slab);
     const run: TileRun = { tiles: [], slab, firstSlot: slab?.filled ?? 0, bytes: [] };
-    for (let i = first; i < listed.list.length && !(slab && slab.filled === slab.slots); i++) {
-      const { x, y } = listed.rectOf(listed.list[i]);
+    runs.push(run);
+    for (; next < tiles.list.length && (!slab || slab.filled < slab.slots); next++) {
+      const { x, y } = tiles.rectOf(tiles.list[next]);
       if (table.at(x, y) !== page) break;
-      run.tiles.push(listed.list[i]);
+      run.tiles.push(tiles.list[next]);
       if (jobs) addJob(jobs, x - page.x, y - page.y, slab.filled++, 0, 1);
     }
-    if (!slab) return run;
-    slab.runs.push(run);
-    slab.live += run.tiles.length;
-    slab.lastWrite = this.#runtime.log.recording;
-    if (slab.filled === slab.slots) this.#filling.delete(slab.subresource.format);
-    return run;
+    if (slab) {
+      slab.runs.push(run);
+      slab.live += run.tiles.length;
+      slab.lastWrite = this.#runtime.log.recording;
+    }
+    return next;
   }
 
-  #jobsFor(runs: TileRun[], page: Subresource, { subresource }: Slab): Words {
-    let saving = this.#saving.get(page);
-    if (saving?.runs !== runs) {
-      saving = { op: { kind: 'save-tiles', surface: page, jobs: new Map() }, runs };
-      this.#saving.set(page, saving);
-      this.#runtime.schedule.add(saving.op);
+  #jobsFor(ops: OpenRuns['ops'], page: Page, { subresource }: Slab): Words {
+    let op = ops.get(page);
+    if (!op) {
+      op = { kind: 'save-tiles', surface: page.subresource, jobs: new Map() };
+      ops.set(page, op);
+      this.#runtime.schedule.add(op);
     }
-    const { jobs } = saving.op;
-    if (!jobs.has(subresource)) jobs.set(subresource, new Words());
-    return jobs.get(subresource) as Words;
+    const jobs = op.jobs.get(subresource) ?? new Words();
+    op.jobs.set(subresource, jobs);
+    return jobs;
   }
 
   /** Slabs start small and grow with the step and with what is held, so that a light user pays for little. */
   #slabFor({ format: { storage: format }, label }: SurfaceState, wanted: number): Slab {
-    const filling = this.#filling.get(format);
-    if (filling && !filling.subresource.texture.failed) return filling;
-    if (filling) this.#close(filling);
+    const usable = [...this.#slabs].filter(
+      ({ subresource }) => subresource.format === format && !subresource.texture.failed,
+    );
+    const filling = usable.find(({ filled, slots }) => filled < slots);
+    if (filling) return filling;
 
+    const { recording } = this.#runtime.log;
+    const spare = usable.findLast(({ live, lastRead }) => live === 0 && lastRead !== recording);
+    if (spare) this.#slabs.delete(spare);
     const bytes = tileBytes(format);
-    let subresource = [...this.#spare].findLast((it) => it.format === format && !it.texture.failed);
-    if (!subresource) {
-      const most = Math.max(Math.min(this.#budget / 8, MAX_SLAB_BYTES) / bytes, SLOT_ROWS);
-      const slots = Math.floor(
-        clamp(Math.max(wanted, this.gpuBytes / bytes / 4), MIN_SLAB_SLOTS, most),
-      );
-      const size = slotsSize(slots > SLOT_ROWS ? slots - (slots % SLOT_ROWS) : slots);
-      subresource = subresourceOf(textureHandle(`${label} (history)`, format, size));
-    }
-    const [slots, lastWrite] = [subresource.texture.bytes / bytes, this.#runtime.log.recording];
-    const slab = { subresource, slots, runs: [], filled: 0, live: 0, lastWrite, spill: undefined };
-    this.#spare.delete(subresource);
-    this.#textures.add(subresource);
+    const most = Math.max(Math.min(this.#budget / 8, MAX_SLAB_BYTES) / bytes, SLOT_ROWS);
+    const count = Math.floor(
+      clamp(Math.max(wanted, this.gpuBytes / bytes / 4), MIN_SLAB_SLOTS, most),
+    );
+    const size = slotsSize(count > SLOT_ROWS ? count - (count % SLOT_ROWS) : count);
+    const subresource =
+      spare?.subresource ?? subresourceOf(textureHandle(`${label} (history)`, format, size));
+    const slots = subresource.texture.bytes / bytes;
+    const slab = { subresource, runs: [], slots, filled: 0, live: 0 };
     this.#slabs.add(slab);
-    this.#filling.set(format, slab);
     return slab;
   }
 
-  /** A slab's texture is kept for the next one only if the budget has room for it. */
-  #close(slab: Slab): void {
-    if (!this.#slabs.delete(slab)) return;
-    const { subresource } = slab;
-    if (this.gpuBytes > this.#budget || subresource.texture.failed) this.#release(subresource);
-    else
-      this.#runtime.resources.afterSubmit(
-        () => this.#textures.has(subresource) && this.#spare.add(subresource),
-      );
+  /** An empty slab's texture is kept for the next one only if the budget has room for it. */
+  #releaseIfSurplus(slab: Slab): void {
+    if (slab.live === 0 && this.gpuBytes > this.#budget) this.#release(slab);
   }
 
-  #release(subresource: Subresource): void {
-    this.#textures.delete(subresource);
-    this.#spare.delete(subresource);
-    this.#runtime.resources.release(subresource.texture);
+  #release(slab: Slab): void {
+    slab.runs.length = 0;
+    if (this.#slabs.delete(slab)) this.#runtime.resources.release(slab.subresource.texture);
   }
 
   #keepBudget(): void {
     const { lifetime, log } = this.#runtime;
-    if (this.gpuBytes <= this.#budget || lifetime.ended) return;
-    for (const subresource of this.#spare) this.#release(subresource);
+    for (const slab of this.#slabs) this.#releaseIfSurplus(slab);
     let excess = this.gpuBytes - this.#budget;
     for (const slab of this.#slabs) {
       // A slab with writes that are still only recorded gets its turn after their submit.
-      if (excess <= 0 || slab.lastWrite === log.recording) break;
-      const { format, texture } = slab.subresource;
-      excess -= texture.failed ? 0 : texture.bytes;
-      if (slab === this.#filling.get(format)) this.#filling.delete(format);
-      if (slab.live === 0) this.#close(slab);
+      if (excess <= 0 || slab.lastWrite === log.recording || lifetime.ended) break;
+      excess -= gpuBytesOf(slab);
+      slab.slots = slab.filled;
       // Calls on the patcher report a lost device.
-      else slab.spill ??= this.#spill(slab).catch(() => {});
+      slab.spill ??= this.#spill(slab).catch(() => {});
     }
   }
 
   /** A column of slots is one tile wide, so in the buffer each tile's bytes lie together. */
   async #spill(slab: Slab): Promise<void> {
+    const { allocations, lifetime, resources } = this.#runtime;
     const { subresource } = slab;
     const size = tileBytes(subresource.format);
     const pieces = Array.from({ length: subresource.width / TILE }, (_, column) => ({
@@ -276,9 +273,16 @@ export class TilePool {
       offset: column * SLOT_ROWS * size,
     }));
     const buffer = bufferHandle('readback', subresource.texture.bytes);
-    const op = { kind: 'read', buffer, bytesPerRow: size / TILE, pieces, clear: false } as const;
-    await download(this.#runtime, op, (mapped) => {
-      for (const run of slab.runs) {
+    const pending = this.#runtime.runAlone([
+      { kind: 'read', buffer, bytesPerRow: size / TILE, pieces, clear: false },
+    ]);
+    try {
+      await lifetime.wait(allocations.answered());
+      // The slab then stays whole, and gets another turn after a later submit.
+      if (pending.some(({ failed }) => failed)) return;
+      await lifetime.wait(allocations.get(buffer).mapAsync(MAP_READ));
+      const mapped = new Uint8Array(allocations.get(buffer).getMappedRange());
+      for (const run of slab.runs.splice(0)) {
         const start = (i: number): number => (run.firstSlot + i) * size;
         run.slab = undefined;
         run.bytes = run.tiles.map((tile, i) =>
@@ -286,10 +290,12 @@ export class TilePool {
         );
         this.hostBytes += hostBytesOf(run);
       }
-      this.#close(slab);
-      this.#onSpill();
-    });
-    // If its buffer was refused, the slab stays whole and gets another turn after a later submit.
-    slab.spill = undefined;
+      slab.live = 0;
+      this.#releaseIfSurplus(slab);
+      this.#onSpill?.();
+    } finally {
+      slab.spill = undefined;
+      resources.discard(buffer);
+    }
   }
 }
