@@ -1,12 +1,12 @@
 import { stateOf } from '../api/editable.ts';
 import type { Optional, ReadOptions } from '../api/options.ts';
 import { type Editable, runtimeOf } from '../api/patcher.ts';
-import { readBands } from '../api/reading.ts';
 import { type CheckedRead, checkRead, PROGRESS_KEYS } from '../check/reading.ts';
 import { fields, keys, noMoreOptions, refuse } from '../check/values.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { isEmpty, type Rect } from '../common/rect.ts';
 import { createTexels, type Texels } from '../common/texels.ts';
+import { readBands } from '../runtime/reader.ts';
 import { type Pause, pacer } from './pace.ts';
 import type { Packing } from './png/samples.ts';
 import { PngWriter } from './png/writer.ts';
