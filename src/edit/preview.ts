@@ -1,7 +1,7 @@
 // A preview is drawn after all of a submit's edits, and erased before those of the next.
 
-import { draw, tilesOf } from './draw.ts';
-import { type Edit, rectsEdit } from './edit.ts';
+import { draw, drawPatch, tilesOf } from './draw.ts';
+import type { Edit } from './edit.ts';
 import { RegionSnapshot } from './region-snapshot.ts';
 import { SourceTexels } from './source-texels.ts';
 import type { SurfaceState } from './surface-state.ts';
@@ -41,19 +41,18 @@ export function drawPreview(surface: SurfaceState): void {
 }
 
 export function erasePreview(surface: SurfaceState): void {
-  if (surface.covered.length === 0) return;
-  const edit = rectsEdit(
-    surface,
-    surface.covered.flatMap((snapshot) => snapshot.patches()),
-  );
-  draw(surface.recorder.prologue, edit, []);
-  surface.dirty[0].include(tilesOf(edit));
+  const { covered, recorder, levels, dirty } = surface;
+  if (covered.length === 0) return;
+  for (const snapshot of covered) {
+    for (const { box, paint } of snapshot.patches()) drawPatch(recorder.prologue, levels[0], box, paint);
+    dirty[0].markRect(snapshot.rect);
+    recorder.log.retire(() => snapshot.release());
+  }
   setCovered(surface, []);
 }
 
 function setCovered(surface: SurfaceState, snapshots: readonly RegionSnapshot[]): void {
   const { log } = surface.recorder;
-  for (const snapshot of surface.covered) log.retire(() => snapshot.release());
   log.set(surface, 'covered', snapshots);
   // A wrapped texture must lose its preview even after its surface has gone.
   const wrapped = surface.levels[0].only?.subresource.texture.external;

@@ -1,7 +1,7 @@
-import { pair } from '../common/numbers.ts';
 import { intersect, type Rect } from '../common/rect.ts';
 import { partOf, type Region } from '../memory/handles.ts';
 import type { Basis } from '../memory/rollback.ts';
+import type { Page } from '../plan/page-table.ts';
 import { copyOf, type Patch, ZEROS } from '../plan/paint.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import type { SurfaceState } from './surface-state.ts';
@@ -12,48 +12,41 @@ export class RegionSnapshot {
   readonly rect: Rect;
   /** The submission that makes the copy. */
   readonly basis: Basis;
-  /** The parts of `rect` that had a page, each with its copy, by the pair of its corner. */
-  readonly #pieces = new Map<number, { box: Rect; copy: Region }>();
+  /** For each page that existed, its part of `rect`. */
+  readonly #copies = new Map<Page, Region>();
 
   /** `rect` lies on the surface. */
   constructor(surface: SurfaceState, rect: Rect) {
     const { atlas, schedule, log } = surface.recorder;
-    const [table] = surface.levels;
     this.surface = surface;
     this.rect = rect;
     this.basis = log.recording;
     surface.touch();
     log.whenCancelled(() => this.release());
-    for (const { rect: box, region } of table.partsOf(rect)) {
-      const copy = atlas.allocate(region.subresource.format, region);
+    for (const { page, region } of surface.levels[0].partsOf(rect)) {
+      const copy = atlas.allocate(surface.format.storage, region);
       schedule.copy(region, copy);
-      this.#pieces.set(pair(box.x, box.y), { box, copy });
+      this.#copies.set(page, copy);
     }
   }
 
-  /** Copies the part that lies in `area` again. */
+  /** Copies the part that lies in `area` again. The surface has one page. */
   retake(schedule: Schedule, area: Rect): void {
-    const [table] = this.surface.levels;
-    for (const { box, copy } of this.#pieces.values()) {
-      for (const { rect, region } of table.partsOf(intersect(area, box))) {
-        schedule.copy(region, partOf(copy, box, rect));
-      }
+    for (const { rect, region } of this.surface.levels[0].partsOf(intersect(area, this.rect))) {
+      for (const copy of this.#copies.values()) schedule.copy(region, partOf(copy, this.rect, rect));
     }
   }
 
   /** The patches that put it back. A page that came later returns to zeros. */
   patches(): Patch[] {
-    const later = this.surface.levels[0]
-      .partsOf(this.rect)
-      .filter(({ rect }) => !this.#pieces.has(pair(rect.x, rect.y)));
-    return [
-      ...[...this.#pieces.values()].map(({ box, copy }) => ({ box, paint: copyOf(copy) })),
-      ...later.map(({ rect }) => ({ box: rect, paint: ZEROS })),
-    ];
+    return this.surface.levels[0].partsOf(this.rect).map(({ page, rect }) => {
+      const copy = this.#copies.get(page);
+      return { box: rect, paint: copy ? copyOf(copy) : ZEROS };
+    });
   }
 
   release(): void {
-    for (const { copy } of this.#pieces.values()) this.surface.recorder.atlas.release(copy);
-    this.#pieces.clear();
+    for (const copy of this.#copies.values()) this.surface.recorder.atlas.release(copy);
+    this.#copies.clear();
   }
 }

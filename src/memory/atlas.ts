@@ -51,9 +51,7 @@ export class Atlas {
   release(region: Region): void {
     this.#resources.afterSubmit(() => {
       const page = region.subresource;
-      const shelves = this.#pages.get(page);
-      shelves?.free(region);
-      if (shelves && !shelves.empty) return;
+      if (this.#pages.get(page)?.free(region)) return;
       this.#pages.delete(page);
       this.#resources.recycle(page.texture);
     });

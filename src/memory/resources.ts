@@ -15,8 +15,9 @@ const IDLE_SUBMITS = 120;
 const MOST_BYTES = 384 * MIB;
 const MOST_COUNT = 256;
 
-const bytesOf = (handles: Iterable<Handle>): number =>
-  [...handles].reduce((sum, { bytes }) => sum + bytes, 0);
+const tooMuch = (handles: ReadonlySet<Handle> | ReadonlyMap<Handle, number>): boolean =>
+  handles.size > MOST_COUNT ||
+  [...handles.keys()].reduce((sum, { bytes }) => sum + bytes, 0) > MOST_BYTES;
 
 /**
  * The lifetime of every texture and buffer. Other code holds only handles, so it can give a resource
@@ -77,6 +78,7 @@ export class Resources {
 
   /** Gives up a resource that no recorded work uses. */
   discard(handle: Handle): void {
+    this.#pool.delete(handle);
     this.#garbage.add(handle);
     this.collect();
   }
@@ -109,31 +111,24 @@ export class Resources {
 
   /** Empties the pool, to make room after the GPU has refused memory. */
   shrink(): void {
-    for (const handle of this.#pool.keys()) this.#garbage.add(handle);
-    this.#pool.clear();
-    this.collect();
+    for (const handle of this.#pool.keys()) this.discard(handle);
   }
 
   /** Destroys what is no longer wanted. */
   collect(): void {
     if (this.encoding) return;
-    const [pool, garbage] = [this.#pool, this.#garbage];
-    let bytes = bytesOf(pool.keys());
-    for (const [handle, since] of pool) {
-      const over = pool.size > MOST_COUNT || (bytes > MOST_BYTES && pool.size > 1);
+    for (const [handle, since] of this.#pool) {
+      const over = this.#pool.size > 1 && tooMuch(this.#pool);
       if (!over && since >= this.#submits - IDLE_SUBMITS) break;
-      pool.delete(handle);
-      garbage.add(handle);
-      bytes -= handle.bytes;
+      this.#pool.delete(handle);
+      this.#garbage.add(handle);
     }
     // What the GPU may yet refuse lasts until its answer, because rollback.ts needs later submits to name it.
-    bytes = bytesOf(garbage);
     for (const evenPending of [false, true]) {
-      for (const handle of garbage) {
-        if (handle.pending && !(evenPending && (garbage.size > MOST_COUNT || bytes > MOST_BYTES)))
-          continue;
-        garbage.delete(handle);
-        bytes -= handle.bytes;
+      for (const handle of this.#garbage) {
+        if (evenPending && !tooMuch(this.#garbage)) break;
+        if (handle.pending && !evenPending) continue;
+        this.#garbage.delete(handle);
         this.#destroy(handle);
       }
     }

@@ -2,40 +2,25 @@ import { roundUp } from '../common/numbers.ts';
 import type { Rect, Size } from '../common/rect.ts';
 
 /** The free stretches of a line, in order. Neighbours are joined when one is given back. */
-class Spans {
-  readonly #free: { start: number; end: number }[];
-  readonly #length: number;
-  #used = 0;
+type Spans = { start: number; end: number }[];
 
-  constructor(length: number) {
-    this.#length = length;
-    this.#free = [{ start: 0, end: length }];
-  }
+function take(free: Spans, length: number): number | undefined {
+  const index = free.findIndex(({ start, end }) => end - start >= length);
+  if (index < 0) return undefined;
+  const { start, end } = free[index];
+  if (start + length === end) free.splice(index, 1);
+  else free[index].start += length;
+  return start;
+}
 
-  get empty(): boolean {
-    return this.#used === 0;
-  }
-
-  take(length: number): number | undefined {
-    if (this.#used + length > this.#length) return undefined;
-    const index = this.#free.findIndex(({ start, end }) => end - start >= length);
-    if (index < 0) return undefined;
-    const span = this.#free[index];
-    this.#used += length;
-    span.start += length;
-    if (span.start === span.end) this.#free.splice(index, 1);
-    return span.start - length;
-  }
-
-  give(start: number, length: number): void {
-    const free = this.#free;
-    const span = { start, end: start + length };
-    let index = free.findLastIndex((other) => other.start < start) + 1;
-    if (free[index]?.start === span.end) span.end = free.splice(index, 1)[0].end;
-    if (free[index - 1]?.end === start) span.start = free.splice(--index, 1)[0].start;
-    free.splice(index, 0, span);
-    this.#used -= length;
-  }
+/** Returns the length of the stretch that it joins. */
+function give(free: Spans, start: number, end: number): number {
+  let index = free.findLastIndex((other) => other.start < start) + 1;
+  const span = { start, end };
+  if (free[index]?.start === end) span.end = free.splice(index, 1)[0].end;
+  if (free[index - 1]?.end === start) span.start = free.splice(--index, 1)[0].start;
+  free.splice(index, 0, span);
+  return span.end - span.start;
 }
 
 /** Shelves come in four heights to the octave, so that a shelf wastes at most a fifth of itself. */
@@ -51,33 +36,28 @@ export class Shelves {
 
   constructor({ width, height }: Size) {
     this.#width = width;
-    this.#rows = new Spans(height);
-  }
-
-  get empty(): boolean {
-    return this.#rows.empty;
+    this.#rows = [{ start: 0, end: height }];
   }
 
   allocate({ width, height }: Size): Rect | undefined {
-    if (width > this.#width) return undefined;
     const wanted = shelfHeight(height);
     for (const [y, shelf] of this.#shelves) {
-      const x = shelf.height === wanted ? shelf.columns.take(width) : undefined;
+      const x = shelf.height === wanted ? take(shelf.columns, width) : undefined;
       if (x !== undefined) return { x, y, width, height };
     }
-    const y = this.#rows.take(wanted);
+    const y = width > this.#width ? undefined : take(this.#rows, wanted);
     if (y === undefined) return undefined;
-    const columns = new Spans(this.#width);
-    columns.take(width);
-    this.#shelves.set(y, { height: wanted, columns });
+    this.#shelves.set(y, { height: wanted, columns: [{ start: width, end: this.#width }] });
     return { x: 0, y, width, height };
   }
 
-  free({ x, y, width }: Rect): void {
+  /** Returns whether any rectangle is left. */
+  free({ x, y, width }: Rect): boolean {
     const shelf = this.#shelves.get(y);
-    shelf?.columns.give(x, width);
-    if (!shelf?.columns.empty) return;
-    this.#shelves.delete(y);
-    this.#rows.give(y, shelf.height);
+    if (shelf && give(shelf.columns, x, x + width) === this.#width) {
+      this.#shelves.delete(y);
+      give(this.#rows, y, y + shelf.height);
+    }
+    return this.#shelves.size > 0;
   }
 }
