@@ -50,7 +50,7 @@ import type {
 } from './options.ts';
 import { readAll } from './reading.ts';
 import { Saved } from './saved.ts';
-import { Source, texelsOf } from './source.ts';
+import { createSource, Source, texelsOf } from './source.ts';
 
 type Patchable<Owner> = Source | EditableOf<Owner>;
 
@@ -115,7 +115,7 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
   /** Uploads anything that `createSource` takes, in order with other commands. Bare data is in the surface's format. */
   write(image: SourceImage, options?: ApplyOptions, ...surplus: []): void {
     noMoreOptions('write', surplus);
-    const source = new Source(
+    const source = createSource(
       this.#runtime,
       image,
       undefined,

@@ -38,7 +38,7 @@ import type {
   WithFormat,
   WrapOptions,
 } from './options.ts';
-import { refuseSource, Source } from './source.ts';
+import { createSource, refuseSource, type Source } from './source.ts';
 
 const WRAP_KEYS = keys('layer', 'alpha', ...NAMING_KEYS);
 
@@ -133,7 +133,7 @@ export class Patcher {
   /** Takes a snapshot of texels, an ImageBitmap, a canvas, an image, a video frame or a texture. */
   createSource(image: SourceImage, options?: NamingOptions, ...surplus: []): Source {
     noMoreOptions('createSource', surplus);
-    return new Source(runtimeOf(this), image, options);
+    return createSource(runtimeOf(this), image, options);
   }
 
   /**

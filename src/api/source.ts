@@ -1,50 +1,43 @@
 import {
-  checkData,
+  type CheckedImage,
+  checkImage,
   checkNaming,
-  checkSize,
-  externalSize,
-  hasData,
   NAMING_KEYS,
   type Naming,
-  refuseImage,
 } from '../check/images.ts';
-import { type Fields, fields, noMoreOptions, oneOf } from '../check/values.ts';
-import { checkReadable, isTexture } from '../check/webgpu.ts';
+import { fields, noMoreOptions, refuse } from '../check/values.ts';
 import { outOfMemory, PatchError } from '../common/errors.ts';
-import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
-import { isEmpty } from '../common/rect.ts';
+import type { Format } from '../common/formats.ts';
 import type { TexelData } from '../common/texels.ts';
-import { SourceTexels } from '../edit/source-texels.ts';
+import type { SourceTexels } from '../edit/source-texels.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { noTexels, uploadData, uploadImage, uploadTexture } from '../runtime/upload.ts';
+import { upload } from '../runtime/upload.ts';
 import type { SourceImage } from './options.ts';
 
-/** A checked image, which nothing has been done with yet. */
-interface Upload {
-  readonly format: FormatInfo;
-  readonly naming?: Fields<'components' | 'label'>;
-  run(): SourceTexels;
+function refuseImage(image: unknown): never {
+  const expected =
+    '{ width, height, data }, an ImageBitmap, a canvas, a video frame or a GPUTexture';
+  return refuse('The image', image, expected, 'Decode a file with await loadImage(file).');
 }
 
 /** Plain data without a format is in the `usual` one. */
-function prepare(runtime: Runtime, image: unknown, usual: Format): Upload {
-  if (image instanceof SourceTexels) return { format: image.format, run: () => image.retain() };
-  if (isTexture(image)) {
-    const format = checkReadable(runtime.device, image, runtime.maxSide);
-    return { format, run: () => uploadTexture(runtime, format, image) };
-  }
-  const external = externalSize(image);
-  const plain: Fields<string> = external ? {} : hasData(image) ? image : refuseImage(image);
-  const size = checkSize(external ?? plain, runtime.maxSide, 0);
-  const { format: name = external ? 'rgba8unorm' : usual } = plain;
-  const format = oneOf('format', name, FORMATS);
-  const data = external ? undefined : checkData('data', plain.data, size, format);
-  const run = (): SourceTexels => {
-    if (isEmpty(size)) return noTexels(runtime, format, size);
-    if (data) return uploadData(runtime, format, size, data);
-    return uploadImage(runtime, size, image as GPUCopyExternalImageSource);
-  };
-  return { format, naming: plain, run };
+const checkSourceImage = (
+  { device, maxSide }: Runtime,
+  image: unknown,
+  usual?: Format,
+): CheckedImage => checkImage(device, image, { maxSide, minSide: 0, usual, blank: refuseImage });
+
+/** @internal */
+export function createSource(
+  runtime: Runtime,
+  image: unknown,
+  options: unknown,
+  usual?: Format,
+): Source {
+  const checked = checkSourceImage(runtime, image, usual);
+  const { components, label } = checkNaming(checked.plain, checked.format.channels, 'source');
+  const naming = checkNaming(fields('options', options, NAMING_KEYS), components, label);
+  return new Source(runtime, upload(runtime, checked), naming);
 }
 
 /** An image to apply: a snapshot on the GPU. Make one with `patcher.createSource`. */
@@ -54,17 +47,11 @@ export class Source {
   #naming: Naming;
   #destroyed = false;
 
-  /** @internal */
-  constructor(runtime: Runtime, image: unknown, options: unknown, usual: Format = 'rgba8unorm') {
-    const { format, naming, run } = prepare(runtime, image, usual);
-    const chosen = checkNaming(naming ?? {}, format.channels, 'source');
-    this.#naming = checkNaming(
-      fields('options', options, NAMING_KEYS),
-      chosen.components,
-      chosen.label,
-    );
+  /** @internal It releases `texels` in the end. */
+  constructor(runtime: Runtime, texels: SourceTexels, naming: Naming) {
     this.#runtime = runtime;
-    this.#texels = run();
+    this.#texels = texels;
+    this.#naming = naming;
   }
 
   /** @internal The texels of a source, which must be live. */
@@ -109,10 +96,11 @@ export class Source {
     const old = texelsOf(this);
     const { width, height } = old;
     const full = ArrayBuffer.isView(image) ? { width, height, data: image } : image;
-    const { format, naming, run } = prepare(this.#runtime, full, this.format);
-    const components = format.channels === old.format.channels ? this.components : format.channels;
-    const renamed = checkNaming(naming ?? {}, components, this.label);
-    this.#texels = run();
+    const checked = checkSourceImage(this.#runtime, full, this.format);
+    const { channels } = checked.format;
+    const components = channels === old.format.channels ? this.components : channels;
+    const renamed = checkNaming(checked.plain, components, this.label);
+    this.#texels = upload(this.#runtime, checked);
     this.#naming = renamed;
     old.release();
   }

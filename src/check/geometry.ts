@@ -1,6 +1,16 @@
-import { MAX_FROM, MAX_PATCHES } from '../common/limits.ts';
+import { MAX_FROM, MAX_PAGED_SIDE, MAX_PATCHES, MAX_TEXTURE_SIDE } from '../common/limits.ts';
 import { firstTexel, intersect, isEmpty, type Rect, type Size, whole } from '../common/rect.ts';
-import { checkLimit, column, finite, integer, keys, kindOf, openFields, refuse } from './values.ts';
+import {
+  checkLimit,
+  column,
+  type Fields,
+  finite,
+  integer,
+  keys,
+  kindOf,
+  openFields,
+  refuse,
+} from './values.ts';
 
 const RECT = keys('x', 'y', 'width', 'height');
 const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
@@ -33,6 +43,26 @@ export function checkInside(name: string, value: unknown, level: Size): Rect {
   integer(`${name}.width`, rect.width, 0, level.width - rect.x);
   integer(`${name}.height`, rect.height, 0, level.height - rect.y);
   return rect;
+}
+
+function remedyPast(maxSide: number): string {
+  if (maxSide === MAX_PAGED_SIDE) return 'Split the image among several surfaces.';
+  const paged = `Use a PagedSurface, up to ${MAX_PAGED_SIDE}`;
+  if (maxSide === MAX_TEXTURE_SIDE) return `${paged}.`;
+  return `${paged}, or request the device with a higher maxTextureDimension2D, up to ${MAX_TEXTURE_SIDE}.`;
+}
+
+/** A source may be empty, as the glyph of a space is, so its `minSide` is 0. */
+export function checkSize(
+  { width, height }: Fields<'width' | 'height'>,
+  maxSide: number,
+  minSide = 1,
+): Size {
+  const side = (name: string, value: unknown): number => {
+    checkLimit(name, integer(name, value, minSide), maxSide, remedyPast(maxSide));
+    return value as number;
+  };
+  return { width: side('width', width), height: side('height', height) };
 }
 
 export function checkFrom(name: string, value: unknown): Rect {

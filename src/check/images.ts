@@ -1,10 +1,12 @@
 // What surfaces and sources are made from: a size, a format and texels.
 
-import type { FormatInfo } from '../common/formats.ts';
-import { MAX_PAGED_SIDE, MAX_TEXTURE_SIDE } from '../common/limits.ts';
+import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
 import { isEmpty, type Size } from '../common/rect.ts';
 import type { TexelData } from '../common/texels.ts';
-import { checkLimit, type Fields, integer, keys, kindOf, refuse, text } from './values.ts';
+import { checkSize } from './geometry.ts';
+import { checkPairing } from './mixing.ts';
+import { type Fields, integer, keys, kindOf, oneOf, refuse, text } from './values.ts';
+import { checkReadable, isTexture } from './webgpu.ts';
 
 export const NAMING_KEYS = keys('components', 'label');
 
@@ -20,29 +22,6 @@ export function checkNaming(
 ): Naming {
   const { components = usualComponents, label = usualLabel } = options;
   return { components: integer('components', components, 1, 4), label: text('label', label) };
-}
-
-function remedyPast(maxSide: number): string {
-  if (maxSide === MAX_PAGED_SIDE) return 'Split the image among several surfaces.';
-  const paged = `Use a PagedSurface, up to ${MAX_PAGED_SIDE}`;
-  if (maxSide === MAX_TEXTURE_SIDE) return `${paged}.`;
-  return `${paged}, or request the device with a higher maxTextureDimension2D, up to ${MAX_TEXTURE_SIDE}.`;
-}
-
-/** A source may be empty, as the glyph of a space is, so its `minSide` is 0. */
-export function checkSize(
-  { width, height }: Fields<'width' | 'height'>,
-  maxSide: number,
-  minSide = 1,
-): Size {
-  const size = {
-    width: integer('width', width, minSide),
-    height: integer('height', height, minSide),
-  };
-  const remedy = remedyPast(maxSide);
-  checkLimit('width', size.width, maxSide, remedy);
-  checkLimit('height', size.height, maxSide, remedy);
-  return size;
 }
 
 /** An image's `data`, or the array that a read goes `into`, which cannot take the bits of half floats. */
@@ -67,16 +46,6 @@ export function checkData(
   return data as TexelData;
 }
 
-/** Whether it is plain data, which may have keys of the caller's own. */
-export const hasData = (image: unknown): image is Fields<string> =>
-  (image as Fields<'data'> | undefined)?.data !== undefined;
-
-export function refuseImage(image: unknown): never {
-  const expected =
-    '{ width, height, data }, an ImageBitmap, a canvas, a video frame or a GPUTexture';
-  return refuse('The image', image, expected, 'Decode a file with await loadImage(file).');
-}
-
 /** The properties that hold the size of each kind of image that WebGPU can copy from. */
 const EXTERNAL_SIZES: Readonly<Record<string, readonly [string, string]>> = {
   ImageBitmap: ['width', 'height'],
@@ -88,7 +57,7 @@ const EXTERNAL_SIZES: Readonly<Record<string, readonly [string, string]>> = {
 };
 
 /** The size of a bitmap, canvas, image or video. Anything else has none. */
-export function externalSize(image: unknown): Size | undefined {
+function externalSize(image: unknown): Size | undefined {
   const kind = kindOf(image);
   const sides = EXTERNAL_SIZES[kind];
   if (!sides) return undefined;
@@ -97,4 +66,47 @@ export function externalSize(image: unknown): Size | undefined {
   if (!isEmpty({ width, height }) || kind.includes('Canvas')) return { width, height };
   const remedy = 'This one is empty, closed or not loaded yet.';
   return refuse('The image', image, 'one that has texels', remedy, 'bad-image');
+}
+
+/** An image, with its texels in at most one of three forms. */
+export interface CheckedImage extends Size {
+  readonly format: FormatInfo;
+  readonly data: TexelData | undefined;
+  readonly external: GPUCopyExternalImageSource | undefined;
+  readonly texture: GPUTexture | undefined;
+  /** The keys of a plain object, which may include the caller's own. */
+  readonly plain: Fields<string>;
+}
+
+interface ImageRules {
+  readonly maxSide: number;
+  readonly minSide: number;
+  /** The format that the caller asks for, and the one of plain data that names none. */
+  readonly format?: unknown;
+  readonly usual?: Format | undefined;
+  /** Checks an argument that has no texels. */
+  blank(image: unknown): Fields<string>;
+}
+
+export function checkImage(device: GPUDevice, image: unknown, rules: ImageRules): CheckedImage {
+  const { maxSide, minSide, usual = 'rgba8unorm' } = rules;
+  const texture = isTexture(image) ? image : undefined;
+  const external = externalSize(image);
+  const own = texture ? checkReadable(device, texture, maxSide) : external && FORMATS.rgba8unorm;
+  const data = own ? undefined : (image as Fields<'data'> | undefined)?.data;
+  const plain = own ? {} : data === undefined ? rules.blank(image) : (image as Fields<string>);
+  const size = checkSize(texture ?? external ?? plain, maxSide, minSide);
+  const { format: named = own?.name ?? usual } = plain;
+  const { format: name = named } = rules;
+  const format = oneOf('format', name, FORMATS);
+  // Channels past those that are asked for are left out.
+  if (own) checkPairing({ ...own, channels: Math.min(own.channels, format.channels) }, format);
+  return {
+    ...size,
+    format,
+    data: data === undefined ? data : checkData('data', data, size, format),
+    external: external && (image as GPUCopyExternalImageSource),
+    texture,
+    plain,
+  };
 }

@@ -3,7 +3,7 @@
 import { PatchError } from '../common/errors.ts';
 import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
 import { allows, isBindable, isCore, isWorkable, TextureUsage } from '../gpu/usage.ts';
-import { checkSize } from './images.ts';
+import { checkSize } from './geometry.ts';
 import { fields, integer, keys, refuse } from './values.ts';
 
 const SUBMIT = keys('timestampWrites');

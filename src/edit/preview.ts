@@ -44,7 +44,8 @@ export function erasePreview(surface: SurfaceState): void {
   const { covered, recorder, levels, dirty } = surface;
   if (covered.length === 0) return;
   for (const snapshot of covered) {
-    for (const { box, paint } of snapshot.patches()) drawPatch(recorder.prologue, levels[0], box, paint);
+    for (const { box, paint } of snapshot.patches())
+      drawPatch(recorder.prologue, levels[0], box, paint);
     dirty[0].markRect(snapshot.rect);
     recorder.log.retire(() => snapshot.release());
   }

@@ -33,7 +33,8 @@ export class RegionSnapshot {
   /** Copies the part that lies in `area` again. The surface has one page. */
   retake(schedule: Schedule, area: Rect): void {
     for (const { rect, region } of this.surface.levels[0].partsOf(intersect(area, this.rect))) {
-      for (const copy of this.#copies.values()) schedule.copy(region, partOf(copy, this.rect, rect));
+      for (const copy of this.#copies.values())
+        schedule.copy(region, partOf(copy, this.rect, rect));
     }
   }
 

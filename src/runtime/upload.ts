@@ -1,41 +1,45 @@
 // Brings a source's texels to the GPU. They are taken at once, into room that no command uses yet.
 
+import type { CheckedImage } from '../check/images.ts';
 import { kindOf } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
-import { FORMATS, type FormatInfo } from '../common/formats.ts';
-import { type Rect, type Size, whole } from '../common/rect.ts';
-import { type TexelData, toStorageLayout } from '../common/texels.ts';
+import { FORMATS, type Format, type FormatInfo } from '../common/formats.ts';
+import { MIB } from '../common/numbers.ts';
+import { bands, isEmpty, type Rect, whole } from '../common/rect.ts';
+import { type TexelData, toStorageLayout, toTextureLayout } from '../common/texels.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
-import { writeTexels } from '../gpu/write.ts';
 import { regionOf, subresourceOf, type TextureHandle, textureHandle } from '../memory/handles.ts';
 import type { Runtime } from './runtime.ts';
 import { surfaceOfTexture } from './surfaces.ts';
 
-export function uploadData(
-  runtime: Runtime,
-  format: FormatInfo,
-  size: Size,
-  data: TexelData,
-): SourceTexels {
-  const region = runtime.atlas.allocate(format.storage, size);
-  writeTexels(
-    runtime.device,
-    runtime.allocations.get(region.subresource.texture),
-    region,
-    data,
-    (band) => toStorageLayout(band, format),
-  );
+/** Implementations stage each write in one buffer, so a large one goes in parts. */
+const WRITE_BYTES = 64 * MIB;
+
+export function upload(runtime: Runtime, image: CheckedImage): SourceTexels {
+  const { format, texture, external, data } = image;
+  if (texture) return uploadTexture(runtime, texture);
+  if (isEmpty(image)) {
+    // It has no memory, and no edit reads it.
+    const nowhere = subresourceOf(textureHandle('empty', format.storage, image));
+    return new SourceTexels(runtime, format, regionOf(nowhere, whole(image)), undefined, false);
+  }
+  const region = runtime.atlas.allocate(format.storage, image);
+  const page = region.subresource.texture;
+  try {
+    if (external) copyExternal(runtime, external, whole(image), page, region);
+    if (data) writeTexels(runtime, data, format, page, region);
+  } catch (error) {
+    runtime.atlas.release(region);
+    throw error;
+  }
   return new SourceTexels(runtime, format, region);
 }
 
-export function uploadTexture(
-  runtime: Runtime,
-  format: FormatInfo,
-  texture: GPUTexture,
-): SourceTexels {
+export function uploadTexture(runtime: Runtime, texture: GPUTexture): SourceTexels {
   // A surface's texture lacks the commands that are still recorded, and may show a preview.
   const surface = surfaceOfTexture(runtime, texture);
   if (surface) return SourceTexels.copy(surface, whole(surface));
+  const format = FORMATS[texture.format as Format];
   const to = runtime.atlas.allocate(format.storage, texture);
   const pending = runtime.runAlone([
     { kind: 'import', texture: runtime.allocations.import(texture), x: 0, y: 0, to },
@@ -46,25 +50,26 @@ export function uploadTexture(
   return texels;
 }
 
-export function uploadImage(
-  runtime: Runtime,
-  size: Size,
-  source: GPUCopyExternalImageSource,
-): SourceTexels {
-  const region = runtime.atlas.allocate('rgba8unorm', size);
-  try {
-    copyExternal(runtime, source, whole(size), region.subresource.texture, region);
-  } catch (error) {
-    runtime.atlas.release(region);
-    throw error;
+/** Writes tightly packed rows to a rectangle of a texture, which has their format or its storage format. */
+export function writeTexels(
+  { device, allocations }: Runtime,
+  data: TexelData,
+  format: FormatInfo,
+  handle: TextureHandle,
+  rect: Rect,
+): void {
+  const convert = handle.format === format.name ? toTextureLayout : toStorageLayout;
+  const rowLength = data.length / rect.height;
+  for (const { x, y, width, height } of bands(rect, data.byteLength / rect.height, WRITE_BYTES)) {
+    const start = (y - rect.y) * rowLength;
+    const bytes = convert(data.subarray(start, start + height * rowLength), format);
+    device.queue.writeTexture(
+      { texture: allocations.get(handle), origin: [x, y] },
+      bytes,
+      { bytesPerRow: bytes.byteLength / height },
+      [width, height],
+    );
   }
-  return new SourceTexels(runtime, FORMATS.rgba8unorm, region);
-}
-
-/** An empty source has no memory, and no edit reads it. */
-export function noTexels(runtime: Runtime, format: FormatInfo, size: Size): SourceTexels {
-  const region = regionOf(subresourceOf(textureHandle('empty', format.storage, size)), whole(size));
-  return new SourceTexels(runtime, format, region, undefined, false);
 }
 
 /**

@@ -38,7 +38,10 @@ export class SourceStore {
   ofTexels(texels: SourceTexels): StoredSource {
     const stored = this.#byTexels.get(texels) ?? {};
     this.#byTexels.set(texels, stored);
-    stored.source ??= new Source(runtimeOf(this.#patcher), texels, undefined);
+    stored.source ??= new Source(runtimeOf(this.#patcher), texels.retain(), {
+      components: texels.format.channels,
+      label: 'source',
+    });
     this.use(stored);
     return stored;
   }
