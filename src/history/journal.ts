@@ -1,6 +1,6 @@
 import { PatchError } from '../common/errors.ts';
 import { MIB } from '../common/numbers.ts';
-import { intersect, isEmpty, type Rect } from '../common/rect.ts';
+import { intersect, isEmpty, type Rect, whole } from '../common/rect.ts';
 import { rectsEdit } from '../edit/edit.ts';
 import { record } from '../edit/stages.ts';
 import type { Capture, SurfaceState } from '../edit/surface-state.ts';
@@ -21,24 +21,18 @@ interface Step {
   open: boolean;
 }
 
-/**
- * Returns each tile within `area` to its first copy in `runs`, unless `wanted` leaves it out. Returns whether
- * there was any.
- */
+/** Returns each tile within `area` to its first copy in `runs`. Returns whether there was any. */
 export function putBack(
   surface: SurfaceState,
   pool: TilePool,
   runs: readonly TileRun[],
-  {
-    area = surface.levels[0].rect,
-    wanted,
-    undoing,
-  }: { area?: Rect; wanted?: Set<number>; undoing?: Capture },
+  area: Rect = whole(surface),
+  undoing?: Capture,
 ): boolean {
   const seen = new Set([FREED]);
   const patches = runs.flatMap((run) =>
     run.tiles.flatMap((tile, i) => {
-      if (seen.has(tile) || wanted?.has(tile) === false) return [];
+      if (seen.has(tile)) return [];
       seen.add(tile);
       const rect = surface.written.rectOf(tile);
       const box = intersect(rect, area);
@@ -153,7 +147,7 @@ export class Journal implements Capture {
 
   /** Writes the first texels back, as an edit like any other. Returns whether any lay in `area`. */
   revert(area: Rect): boolean {
-    return this.#putBack([this.originals, ...this.done], { area });
+    return this.#putBack([this.originals, ...this.done], area);
   }
 
   readonly close = (): void => {
@@ -178,20 +172,21 @@ export class Journal implements Capture {
   }
 
   /** Returns each tile to what it was before all of these steps, which are oldest first. */
-  #putBack(steps: readonly Step[], options: Parameters<typeof putBack>[3]): boolean {
+  #putBack(steps: readonly Step[], area?: Rect, undoing?: Capture): boolean {
     const wrote = this.surfaces.map((surface, i) =>
       putBack(
         surface,
         this.pool,
         steps.flatMap(({ before }) => before[i]),
-        options,
+        area,
+        undoing,
       ),
     );
     return wrote.includes(true);
   }
 
   #takeBack(steps: readonly Step[]): void {
-    this.#putBack(steps, { undoing: this });
+    this.#putBack(steps, undefined, this);
     this.#retire(steps);
   }
 

@@ -12,13 +12,20 @@ export interface Basis {
 }
 
 /** The work of one `encode` or `submit`, from its first recorded command until it is sure to have run. */
-export class Submission implements Basis {
+export interface Submission extends Basis {
   /** Whether it was cancelled, so that nothing that it was to write exists. */
-  failed = false;
-  readonly ifCancelled: (() => void)[] = [];
-  readonly ifConfirmed: (() => void)[] = [];
-  readonly repeats: (() => void)[] = [];
+  failed: boolean;
+  readonly ifCancelled: (() => void)[];
+  readonly ifConfirmed: (() => void)[];
+  readonly repeats: (() => void)[];
 }
+
+const newSubmission = (): Submission => ({
+  failed: false,
+  ifCancelled: [],
+  ifConfirmed: [],
+  repeats: [],
+});
 
 /**
  * Makes running out of memory a clean step back.
@@ -32,7 +39,7 @@ export class Submission implements Basis {
  * whether that `failed`, or it changes its bookkeeping through `set` and `splice`.
  */
 export class RollbackLog {
-  recording = new Submission();
+  recording = newSubmission();
   /** Those that are encoded and may yet be cancelled, oldest first. */
   readonly #unconfirmed: Submission[] = [];
   /** The first of those that the caller has yet to submit. They go to the queue together. */
@@ -84,10 +91,10 @@ export class RollbackLog {
   }
 
   /** Makes the work that is not yet submitted stand or fall with these pending allocations. */
-  dependOn(handles: Iterable<Handle>, first = this.recording): void {
+  dependOn(handles: Iterable<Handle>): void {
     for (const handle of handles) {
       if (this.dependsOn(handle)) continue;
-      this.#pendingAllocations.set(handle, first);
+      this.#pendingAllocations.set(handle, this.recording);
       this.#named.set(handle, 0);
     }
   }
@@ -100,7 +107,7 @@ export class RollbackLog {
   encoded(used: Iterable<Handle>, exists: (handle: Handle) => boolean): Handle[] {
     const first = this.#firstEncoded ?? this.recording;
     const [pending, named] = [this.#pendingAllocations, this.#named];
-    this.dependOn(used, first);
+    this.dependOn(used);
     for (const [handle, submits] of named) {
       if (pending.get(handle) === this.recording) pending.set(handle, first);
       if (!exists(handle) || Math.min(submits + 1, named.size) > MAX_NAMED) named.delete(handle);
@@ -108,7 +115,7 @@ export class RollbackLog {
     }
     this.#firstEncoded = first;
     this.#unconfirmed.push(this.recording);
-    this.recording = new Submission();
+    this.recording = newSubmission();
     return [...named.keys()];
   }
 
@@ -131,7 +138,7 @@ export class RollbackLog {
   cancel(refused: Handle): (() => void)[] {
     const first = this.#unconfirmed.indexOf(this.#pendingAllocations.get(refused) as Submission);
     const cancelled = [...(first < 0 ? [] : this.#unconfirmed.splice(first)), this.recording];
-    this.recording = new Submission();
+    this.recording = newSubmission();
     for (const submission of cancelled) submission.failed = true;
     for (const [handle, { failed }] of this.#pendingAllocations) {
       if (failed) this.#forget(handle);

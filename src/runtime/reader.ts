@@ -38,7 +38,7 @@ export async function readBands(
   const buffers = new Map<Rect, BufferHandle>();
   const maps = new Map<Rect, Promise<void>>();
   /** The buffers, and the submissions that fill them. */
-  const bases = new Set<Basis>();
+  const bases: Basis[] = [];
 
   const bandsFrom = (index: number): Rect[] => (submit ? all.slice(index, index + inFlight) : all);
   const copy = (band: Rect): void => {
@@ -55,7 +55,7 @@ export async function readBands(
     const clear = levels[level].hasGaps(band);
     schedule.add({ kind: 'read', buffer, bytesPerRow, pieces, clear, joined: !submit });
     buffers.set(band, buffer);
-    bases.add(buffer).add(log.recording);
+    bases.push(buffer, log.recording);
   };
   const copyRest = (): void => uncopied.forEach(copy);
   const beforeWrites: Capture = {
@@ -108,7 +108,7 @@ export async function readBands(
       await lifetime.wait(allocations.answered());
       while ([...buffers.values()].some((it) => runtime.named.has(it)))
         await runtime.encodingEnds();
-      if (surface.refused || [...bases].some(({ failed }) => failed)) {
+      if (surface.refused || bases.some(({ failed }) => failed)) {
         runtime.reportRefused();
         throw outOfMemory('the read was cancelled');
       }

@@ -1,6 +1,6 @@
 import type { Capture, SurfaceState } from '../edit/surface-state.ts';
 import { DEFAULT_BUDGET, putBack } from '../history/journal.ts';
-import { TilePool, type TileRun } from '../history/tile-pool.ts';
+import { FREED, TilePool, type TileRun } from '../history/tile-pool.ts';
 import type { TileSet } from '../plan/tiles.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 
@@ -25,7 +25,11 @@ export class Original implements Capture {
   }
 
   restore(): void {
-    putBack(this.#surface, this.#pool, this.#runs, { wanted: this.changed });
+    const changed = this.#runs.map((run) => ({
+      ...run,
+      tiles: run.tiles.map((tile) => (this.changed.has(tile) ? tile : FREED)),
+    }));
+    putBack(this.#surface, this.#pool, changed);
     this.#surface.recorder.log.set(this, 'changed', new Set<number>());
   }
 
