@@ -47,9 +47,9 @@ export function checkInside(name: string, value: unknown, level: Size): Rect {
 
 function remedyPast(maxSide: number): string {
   if (maxSide === MAX_PAGED_SIDE) return 'Split the image among several surfaces.';
-  const paged = `Use a PagedSurface, up to ${MAX_PAGED_SIDE}`;
-  if (maxSide === MAX_TEXTURE_SIDE) return `${paged}.`;
-  return `${paged}, or request the device with a higher maxTextureDimension2D, up to ${MAX_TEXTURE_SIDE}.`;
+  const higher =
+    maxSide < MAX_TEXTURE_SIDE ? ', or a device with a higher maxTextureDimension2D' : '';
+  return `Use a PagedSurface${higher}.`;
 }
 
 /** A source may be empty, as the glyph of a space is, so its `minSide` is 0. */

@@ -23,13 +23,21 @@ import {
   within,
 } from './values.ts';
 
+export const FILL_KEYS = keys('blend', 'threshold', 'opacity', 'channels', 'space', 'mask', 'clip');
 export const STYLE_KEYS = keys(
-  ...(['from', 'blend', 'threshold', 'opacity', 'tint', 'channels'] as const),
-  ...(['scale', 'rotation', 'filter', 'wrap', 'space'] as const),
-  ...(['origin', 'antialias', 'normalFormat', 'as', 'mask', 'clip'] as const),
+  ...FILL_KEYS,
+  'from',
+  'tint',
+  'scale',
+  'rotation',
+  'filter',
+  'wrap',
+  'origin',
+  'antialias',
+  'normalFormat',
+  'as',
 );
 export const PLACED_KEYS = keys('x', 'y', ...STYLE_KEYS);
-export const FILL_KEYS = keys('blend', 'threshold', 'opacity', 'channels', 'space', 'mask', 'clip');
 type StyleFields = Fields<typeof STYLE_KEYS extends ReadonlySet<infer Key> ? Key : never>;
 
 const LINEAR_FILTER = { nearest: false, linear: true };
@@ -82,10 +90,8 @@ function checkScale(value: unknown, count: number | undefined): [Column, Column]
   }
   if (list.length === count) return [list, list];
   if (list.length === 2) return [list[0], list[1]];
-  if (count === undefined) return refuse('scale', value, 'a number or a pair');
-  if (list.length !== 2 * count) {
-    refuse('scale', value, `a number, a pair, or ${count} numbers or pairs`);
-  }
+  if (count === undefined || list.length !== 2 * count)
+    return refuse('scale', value, 'a number or a pair, or in applyMany one for each patch');
   const axis = (first: number): Column =>
     new Float64Array(count).map((_, i) => list[2 * i + first]);
   return [axis(0), axis(1)];
@@ -193,14 +199,14 @@ export function checkStyle(
   count?: number,
 ): Style {
   const { format } = surface;
-  const { threshold, opacity = 1, tint, scale, rotation = 0, filter } = options;
+  const { threshold, opacity = 1, tint, scale = 1, rotation = 0, filter } = options;
   const [blend, flags] = checkMixing(options, source.format, surface);
   const each = (name: string, value: unknown, check: typeof finite): Column =>
     count === undefined ? check(name, value) : column(name, value, count, check);
   const { origin, normalFormat } = options;
   const { crops, cut } = checkCrops(options.from, source, count);
   const antialias = flag('antialias', options.antialias);
-  const scales = scale === undefined ? undefined : checkScale(scale, count);
+  const [scaleX, scaleY] = checkScale(scale, count);
 
   const style: Style = {
     crops,
@@ -208,8 +214,8 @@ export function checkStyle(
     blend,
     threshold: checkThreshold(threshold, blend),
     opacity: each('opacity', opacity, unit),
-    scaleX: scales?.[0] ?? 1,
-    scaleY: scales?.[1] ?? 1,
+    scaleX,
+    scaleY,
     rotation: each('rotation', rotation, finite),
     tints:
       tint === undefined

@@ -28,9 +28,8 @@ function checkMips(
   { channels, hasAlpha }: FormatInfo,
 ): { levels: number; mipFilter: number } {
   const most = levelCount(size);
-  if (value === undefined || typeof value === 'boolean')
-    return { levels: value ? most : 1, mipFilter: 0 };
-  const { levels = most, filter = 'box' } = fields('mips', value, MIP_KEYS);
+  const given = typeof value === 'boolean' ? {} : fields('mips', value, MIP_KEYS);
+  const { levels = value ? most : 1, filter = 'box' } = given;
   const mipFilter = oneOf('mips.filter', filter, MIP_FILTERS);
   if (filter === 'normal' && channels < 4)
     refuse('mips.filter', filter, "'box', unless the format has four channels");

@@ -7,7 +7,8 @@ import { checkSize } from './geometry.ts';
 import { fields, integer, keys, refuse } from './values.ts';
 
 const SUBMIT = keys('timestampWrites');
-const TIMESTAMPS = keys('querySet', 'beginningOfPassWriteIndex', 'endOfPassWriteIndex');
+const INDICES = ['beginningOfPassWriteIndex', 'endOfPassWriteIndex'] as const;
+const TIMESTAMPS = keys('querySet', ...INDICES);
 
 const can = (value: unknown, method: string): boolean =>
   typeof (value as Record<string, unknown> | undefined)?.[method] === 'function';
@@ -31,8 +32,8 @@ export function checkTimestamps(options: unknown): GPUComputePassTimestampWrites
   const { beginningOfPassWriteIndex: first, endOfPassWriteIndex: last } = writes;
   const set = writes.querySet as GPUQuerySet | undefined;
   if (set?.type !== 'timestamp') return refuse('querySet', set, "a query set of type 'timestamp'");
-  if (first !== undefined) integer('beginningOfPassWriteIndex', first, 0, set.count - 1);
-  if (last !== undefined) integer('endOfPassWriteIndex', last, 0, set.count - 1);
+  for (const key of INDICES)
+    if (writes[key] !== undefined) integer(key, writes[key], 0, set.count - 1);
   if (first === last) refuse('endOfPassWriteIndex', last, 'an index other than the beginning');
   return writes as GPUComputePassTimestampWrites;
 }
@@ -55,18 +56,14 @@ export function checkReadable(
 ): FormatInfo {
   const { dimension, depthOrArrayLayers: layers, sampleCount: samples } = texture;
   const format: FormatInfo | undefined = FORMATS[texture.format as Format];
-  if (!format) {
-    const fault = /^(bc|etc|eac|astc)/.test(texture.format) ? 'is compressed, as' : 'has format';
-    unsupported(texture, `${fault} ${texture.format}; use ${Object.keys(FORMATS).join(', ')}`);
-  }
+  if (!format)
+    unsupported(texture, `has format ${texture.format}; use ${Object.keys(FORMATS).join(', ')}`);
   if (dimension !== '2d' || (layers !== 1 && layer === undefined) || samples !== 1) {
     const shape = `${dimension} with ${layers} layers and ${samples} samples`;
     unsupported(texture, `is ${shape}; use a 2d texture with one of each, or wrap one layer`);
   }
-  if (!isBindable(device, texture) && !allows(texture, TextureUsage.COPY_SRC)) {
-    const usages = format.srgb || layers > 1 ? 'COPY_SRC' : 'COPY_SRC or TEXTURE_BINDING';
-    unsupported(texture, `cannot be read; create it with the usage ${usages}`);
-  }
+  if (!isBindable(device, texture) && !allows(texture, TextureUsage.COPY_SRC))
+    unsupported(texture, 'cannot be read; create it with the usage COPY_SRC');
   checkSize(texture, maxSide);
   return format;
 }

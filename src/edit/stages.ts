@@ -21,8 +21,13 @@ export function record(edit: Edit): void {
   // The last step that can refuse the call.
   if (tiles) target.residency?.reserve(tiles, true);
   target.touch();
-  const sources = takeSources(edit);
-  if (tiles) capture(edit, tiles);
+  // Reads of the target itself are copied, since the edit changes them.
+  const sources: SourceTexels[] = [];
+  for (const read of edit.reads) sources.push(SourceTexels.of(read, read.from === target));
+  // Undo, and reads in progress, copy the tiles that are about to change.
+  if (tiles?.list.length) {
+    for (const it of target.captures) if (it !== edit.undoing) it.capture(target, tiles);
+  }
   draw(target.recorder.schedule, edit, sources);
   if (tiles) markChanged(target, tiles);
   for (const source of sources) source.release();
@@ -62,19 +67,6 @@ export function finish({ touched, schedule }: Recorder): void {
     surface.residency?.prune();
   }
   touched.clear();
-}
-
-/** The texels of each read. Those of the target itself are copied, since the edit changes them. */
-function takeSources({ reads, target }: Edit): SourceTexels[] {
-  const sources: SourceTexels[] = [];
-  for (const read of reads) sources.push(SourceTexels.of(read, read.from === target));
-  return sources;
-}
-
-/** Lets undo, and reads in progress, copy the tiles that are about to change. */
-function capture({ target, undoing }: Edit, tiles: TileSet): void {
-  if (tiles.list.length === 0) return;
-  for (const it of target.captures) if (it !== undoing) it.capture(target, tiles);
 }
 
 function markChanged(surface: SurfaceState, tiles: TileSet): void {
