@@ -198,7 +198,7 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
     const target = this.#state.checkWritable();
     const snapshot = Saved.snapshotOf(saved);
     if (snapshot.surface !== target) {
-      const message = `The rectangle was saved from another surface, "${snapshot.surface.label}". To copy between surfaces, apply one to the other.`;
+      const message = `The rectangle was saved from another surface, "${snapshot.surface.label}". Apply that surface instead.`;
       throw new PatchError('wrong-owner', message);
     }
     record(rectsEdit(target, snapshot.patches()));
@@ -269,7 +269,7 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
   #onePatch(from: Read['from'], options: unknown): Edit | undefined {
     const given = fields('options', options, PLACED_KEYS);
     const xy = [coordinate('x', given.x), coordinate('y', given.y)];
-    return this.#patches(from, given, checkStyle(given, from, this.#state), xy, undefined);
+    return this.#patches(from, given, checkStyle(given, from, this.#state), xy);
   }
 
   /** None if the patches take no texel of their source. */
@@ -278,7 +278,7 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
     given: Fields<'clip' | 'mask'>,
     style: Style,
     xy: ArrayLike<number>,
-    corners: Int32Array | undefined,
+    corners?: Int32Array,
   ): Edit | undefined {
     const reads = [checkedRead(from, style.cut)];
     const edit = this.#confined(

@@ -16,7 +16,7 @@ function arrayFor({ rect, into }: CheckedRead, format: FormatInfo): Texels {
   try {
     return createTexels(format, width * height);
   } catch (cause) {
-    const message = `${width} × ${height} texels do not fit in one array. Read them in parts, with rect.`;
+    const message = `${width} × ${height} texels do not fit in one array. Read a smaller rect.`;
     throw new PatchError('limit', message, { cause });
   }
 }

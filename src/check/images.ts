@@ -64,7 +64,7 @@ function externalSize(image: unknown): Size | undefined {
   const [width, height] = sides.map((side) => (image as Record<string, number>)[side]);
   // Only a canvas can be empty and sound.
   if (!isEmpty({ width, height }) || kind.includes('Canvas')) return { width, height };
-  const remedy = 'This one is empty, closed or not loaded yet.';
+  const remedy = 'It must be loaded, and not closed.';
   return refuse('The image', image, 'one that has texels', remedy, 'bad-image');
 }
 

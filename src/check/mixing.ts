@@ -32,7 +32,7 @@ export function checkPairing(source: FormatInfo, surface: FormatInfo, remedy = '
   if (isAlike(source, surface)) return;
   throw new PatchError(
     'format-mismatch',
-    `A source of format ${source.name} cannot go on a surface of format ${surface.name}. Create the source as ${surface.name}${remedy}.`,
+    `The source is ${source.name} and the surface is ${surface.name}. Create the source as ${surface.name}${remedy}.`,
   );
 }
 

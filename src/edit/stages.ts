@@ -88,8 +88,8 @@ export function propagate({
   for (const { stale } of mirrors) stale.include(dirty[0]);
   planMips(schedule, levels, dirty, mipMode(format, mipFilter));
   levels.forEach((table, i) => {
-    const hasOutput = table.only ? table.only.output : format.storage !== format.name;
-    for (const rect of hasOutput ? dirty[i].rects() : []) {
+    const [anyPage] = table.pages.values();
+    for (const rect of anyPage?.output ? dirty[i].rects() : []) {
       for (const { page, region } of table.partsOf(rect)) {
         if (page.output) schedule.add({ kind: 'export', from: region, texture: page.output });
       }

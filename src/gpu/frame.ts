@@ -4,9 +4,9 @@ import type { Size } from '../common/rect.ts';
 import {
   type BufferHandle,
   type Handle,
+  holds,
   type Subresource,
   subresourceOf,
-  type TextureHandle,
 } from '../memory/handles.ts';
 import type { Resources } from '../memory/resources.ts';
 import type { AllocationTracker } from './allocations.ts';
@@ -32,9 +32,7 @@ interface FrameContext {
  * frame's dispatches share it.
  */
 export class Frame {
-  readonly #queue: GPUQueue;
-  readonly #resources: Resources;
-  readonly #allocations: AllocationTracker;
+  readonly #context: FrameContext;
   readonly #borrowed: Handle[] = [];
   readonly #scratchBuffers = new Map<string, BufferHandle>();
   readonly #staged = new Uint32Array(STAGED_WORDS);
@@ -43,10 +41,8 @@ export class Frame {
   #written = 0;
   #end = 0;
 
-  constructor({ device, resources, allocations }: FrameContext) {
-    this.#queue = device.queue;
-    this.#resources = resources;
-    this.#allocations = allocations;
+  constructor(context: FrameContext) {
+    this.#context = context;
   }
 
   /** A binding that holds `words`. */
@@ -54,16 +50,19 @@ export class Frame {
     const size = roundUp(Math.max(words.byteLength, 1), UPLOAD_ALIGNMENT);
     if (!this.#uploads || this.#end + size > this.#uploads.size) {
       this.flush();
-      const handle = this.#resources.borrowBuffer('upload', Math.max(size, MIN_UPLOAD_BYTES));
+      const handle = this.#context.resources.borrowBuffer(
+        'upload',
+        Math.max(size, MIN_UPLOAD_BYTES),
+      );
       this.#borrowed.push(handle);
-      this.#uploads = this.#allocations.get(handle);
+      this.#uploads = this.#context.allocations.get(handle);
       this.#written = this.#end = 0;
     }
     const [buffer, offset] = [this.#uploads, this.#end];
     if (offset + size - this.#written > this.#staged.byteLength) this.flush();
     this.#end += size;
     if (size > this.#staged.byteLength) {
-      this.#queue.writeBuffer(buffer, offset, words);
+      this.#context.device.queue.writeBuffer(buffer, offset, words);
       this.#written = this.#end;
     } else {
       this.#staged.set(words, (offset - this.#written) / 4);
@@ -75,7 +74,7 @@ export class Frame {
   flush(): void {
     if (!this.#uploads || this.#written === this.#end) return;
     const count = (this.#end - this.#written) / 4;
-    this.#queue.writeBuffer(this.#uploads, this.#written, this.#staged, 0, count);
+    this.#context.device.queue.writeBuffer(this.#uploads, this.#written, this.#staged, 0, count);
     this.#written = this.#end;
   }
 
@@ -83,23 +82,18 @@ export class Frame {
   buffer(role: string, size: number): Required<GPUBufferBinding> {
     let handle = this.#scratchBuffers.get(role);
     if (!handle || handle.bytes < size) {
-      handle = this.#resources.borrowBuffer('scratch', size);
+      handle = this.#context.resources.borrowBuffer('scratch', size);
       this.#borrowed.push(handle);
       this.#scratchBuffers.set(role, handle);
     }
-    return { buffer: this.#allocations.get(handle), offset: 0, size };
+    return { buffer: this.#context.allocations.get(handle), offset: 0, size };
   }
 
   /** Scratch of at least this size, with any contents. */
   texture(format: Format, size: Size): Subresource {
-    const fits = (it: Handle): it is TextureHandle =>
-      it.kind === 'texture' &&
-      it.format === format &&
-      it.width >= size.width &&
-      it.height >= size.height;
-    let handle = this.#borrowed.find(fits);
+    let handle = this.#borrowed.find((it) => holds(it, format, size));
     if (!handle) {
-      handle = this.#resources.borrowTexture('scratch', format, size);
+      handle = this.#context.resources.borrowTexture('scratch', format, size);
       this.#borrowed.push(handle);
     }
     return subresourceOf(handle);
@@ -107,7 +101,7 @@ export class Frame {
 
   /** Gives everything back, once the frame is submitted. */
   recycle(): void {
-    for (const handle of this.#borrowed.splice(0)) this.#resources.recycle(handle);
+    for (const handle of this.#borrowed.splice(0)) this.#context.resources.recycle(handle);
     this.#scratchBuffers.clear();
     this.#uploads = undefined;
   }

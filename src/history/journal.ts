@@ -95,16 +95,16 @@ export class Journal implements Capture {
   }
 
   capture(surface: SurfaceState, tiles: TileSet): void {
-    const { done, undone } = this;
+    this.pool.capture(this.openStep().before[this.surfaces.indexOf(surface)], surface, tiles.list);
+  }
+
+  /** The step that writes join, which is begun if there is none. */
+  openStep(): Step {
     if (!this.hasOpenStep) {
-      this.#retire(this.#log.splice(undone, 0, Infinity));
-      this.#push(done, this.#newStep(true));
+      this.#retire(this.#log.splice(this.undone, 0, Infinity));
+      this.#push(this.done, this.#newStep(true));
     }
-    this.pool.capture(
-      done[done.length - 1].before[this.surfaces.indexOf(surface)],
-      surface,
-      tiles.list,
-    );
+    return this.done[this.done.length - 1];
   }
 
   /** Ends the open step. Returns whether there was one. */
@@ -113,11 +113,6 @@ export class Journal implements Capture {
     this.done[this.done.length - 1].open = false;
     this.#trimWhenConfirmed();
     return true;
-  }
-
-  /** Ends the open step, or adds an empty one. */
-  checkpoint(): void {
-    if (!this.commit()) this.#push(this.done, this.#newStep(false));
   }
 
   /** Takes back the newest step of one list, and adds its opposite to the other. */

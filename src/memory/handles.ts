@@ -87,3 +87,7 @@ export function partOf(region: Region, corner: { x: number; y: number }, rect: R
   const { width, height } = rect;
   return { subresource, x: x + rect.x - corner.x, y: y + rect.y - corner.y, width, height };
 }
+
+/** Whether a handle is a texture of this format, and of at least this size. */
+export const holds = (it: Handle, format: Format, { width, height }: Size): it is TextureHandle =>
+  it.kind === 'texture' && it.format === format && it.width >= width && it.height >= height;

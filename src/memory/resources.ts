@@ -5,6 +5,7 @@ import {
   type BufferHandle,
   bufferHandle,
   type Handle,
+  holds,
   type TextureHandle,
   textureHandle,
 } from './handles.ts';
@@ -48,13 +49,8 @@ export class Resources {
 
   /** A texture of at least this size, and at most twice its area, with any contents. */
   borrowTexture(label: string, format: Format, size: Size): TextureHandle {
-    const { width, height } = size;
     const fits = (it: Handle): it is TextureHandle =>
-      it.kind === 'texture' &&
-      it.format === format &&
-      it.width >= width &&
-      it.height >= height &&
-      it.width * it.height <= 2 * width * height;
+      holds(it, format, size) && it.width * it.height <= 2 * size.width * size.height;
     return this.#take(fits) ?? textureHandle(`texpatch ${label}`, format, size);
   }
 

@@ -83,7 +83,7 @@ export class Runtime extends Recorder implements EncodeContext {
 
   checkNotEncoding(call: string): void {
     if (!this.resources.encoding) return;
-    const message = `${call}() was called between encode() and submitted(). Submit your encoder, then call patcher.submitted().`;
+    const message = `${call}() was called after encode(). Submit your encoder and call patcher.submitted() first.`;
     throw new PatchError('wrong-state', message);
   }
 

@@ -70,7 +70,9 @@ export class Replay {
     const since = start - (this.#checkpoints.at(-1)?.start ?? 0);
     const due = since >= (toCome < RECENT ? 1 : SPACING);
     if (due && (!renews || (first && renews(first)))) {
-      this.#journal.checkpoint();
+      // A checkpoint is a step even if nothing was written since the last.
+      this.#journal.openStep();
+      this.#journal.commit();
       this.#checkpoints.push({ start, state });
     }
     this.drawn.push(entry);
