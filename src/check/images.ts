@@ -34,8 +34,7 @@ export function checkData(
   const kinds = format.float ? ['Float32Array'] : ['Uint8Array', 'Uint8ClampedArray'];
   if (name === 'data' && format.name === 'rgba16float') kinds.push('Uint16Array');
   if (!kinds.includes(kindOf(data))) {
-    const misnamed = name === 'data' && ArrayBuffer.isView(data);
-    const remedy = misnamed ? 'Or name the format that the data is in.' : '';
+    const remedy = name === 'data' ? 'Or name its format.' : '';
     refuse(name, data, `a ${kinds.join(' or a ')} for ${format.name}`, remedy);
   }
   const length = width * height * format.channels;

@@ -61,15 +61,11 @@ export function checkMixing(
     refuse('as', as, `none for a source of format ${source.name}`);
   if (!meaning && source.channels < channels)
     checkPairing(source, format, source.channels > 1 ? '' : ", or pass as: 'gray' or 'coverage'");
+  if (blend === BLENDS.erase && !hasAlpha)
+    refuse('blend', name, `another blend, since this ${format.name} has no alpha to erase`);
   // The blends from `hue` up to `atop` mix red, green and blue with each other.
-  const unfit =
-    blend === BLENDS.erase ? !hasAlpha : blend.id >= HUE && blend.id < ATOP && channels < 4;
-  if (unfit)
-    refuse(
-      'blend',
-      name,
-      `another blend, since this ${format.name} has no ${blend === BLENDS.erase ? 'alpha to erase' : 'blue'}`,
-    );
+  if (blend.id >= HUE && blend.id < ATOP && channels < 4)
+    refuse('blend', name, `another blend, since this ${format.name} has no blue`);
 
   const flags =
     meaning |

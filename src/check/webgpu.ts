@@ -77,9 +77,7 @@ export function checkWrappable(
 ): FormatInfo {
   if (!isTexture(value)) return refuse('texture', value, 'a GPUTexture');
   const format = checkReadable(device, value, maxSide, layer);
-  if (!isWorkable(device, value, format) && !allows(value, TextureUsage.COPY_DST)) {
-    const fastest = format.storage === format.name ? 'STORAGE_BINDING | TEXTURE_BINDING, or ' : '';
-    unsupported(value, `cannot be written; create it with the usage ${fastest}COPY_DST`);
-  }
+  if (!isWorkable(device, value, format) && !allows(value, TextureUsage.COPY_DST))
+    unsupported(value, 'cannot be written; create it with the usage COPY_DST');
   return format;
 }

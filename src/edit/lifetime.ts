@@ -23,7 +23,6 @@ export class Lifetime {
   end(...end: End): void {
     this.#end ??= end;
     for (const reject of this.#waiting) reject(new PatchError(...this.#end));
-    this.#waiting.clear();
   }
 
   /** Waits for the device. A mapping can fail before the device's loss is reported. */

@@ -56,12 +56,11 @@ export function openJournal(surfaces: Editable | readonly Editable[], options: u
     );
   const given = fields('options', options, OPTIONS);
   const { budget = DEFAULT_BUDGET, hostBudget = DEFAULT_HOST_BUDGET } = given;
-  const bytes = (name: string, value: unknown): number => within(name, value, 0, Infinity);
   return new Journal(
     runtimeOf(all[0].patcher),
     states,
-    bytes('budget', budget),
-    bytes('hostBudget', hostBudget),
+    within('budget', budget, 0, Infinity),
+    within('hostBudget', hostBudget, 0, Infinity),
   );
 }
 

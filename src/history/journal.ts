@@ -45,6 +45,11 @@ export function putBack(
   return patches.length > 0;
 }
 
+const newStep = (surfaces: readonly SurfaceState[], open = false): Step => ({
+  before: surfaces.map(() => []),
+  open,
+});
+
 /** The writes to some surfaces as steps, each holding a copy of the tiles that it was the first to touch. */
 export class Journal implements Capture {
   readonly surfaces: readonly SurfaceState[];
@@ -72,7 +77,7 @@ export class Journal implements Capture {
     }
     this.surfaces = surfaces;
     this.pool = new TilePool(runtime, budget, this.#trimWhenConfirmed);
-    this.originals = this.#newStep(false);
+    this.originals = newStep(this.surfaces);
     this.#log = runtime.log;
     this.#hostBudget = hostBudget;
     for (const surface of surfaces) {
@@ -102,7 +107,7 @@ export class Journal implements Capture {
   openStep(): Step {
     if (!this.hasOpenStep) {
       this.#retire(this.#log.splice(this.undone, 0, Infinity));
-      this.#push(this.done, this.#newStep(true));
+      this.#push(this.done, newStep(this.surfaces, true));
     }
     return this.done[this.done.length - 1];
   }
@@ -119,7 +124,7 @@ export class Journal implements Capture {
   swap(from: Step[], to: Step[]): boolean {
     if (from.length === 0) return false;
     const [step] = this.#log.splice(from, from.length - 1, 1);
-    const opposite = this.#newStep(false);
+    const opposite = newStep(this.surfaces);
     this.surfaces.forEach((surface, i) => {
       this.pool.capture(
         opposite.before[i],
@@ -132,12 +137,9 @@ export class Journal implements Capture {
     return true;
   }
 
-  /** Takes back, for good, the open step and so many before it. Past those that it has, all. */
+  /** Takes back, for good, the open step and so many of the committed ones. */
   rewind(count: number): void {
-    const kept = this.committedCount - count;
-    const steps = this.#log.splice(this.done, Math.max(kept, 0), Infinity);
-    this.#takeBack(kept < 0 ? [this.originals, ...steps] : steps);
-    if (kept < 0) this.#log.set(this, 'originals', this.#newStep(false));
+    this.#takeBack(this.#log.splice(this.done, this.committedCount - count, Infinity));
   }
 
   /** Writes the first texels back, as an edit like any other. Returns whether any lay in `area`. */
@@ -154,13 +156,9 @@ export class Journal implements Capture {
       surface.onDestroy.delete(this.close);
     }
     [this.done, this.undone] = [[], []];
-    this.originals = this.#newStep(false);
+    this.originals = newStep(this.surfaces);
     this.pool.destroy();
   };
-
-  #newStep(open: boolean): Step {
-    return { before: this.surfaces.map(() => []), open };
-  }
 
   #push(list: Step[], step: Step): void {
     this.#log.splice(list, list.length, 0, step);
@@ -216,4 +214,13 @@ export class Journal implements Capture {
       });
     }
   };
+}
+
+/** Takes back, for good, every step: the dropped ones too, for which the originals stand in. */
+export function rewindAll(journal: Journal): void {
+  const { surfaces, done, originals } = journal;
+  const { log } = surfaces[0].recorder;
+  log.splice(done, 0, 0, originals);
+  log.set(journal, 'originals', newStep(surfaces));
+  journal.rewind(journal.committedCount);
 }

@@ -147,7 +147,7 @@ export class Runtime extends Recorder implements EncodeContext {
     this.resources.encoded();
     this.clearOps();
     // Each part must name all the pending memory, so that they stand or fall together.
-    const unnamed = parts.length > 1 ? pending : pending.filter((it) => !allocations.used.has(it));
+    const unnamed = pending.filter((it) => parts.length > 1 || !allocations.used.has(it));
     return parts.map((part) => (encoder) => {
       for (const handle of unnamed) touch(encoder, allocations.get(handle));
       part(encoder);

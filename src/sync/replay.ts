@@ -1,5 +1,5 @@
 import type { Source } from '../api/source.ts';
-import type { Journal } from '../history/journal.ts';
+import { type Journal, rewindAll } from '../history/journal.ts';
 import type { LoggedCall } from './format.ts';
 import type { StoredSource } from './source-store.ts';
 
@@ -57,7 +57,9 @@ export class Replay {
   /** Takes back the drawn entries from an index that `kept` gave. */
   rewind(start: number): void {
     const index = this.#checkpoints.findIndex((checkpoint) => checkpoint.start === start);
-    this.#journal.rewind(this.#checkpoints.splice(index + 1).length);
+    const count = this.#checkpoints.splice(index + 1).length;
+    if (count > this.#journal.committedCount) rewindAll(this.#journal);
+    else this.#journal.rewind(count);
     this.#interpreter.state = this.#checkpoints[index].state;
     this.drawn.length = start;
   }
