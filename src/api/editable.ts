@@ -148,7 +148,8 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
       MAX_WRAPPED_COPIES,
       'Split the call.',
     );
-    const edit = this.#patches(from, given, style, xy, uniformCorners(style, xy));
+    const corners = count > 0 ? uniformCorners(style, xy) : undefined;
+    const edit = this.#patches(from, given, style, xy, corners);
     if (edit && count > 0) record(edit);
   }
 
