@@ -14,9 +14,7 @@ export function copyOf(surface: Editable, rect: Rect): Source {
   // The copy has the surface's coordinates. These texels take its region over, and start at 0, 0.
   const texels = new SourceTexels(copy.recorder, copy.format, copy.region);
   texels.bases.push(...copy.bases);
-  const source = new Source(runtimeOf(surface.patcher), texels, { label: surface.label });
-  texels.release();
-  return source;
+  return new Source(runtimeOf(surface.patcher), texels, surface);
 }
 
 /**

@@ -16,7 +16,7 @@ import {
   type StripFrame,
 } from '../api/patcher.ts';
 import type { Saved } from '../api/saved.ts';
-import { Source, texelsOf } from '../api/source.ts';
+import { createSource, Source, texelsOf } from '../api/source.ts';
 import { checkArea } from '../check/geometry.ts';
 import { checkCrops, FILL_KEYS, PLACED_KEYS, STYLE_KEYS } from '../check/style.ts';
 import { checkLimit, fields, noMoreOptions, unlessIndex } from '../check/values.ts';
@@ -89,7 +89,7 @@ export class SharedSurface implements Undoable {
     noMoreOptions('write', surplus);
     this.#replica.check();
     const { patcher, format } = this.surface;
-    const source = new Source(runtimeOf(patcher), image, undefined, format);
+    const source = createSource(runtimeOf(patcher), image, undefined, format);
     try {
       this.apply(source, options);
     } finally {
