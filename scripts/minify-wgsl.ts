@@ -5,6 +5,7 @@
 import { inlineLets } from './inline-wgsl.ts';
 
 const GLOBAL = /^(?:@\S+ )*(?:fn|struct|alias|const|override|var(?:<[^>]*>)?) (?!main\b)(\w+)/gm;
+const BINDING = /^(?:@\S+ )*var(?:<[us][^>]*>)? (\w+)/gm;
 const NAMED_NUMBER = /^const (\w+) = (\d[\w.]*);/gm;
 const LOCAL = /\b(?:let|var) (\w+)|(\w+): (?!\{)/g;
 const FIELD = /(\w+):/g;
@@ -23,7 +24,7 @@ const PAIRS = LETTERS.flatMap((first) => LETTERS.map((second) => first + second)
 const GLOBAL_NAMES = [...LETTERS.map((letter) => letter.toUpperCase()), ...PAIRS];
 
 /** The commonest types get short names too. A program must declare those as aliases. */
-export const ALIASED = ['vec4f', 'vec2u'];
+export const ALIASED = ['vec4f', 'vec2u', 'vec3u', 'vec4u'];
 
 /** A stretch of a source, with the short names of what it declares. */
 interface Scope {
@@ -41,6 +42,8 @@ const withoutSpaces = (source: string): string =>
     .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)/g, '')
     .replace(/ ?([{}()[\],;:]) ?/g, '$1')
     .replaceAll(',}', '}')
+    // A case takes its type from the switch, and needs no colon.
+    .replace(/(case \d+|default)u?:/g, '$1')
     .trim();
 
 /** The type of a number that takes it from the name or the bracket on its left. Shifts and products keep theirs. */
@@ -48,7 +51,10 @@ const NEEDLESS_TYPE =
   /(?<=(?:\b[A-Za-z]\w*|[)\]]) (?:[-+*/%&<>]|[-+=!<>]=) \d+)(?:u|\.0)\b(?! [*/%])/g;
 
 const shortNumbers = (source: string): string =>
-  source.replace(/\b0x[\da-f]+/g, (hex) => `${Number(hex)}`).replace(NEEDLESS_TYPE, '');
+  source
+    .replace(/\b0x[\da-f]+/g, (hex) => `${Number(hex)}`)
+    .replace(NEEDLESS_TYPE, '')
+    .replace(/(?<=\d\.)0\b|\b0(?=\.[1-9]|\.0\d)/g, '');
 
 /** What converts its arguments: a function of ours, an alias, or a vector with a type. */
 const TYPED_CALLEE = new RegExp(`^(vec\\d[uf]|${GLOBAL_NAMES.join('|')})$`);
@@ -119,15 +125,14 @@ function namedNumbers(text: string): Map<string, string> {
   );
 }
 
-/** The globals that may be linked together: those of one kernel, and of all the shared files. */
-function programsOf(files: readonly string[]): string[][] {
-  const kernels = files.filter((file) => file.includes('@compute'));
-  const shared = files.filter((file) => !kernels.includes(file)).join('\n');
-  return kernels.map((kernel) => [...ALIASED, ...found(`${shared}\n${kernel}`, GLOBAL)]);
-}
-
-/** Gives a function that minifies any of `sources`, or a part of one. */
-export function minifierFor(sources: readonly string[]): (source: string) => string {
+/**
+ * Gives a function that minifies any of `sources`, or a part of one. Each of `programs` has the indices
+ * of the sources that may be linked together.
+ */
+export function minifierFor(
+  sources: readonly string[],
+  programs: readonly number[][] = [[0]],
+): (source: string) => string {
   const numbers = namedNumbers(withoutComments(sources.join('\n')));
   const strip = (source: string): string =>
     withoutComments(source)
@@ -139,7 +144,13 @@ export function minifierFor(sources: readonly string[]): (source: string) => str
     [...text.matchAll(block)].map(([it]) => found(it, name));
   const contexts = contextsIn(text);
   const around = (name: string): string[] => contexts.get(name) ?? [];
-  const globals = new Map([...shortNames(programsOf(files), GLOBAL_NAMES, around), ...numbers]);
+  const linked = programs.map((it) => [
+    ...ALIASED,
+    ...found(it.map((i) => files[i]).join('\n'), GLOBAL),
+  ]);
+  // The host binds several kernels from one record, so no two bindings share a name either.
+  const rivals = [...linked, found(text, BINDING)];
+  const globals = new Map([...shortNames(rivals, GLOBAL_NAMES, around), ...numbers]);
   const locals = shortNames(namesIn(FUNCTION, LOCAL), LETTERS, around);
   const fields = shortNames(namesIn(STRUCT, FIELD), LETTERS, (name) => around(`.${name}`));
 

@@ -10,33 +10,13 @@
 @group(0) @binding(11) var surface: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(12) var saved: texture_2d<f32>;
 
-// Whether so many of the batch's patches hide what is below them that looking for one pays.
-override STOP_EARLY: bool;
-
-// The newest entry that replaces the whole column, or else the oldest entry.
-fn first_visible(column: Column) -> u32 {
-  let first = column.first;
-  for (var index = column.end; index > first; index--) {
-    let entry = list[index - 1u];
-    let hides = blend_of(entry) == REPLACE && ((entry.mode & BRUSHED) == 0u || is_fill(entry));
-    if (hides && touches(entry, column) && rows_under(entry, column) == ALL_ROWS) {
-      return index - 1u;
-    }
-  }
-  return first;
-}
-
 @compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
   let column = column_at(group, thread);
-  var first = column.first;
-  if (STOP_EARLY) {
-    first = first_visible(column);
-  }
   let end = column.end;
   var texels: Texels;
   var painted = 0u;
-  for (var index = first; index < end; index++) {
+  for (var index = column.first; index < end; index++) {
     let entry = list[index];
     if (touches(entry, column)) {
       if (painted == 0u) {

@@ -13,7 +13,10 @@ fn load(at: vec2u, x: u32) -> vec4f {
   return textureLoad(source_0, at + vec2u(x, 0u), 0);
 }
 
-@compute @workgroup_size(32, 4)
+const PACK_WIDTH = 32u;
+const PACK_HEIGHT = 4u;
+
+@compute @workgroup_size(PACK_WIDTH, PACK_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let per_word = 4u / area.mode;
   let at = area.start + id.xy * vec2u(per_word, 1u);

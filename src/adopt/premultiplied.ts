@@ -3,7 +3,7 @@ import type { SurfaceState } from '../edit/surface-state.ts';
 import { regionOf, subresourceOf, type TextureHandle, textureHandle } from '../memory/handles.ts';
 import type { Basis } from '../memory/rollback.ts';
 import { MIP_BLOCK, mipMode, planMips } from '../plan/mips.ts';
-import { PageTable } from '../plan/page-table.ts';
+import { type Page, PageTable } from '../plan/page-table.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import { TileSet } from '../plan/tiles.ts';
 import { convert } from './copy-to-engine.ts';
@@ -42,13 +42,13 @@ export class Premultiplied {
 
   /** Whether it never got its texels, for lack of memory. */
   get lost(): boolean {
-    return this.#texture.failed || this.#basis.failed;
+    return Boolean(this.#texture.failed || this.#basis.failed);
   }
 
   update(schedule: Schedule, rects: readonly Rect[]): void {
     if (this.lost) return;
     const dirty = this.#dirty;
-    const { subresource } = this.levels[0].page(0);
+    const { subresource } = this.levels[0].only as Page;
     for (const { rect, region } of rects.flatMap((it) => this.#straight.partsOf(it))) {
       convert(schedule, region, regionOf(subresource, rect), UPRIGHT);
       dirty[0].markRect(rect);

@@ -63,8 +63,6 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
   readonly width: number;
   readonly height: number;
   readonly format: Format;
-  /** What a fourth channel holds. */
-  readonly alpha: 'straight' | 'data';
   readonly components: number;
   readonly mipLevelCount: number;
   readonly label: string;
@@ -77,7 +75,6 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
     this.width = state.width;
     this.height = state.height;
     this.format = state.format.name;
-    this.alpha = state.format.hasAlpha || state.format.channels < 4 ? 'straight' : 'data';
     this.components = components;
     this.mipLevelCount = state.levels.length;
     this.label = state.label;
@@ -148,8 +145,7 @@ export class EditableOf<Owner, Data extends Texels = Texels> {
       MAX_WRAPPED_COPIES,
       'Split the call.',
     );
-    const corners = count > 0 ? uniformCorners(style, xy) : undefined;
-    const edit = this.#patches(from, given, style, xy, corners);
+    const edit = this.#patches(from, given, style, xy, uniformCorners(style, xy));
     if (edit && count > 0) record(edit);
   }
 
@@ -333,7 +329,7 @@ function checkedRead(from: Read['from'], rect: Rect): Read {
     "The source's longer side",
     side,
     from.recorder.maxSide,
-    'Take less with from, or with clip.',
+    'Take less with from or clip.',
   );
   return { from, rect };
 }

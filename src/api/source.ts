@@ -37,26 +37,24 @@ export function createSource(
   const checked = checkSourceImage(runtime, image, usual);
   const { components, label } = checkNaming(checked.plain, checked.format.channels, 'source');
   const naming = checkNaming(fields('options', options, NAMING_KEYS), components, label);
-  return new Source(runtime, upload(runtime, checked), naming);
+  return new Source(upload(runtime, checked), naming);
 }
 
 /** An image to apply: a snapshot on the GPU. Make one with `patcher.createSource`. */
 export class Source {
-  readonly #runtime: Runtime;
   #texels: SourceTexels;
   #naming: Naming;
   #destroyed = false;
 
   /** @internal It releases `texels` in the end. */
-  constructor(runtime: Runtime, texels: SourceTexels, naming: Naming) {
-    this.#runtime = runtime;
+  constructor(texels: SourceTexels, naming: Naming) {
     this.#texels = texels;
     this.#naming = naming;
   }
 
   /** @internal The texels of a source, which must be live. */
   static texelsOf(source: Source): SourceTexels {
-    source.#runtime.lifetime.check();
+    source.#texels.recorder.lifetime.check();
     if (source.#destroyed) {
       throw new PatchError(
         'destroyed',
@@ -95,12 +93,13 @@ export class Source {
     noMoreOptions('update', surplus);
     const old = texelsOf(this);
     const { width, height } = old;
+    const runtime = old.recorder as Runtime;
     const full = ArrayBuffer.isView(image) ? { width, height, data: image } : image;
-    const checked = checkSourceImage(this.#runtime, full, this.format);
+    const checked = checkSourceImage(runtime, full, this.format);
     const { channels } = checked.format;
     const components = channels === old.format.channels ? this.components : channels;
     const renamed = checkNaming(checked.plain, components, this.label);
-    this.#texels = upload(this.#runtime, checked);
+    this.#texels = upload(runtime, checked);
     this.#naming = renamed;
     old.release();
   }
@@ -119,7 +118,6 @@ export const texelsOf = Source.texelsOf;
 /** @internal A source has a width and a height, and would pass for the options of a blank surface. */
 export function refuseSource(image: unknown): void {
   if (!(image instanceof Source)) return;
-  const message =
-    'The image is a Source. Pass what it was made from, or apply it to a blank surface.';
+  const message = 'The image is a Source. Apply it to a blank surface.';
   throw new PatchError('invalid-argument', message);
 }

@@ -68,7 +68,7 @@ export function checkSize(
 export function checkFrom(name: string, value: unknown): Rect {
   const from = checkRect(name, value, integer);
   const reach = Math.max(Math.abs(from.x), Math.abs(from.y), from.width, from.height);
-  checkLimit('The largest number in from', reach, MAX_FROM, 'Keep from near the source.');
+  checkLimit('The largest number in from', reach, MAX_FROM, 'Take less with from.');
   return from;
 }
 

@@ -45,22 +45,17 @@ export function checkData(
   return data as TexelData;
 }
 
-/** The properties that hold the size of each kind of image that WebGPU can copy from. */
-const EXTERNAL_SIZES: Readonly<Record<string, readonly [string, string]>> = {
-  ImageBitmap: ['width', 'height'],
-  HTMLCanvasElement: ['width', 'height'],
-  OffscreenCanvas: ['width', 'height'],
-  HTMLImageElement: ['naturalWidth', 'naturalHeight'],
-  HTMLVideoElement: ['videoWidth', 'videoHeight'],
-  VideoFrame: ['displayWidth', 'displayHeight'],
-};
+/** The kinds of image that WebGPU can copy from. */
+const EXTERNAL = /^(ImageBitmap|OffscreenCanvas|VideoFrame|HTML(Canvas|Image|Video)Element)$/;
 
 /** The size of a bitmap, canvas, image or video. Anything else has none. */
 function externalSize(image: unknown): Size | undefined {
   const kind = kindOf(image);
-  const sides = EXTERNAL_SIZES[kind];
-  if (!sides) return undefined;
-  const [width, height] = sides.map((side) => (image as Record<string, number>)[side]);
+  if (!EXTERNAL.test(kind)) return undefined;
+  // An element's own width and height are those at which it is shown.
+  const sized = image as Record<string, number>;
+  const width = sized.naturalWidth ?? sized.videoWidth ?? sized.displayWidth ?? sized.width;
+  const height = sized.naturalHeight ?? sized.videoHeight ?? sized.displayHeight ?? sized.height;
   // Only a canvas can be empty and sound.
   if (!isEmpty({ width, height }) || kind.includes('Canvas')) return { width, height };
   const remedy = 'It must be loaded, and not closed.';

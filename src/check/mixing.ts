@@ -61,11 +61,14 @@ export function checkMixing(
     refuse('as', as, `none for a source of format ${source.name}`);
   if (!meaning && source.channels < channels)
     checkPairing(source, format, source.channels > 1 ? '' : ", or pass as: 'gray' or 'coverage'");
-  if (blend === BLENDS.erase && !hasAlpha)
-    refuse('blend', name, `another blend, since this ${format.name} has no alpha to erase`);
   // The blends from `hue` up to `atop` mix red, green and blue with each other.
-  if (blend.id >= HUE && blend.id < ATOP && channels < 4)
-    refuse('blend', name, `another blend, since this ${format.name} has no blue`);
+  const mixesColours = blend.id >= HUE && blend.id < ATOP;
+  if (mixesColours ? channels < 4 : blend === BLENDS.erase && !hasAlpha)
+    refuse(
+      'blend',
+      name,
+      `another blend, since this ${format.name} has no ${mixesColours ? 'blue' : 'alpha to erase'}`,
+    );
 
   const flags =
     meaning |

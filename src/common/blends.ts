@@ -15,7 +15,7 @@ export interface BlendMode {
 /** The WGSL of `defineBlend`. */
 export interface Definition {
   /** It differs from that of every other definition. */
-  readonly label: string;
+  readonly name: string;
   readonly code: string;
   /** Whether it compiles, once that is known. */
   valid?: boolean;

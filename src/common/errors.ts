@@ -27,5 +27,5 @@ export class PatchError extends Error {
 export const outOfMemory = (fault: string): PatchError =>
   new PatchError(
     'out-of-memory',
-    `The GPU ran out of memory, so ${fault}. Destroy what you can spare, or use a smaller size or budget.`,
+    `The GPU ran out of memory, so ${fault}. Destroy what you can spare, or use a smaller size.`,
   );

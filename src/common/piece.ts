@@ -4,11 +4,11 @@ export type Overrides = Readonly<Record<string, number | boolean>>;
 export interface Piece<Bound extends string = string> {
   /** That of a kernel or of a piece that one paints with, for labels. */
   readonly name?: string;
+  /** Its bindings are declared without their attributes. */
   readonly code: string;
-  readonly workgroup?: readonly number[];
   readonly includes?: readonly Piece[];
-  /** The declaration of each of its own, without the attributes. */
-  readonly bindings?: { readonly [Name in Bound]?: string };
+  /** Only the type is there. */
+  readonly bound?: Bound;
 }
 
 export type BindingsOf<Kernel> = Kernel extends Piece<infer Bound> ? Bound : never;

@@ -4,7 +4,7 @@ type End = readonly [code: PatchErrorCode, message: string];
 
 export const deviceLost = (cause: string): End => [
   'device-lost',
-  `The GPU device was lost (${cause}). Request a new device and make a new Patcher.`,
+  `The GPU device was lost (${cause}). Make a new device and a new Patcher.`,
 ];
 
 /** Whether a patcher is still usable. Its end rejects all that waits for the GPU. */

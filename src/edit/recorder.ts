@@ -39,7 +39,6 @@ export class Recorder {
   }
 
   get ops(): Op[] {
-    this.schedule.flush();
     return this.prologue.ops.concat(this.schedule.ops);
   }
 

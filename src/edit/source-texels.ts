@@ -76,7 +76,7 @@ export class SourceTexels implements SourceParts {
 
   /** Whether they never came to be, for lack of memory. */
   get lost(): boolean {
-    return this.bases.some(hasFailed);
+    return this.bases.some(({ failed }) => failed);
   }
 
   part(cut: Rect, halvings?: readonly [number, number], flags = 0): Region {
@@ -105,7 +105,7 @@ export class SourceTexels implements SourceParts {
 
   /** Both axes are halved together first, and then the one that needs more. */
   #halve(cut: Rect, [across, down]: readonly [number, number], flags: number): Region {
-    const key = `${cut.x} ${cut.y} ${cut.width} ${cut.height} ${across} ${down} ${flags}`;
+    const key = [cut.x, cut.y, cut.width, cut.height, across, down, flags].join();
     this.#halved ??= new Map();
     const known = this.#halved.get(key);
     if (known) return known;
@@ -129,5 +129,3 @@ export class SourceTexels implements SourceParts {
     return region;
   }
 }
-
-const hasFailed = ({ failed }: Basis): boolean => failed;

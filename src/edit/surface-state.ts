@@ -43,7 +43,7 @@ export class SurfaceState {
   readonly levels: readonly PageTable[];
   /** What it cannot exist without. */
   readonly bases: Basis[] = [];
-  residency: Residency | undefined = undefined;
+  residency?: Residency | undefined;
   /** The patcher's, or for the calls of a shared log the built-in ones alone. */
   blends: BlendTable;
   /** One of `MIP_FILTERS`. */
@@ -51,14 +51,14 @@ export class SurfaceState {
 
   readonly captures = new Set<Capture>();
   /** The one of those that keeps undo steps. */
-  journal: Capture | undefined = undefined;
+  journal?: Capture | undefined;
   /** They hear of the tiles that edits write, but not of previews. The set is reused afterwards. */
   readonly listeners = new Set<(tiles: TileSet) => void>();
   readonly mirrors = new Set<Mirror>();
   /** Ends what cannot outlive the surface. */
   readonly onDestroy = new Set<() => void>();
 
-  preview: Preview | undefined = undefined;
+  preview?: Preview | undefined;
   /** Copies of the texels under the preview that the last submit drew. */
   covered: readonly RegionSnapshot[] = [];
 

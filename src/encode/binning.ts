@@ -1,5 +1,12 @@
+import * as bind from '../common/bindings.generated.ts';
 import {
-  BinsLayout,
+  BINS_CORNER,
+  BINS_PATCH_COUNT,
+  BINS_RESERVED_COUNT,
+  BINS_SEGMENT_GROUPS,
+  BINS_SIZE,
+  BINS_STAMP_COUNT,
+  BINS_SURFACE_SIZE,
   binAllocate,
   binCount,
   binList,
@@ -61,27 +68,29 @@ export function binOnGpu(commands: Commands, batch: Batch, saved: SavedTiles['ti
   const jobs = frame.buffer('jobs', jobCount * JOB_WORDS * 4);
   const list = frame.buffer('list', batch.entries * ENTRY_WORDS * 4);
   const bindings = {
-    bins: commands.struct(BinsLayout, {
-      corner: [area.x, area.y],
-      size: [area.width, area.height],
-      surface_size: [batch.target.width, batch.target.height],
-      patch_count: batch.count,
-      stamp_count: stampCount,
-      segment_groups: segmentGroups,
-      reserved_count: savedCount,
+    [bind.bins]: commands.struct({
+      [BINS_CORNER]: [area.x, area.y],
+      [BINS_SIZE]: [area.width, area.height],
+      [BINS_SURFACE_SIZE]: [batch.target.width, batch.target.height],
+      [BINS_PATCH_COUNT]: batch.count,
+      [BINS_STAMP_COUNT]: stampCount,
+      [BINS_SEGMENT_GROUPS]: segmentGroups,
+      [BINS_RESERVED_COUNT]: savedCount,
     }),
-    corners: frame.upload(batch.corners.view()),
-    stamp_indices: frame.upload(stampCount > 1 ? batch.stampIndices.view() : new Uint32Array()),
-    stamps: frame.upload(batch.stamps.view()),
-    reserved: frame.upload(reserved),
-    masks: frame.buffer(
+    [bind.corners]: frame.upload(batch.corners.view()),
+    [bind.stamp_indices]: frame.upload(
+      stampCount > 1 ? batch.stampIndices.view() : new Uint32Array(),
+    ),
+    [bind.stamps]: frame.upload(batch.stamps.view()),
+    [bind.reserved]: frame.upload(reserved),
+    [bind.masks]: frame.buffer(
       'masks',
       segments * segmentGroups * (area.width + area.height) * (GROUP / 8),
     ),
-    counts: frame.buffer('counts', segments * tileCount * 4),
-    taken: frame.buffer('taken', TAKEN_WORDS * 4),
-    jobs,
-    list,
+    [bind.counts]: frame.buffer('counts', segments * tileCount * 4),
+    [bind.taken]: frame.buffer('taken', TAKEN_WORDS * 4),
+    [bind.jobs]: jobs,
+    [bind.list]: list,
   };
 
   const tileGroups = Math.ceil(tileCount / GROUP);

@@ -1,6 +1,14 @@
+import * as bind from '../common/bindings.generated.ts';
 import type { BindingsOf, Piece } from '../common/piece.ts';
 import type { Rect, Size } from '../common/rect.ts';
-import { AreaLayout, idle } from '../common/wgsl.generated.ts';
+import {
+  AREA_CORNER,
+  AREA_END,
+  AREA_MODE,
+  AREA_START,
+  idle,
+  type sources,
+} from '../common/wgsl.generated.ts';
 import type { AllocationTracker } from '../gpu/allocations.ts';
 import type { Frame } from '../gpu/frame.ts';
 import { type Pipeline, pipelineOf, type Variant } from '../gpu/pipelines.ts';
@@ -11,6 +19,9 @@ import type { Tuning } from '../plan/tuning.ts';
 
 /** A dispatch allows 65,535 workgroups a dimension. Longer lists of jobs go in parts of this size. */
 export const MAX_JOBS = 2 ** 15;
+
+/** No uniform struct of wgsl/ is larger. */
+const STRUCT_WORDS = 16;
 
 export type Bindings<Kernel extends Piece> = Record<
   BindingsOf<Kernel>,
@@ -55,13 +66,11 @@ export class Commands {
     this.frame = frame;
   }
 
-  /** Uploads a struct of integers and vectors of them. Its padding, which has no name, is zeros. */
-  struct<Field extends string>(
-    layout: readonly Field[],
-    values: Record<Exclude<NoInfer<Field>, ''>, number | readonly number[]>,
-  ): GPUBufferBinding {
-    const words = layout.flatMap((field) => values[field as keyof typeof values]);
-    return this.frame.upload(new Uint32Array(words));
+  /** Uploads a struct of integers and vectors of them. Each is given under its field's reflected offset. */
+  struct(fields: Record<number, number | readonly number[]>): GPUBufferBinding {
+    const words = new Uint32Array(STRUCT_WORDS);
+    for (const offset in fields) words.set([fields[offset]].flat(), Number(offset));
+    return this.frame.upload(words);
   }
 
   /** The binding of area.wgsl. */
@@ -70,16 +79,26 @@ export class Commands {
     mode = 0,
     corner: readonly number[] = [0, 0],
   ): GPUBufferBinding {
-    return this.struct(AreaLayout, { start: [x, y], end: [x + width, y + height], corner, mode });
+    return this.struct({
+      [AREA_START]: [x, y],
+      [AREA_END]: [x + width, y + height],
+      [AREA_CORNER]: corner,
+      [AREA_MODE]: mode,
+    });
   }
 
   /** The four bindings of sources.wgsl. A texture unit that the kernel will not read gets any texture. */
   sources(
     units: readonly (Subresource | undefined)[],
-  ): Record<`source_${0 | 1 | 2 | 3}`, Subresource> {
+  ): Record<BindingsOf<typeof sources>, Subresource> {
     const spare = units.find(Boolean) ?? this.frame.texture('rgba8unorm', { width: 1, height: 1 });
-    const [source_0 = spare, source_1 = spare, source_2 = spare, source_3 = spare] = units;
-    return { source_0, source_1, source_2, source_3 };
+    const [first = spare, second = spare, third = spare, fourth = spare] = units;
+    return {
+      [bind.source_0]: first,
+      [bind.source_1]: second,
+      [bind.source_2]: third,
+      [bind.source_3]: fourth,
+    };
   }
 
   dispatch<Kernel extends Piece>(
@@ -99,7 +118,7 @@ export class Commands {
   ): void {
     // The block is that of the pipeline which runs. It may be the variant's fallback.
     const pipeline = pipelineOf(this.context.device, variant);
-    const [width, height = 1] = pipeline.block;
+    const [width, height] = pipeline.block as readonly number[];
     this.#add(pipeline, bindings, [
       Math.ceil(size.width / width),
       Math.ceil(size.height / height),
@@ -173,7 +192,7 @@ export class Commands {
       label: 'texpatch',
       layout: pipeline.groupLayout,
       entries: pipeline.bindings.map((name, binding) => {
-        const bound = name === 'srgb' ? this.#srgbTable() : bindings[name];
+        const bound = name === bind.srgb ? this.#srgbTable() : bindings[name];
         return { binding, resource: 'level' in bound ? allocations.view(bound) : bound };
       }),
     });

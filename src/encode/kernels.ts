@@ -35,11 +35,10 @@ export function patchKernel(
   format: StorageFormat,
   needs: Needs,
   severalSources: boolean,
-  stopEarly: boolean,
   definition?: Definition,
 ): Variant<PatchKernel> {
   const wide = usesBrushes(needs);
-  const variantFor = (wanted: Needs, several: boolean, stops: boolean): Variant<PatchKernel> => {
+  const variantFor = (wanted: Needs, several: boolean): Variant<PatchKernel> => {
     const [blend, flags] = overridesFor(wanted);
     const style = { [wgsl.BLEND]: blend, [wgsl.SEVERAL_SOURCES]: several, [wgsl.FLAGS]: flags };
     if (!readsTarget(needs)) {
@@ -49,7 +48,6 @@ export function patchKernel(
     }
     const overrides = {
       ...style,
-      [wgsl.STOP_EARLY]: stops,
       [wgsl.OPAQUE_PATH]: !wide && tuning.opaquePath && blend === BLENDS.over.id,
     };
     const piece = wide ? wgsl.paintBrush : wgsl.paintPlain;
@@ -57,8 +55,8 @@ export function patchKernel(
     return shaped({ kernel: wgsl.blend, format, wide, piece, definition, overrides }, shape);
   };
   return {
-    ...variantFor(stopEarly ? generalised(needs) : needs, severalSources, stopEarly),
-    fallback: variantFor(generalised(needs), true, false),
+    ...variantFor(needs, severalSources),
+    fallback: variantFor(generalised(needs), true),
   };
 }
 
@@ -94,9 +92,4 @@ export const chainKernel = (format: StorageFormat): Variant<typeof wgsl.mipChain
   kernel: wgsl.mipChain,
   format,
   wide: true,
-});
-
-export const copyKernel = (format: StorageFormat): Variant<typeof wgsl.copy> => ({
-  kernel: wgsl.copy,
-  format,
 });

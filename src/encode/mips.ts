@@ -1,12 +1,13 @@
+import * as bind from '../common/bindings.generated.ts';
 import { pair } from '../common/numbers.ts';
 import { intersect, type Rect, whole } from '../common/rect.ts';
-import { ParentLayout } from '../common/wgsl.generated.ts';
+import { PARENT_CORNER, PARENT_PAGES } from '../common/wgsl.generated.ts';
 import { isCore } from '../gpu/usage.ts';
 import type { MipChainOp, MipOp } from '../plan/ops.ts';
 import { Bounds } from '../plan/tiles.ts';
 import { type Commands, MAX_JOBS } from './commands.ts';
 import { chainKernel, mipKernel } from './kernels.ts';
-import { encodeCopy } from './transfers.ts';
+import { encodeCopy } from './patches.ts';
 
 /** Where the parent has to be copied, a level is rebuilt in cells of this many texels a side. */
 const CELL = 512;
@@ -35,8 +36,8 @@ export function encodeMip(commands: Commands, op: MipOp): void {
     for (const { x, y, width, height } of blocks)
       reach.add(2 * x, 2 * y, 2 * (x + width) + 1, 2 * (y + height) + 1);
     const from = intersect(reach.rect(), whole(source));
-    encodeCopy(commands, source, [-from.x, -from.y], { ...whole(from), subresource });
-    const parent = { ...op.parent, corner: [from.x, from.y] as const };
+    encodeCopy(commands, source, { ...whole(from), subresource }, from.x, from.y);
+    const parent = { ...op.parent, [PARENT_CORNER]: [from.x, from.y] };
     dispatchMip(commands, { ...op, blocks, reads: [subresource], parent });
   }
 }
@@ -54,13 +55,18 @@ function dispatchMip(commands: Commands, op: MipOp): void {
   for (let first = 0; first < blocks.length; first += MAX_JOBS) {
     const corners = blocks.slice(first, first + MAX_JOBS).map(({ x, y }) => pair(x, y));
     const bindings = Object.assign(commands.sources(reads), {
-      area: commands.area(bounds, mode, corner),
-      parent: commands.struct(ParentLayout, parent),
-      blocks: commands.frame.upload(new Uint32Array(corners)),
-      surface,
+      [bind.area]: commands.area(bounds, mode, corner),
+      [bind.parent]: commands.struct(parent),
+      [bind.blocks]: commands.frame.upload(new Uint32Array(corners)),
+      [bind.surface]: surface,
     });
     commands.spend(corners.length);
-    commands.dispatch(mipKernel(surface.format, parent.pages > 1), bindings, 4, corners.length);
+    commands.dispatch(
+      mipKernel(surface.format, (parent[PARENT_PAGES] as number) > 1),
+      bindings,
+      4,
+      corners.length,
+    );
   }
 }
 
@@ -68,8 +74,13 @@ export function encodeMipChain(
   commands: Commands,
   { reads: [parent], writes, blocks, mode }: MipChainOp,
 ): void {
-  const [level_1, level_2, level_3, level_4] = writes;
-  const area = commands.area(blocks, mode);
-  const bindings = { area, source_0: parent, level_1, level_2, level_3, level_4 };
+  const bindings = {
+    [bind.area]: commands.area(blocks, mode),
+    [bind.source_0]: parent,
+    [bind.level_1]: writes[0],
+    [bind.level_2]: writes[1],
+    [bind.level_3]: writes[2],
+    [bind.level_4]: writes[3],
+  };
   commands.dispatch(chainKernel(parent.format), bindings, blocks.width, blocks.height);
 }

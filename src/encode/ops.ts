@@ -3,7 +3,7 @@ import type { Commands } from './commands.ts';
 import { encodeMip, encodeMipChain } from './mips.ts';
 import { encodePatches, encodeSaveTiles } from './patches.ts';
 import { encodeStrips } from './strips.ts';
-import { encodeExport, encodeImport, encodeRead, encodeUpload } from './transfers.ts';
+import { encodeExport, encodeImport, encodeRead } from './transfers.ts';
 
 type Encoder<Kind> = (commands: Commands, op: Op & { readonly kind: Kind }) => void;
 
@@ -16,7 +16,6 @@ const ENCODERS: { readonly [Kind in Op['kind']]: Encoder<Kind> } = {
   'mip-chain': encodeMipChain,
   export: encodeExport,
   import: encodeImport,
-  upload: encodeUpload,
   read: encodeRead,
 };
 

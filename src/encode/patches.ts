@@ -1,13 +1,21 @@
 // The tile kernels: a batch of patches, and tiles saved for undo.
 
+import * as bind from '../common/bindings.generated.ts';
 import { FORMATS } from '../common/formats.ts';
 import { clamp, powerOfTwo } from '../common/numbers.ts';
 import { bands, between, intersect, type Size, whole } from '../common/rect.ts';
-import { ENTRY_SIZE, ENTRY_WORDS, JOB_WORDS, RoundLayout } from '../common/wgsl.generated.ts';
-import type { Subresource } from '../memory/handles.ts';
-import type { Batch } from '../plan/batch.ts';
+import {
+  ENTRY_SIZE,
+  ENTRY_WORDS,
+  JOB_WORDS,
+  ROUND_FIRST_JOB,
+  ROUND_FIRST_SLOT,
+} from '../common/wgsl.generated.ts';
+import type { Region, Subresource } from '../memory/handles.ts';
+import { Batch } from '../plan/batch.ts';
 import { addJob, writeEntry } from '../plan/bin.ts';
 import type { SaveTilesOp } from '../plan/ops.ts';
+import { copyOf } from '../plan/paint.ts';
 import { SLOT_ROWS, slotsSize, TILE } from '../plan/tiles.ts';
 import { NONE_SAVED, type SavedTiles, savedTilesOf } from '../plan/undo-copies.ts';
 import { costOf, readsTarget } from '../plan/variants.ts';
@@ -15,13 +23,10 @@ import { Words } from '../plan/words.ts';
 import { binOnCpu, binOnGpu, type Lists } from './binning.ts';
 import { type Commands, type EncodeContext, MAX_JOBS } from './commands.ts';
 import { patchKernel, saveKernel } from './kernels.ts';
-import { encodeCopy } from './transfers.ts';
 
 const ONE_TILE: Size = { width: TILE, height: TILE };
 /** A list of one patch that covers any surface. */
 const EVERYWHERE = new Uint32Array(ENTRY_WORDS).fill(0xffffffff, ENTRY_SIZE, ENTRY_SIZE + 1);
-/** Looking for a hiding patch walks a list twice where it fails, so it needs this share of them. */
-const STOP_EARLY_SHARE = 1 / 8;
 /** A lone patch's job starts on a multiple of this, so that stores fill whole cache lines. */
 const ALIGNMENT = 16;
 
@@ -75,18 +80,15 @@ function binnedWork(commands: Commands, batch: Batch, undo: SavedTiles, slots: n
   return { jobs, list, rounds };
 }
 
-const uploadRound = (commands: Commands, first: number, firstSlot: number): GPUBufferBinding =>
-  commands.struct(RoundLayout, { first_job: first, first_slot: firstSlot });
+export const uploadRound = (
+  commands: Commands,
+  first: number,
+  firstSlot: number,
+): GPUBufferBinding => commands.struct({ [ROUND_FIRST_JOB]: first, [ROUND_FIRST_SLOT]: firstSlot });
 
 export function encodePatches(commands: Commands, batch: Batch): void {
   const { target, sources, count, needs, definition } = batch;
   if (count === 0 || definition?.valid === false) return;
-  const lone = batch.loneCopy();
-  if (lone) {
-    encodeCopy(commands, sources[0], lone, { subresource: target, ...batch.bounds.rect() });
-    return;
-  }
-
   const { context } = commands;
   const { tuning } = context;
   const { format } = target;
@@ -101,8 +103,7 @@ export function encodePatches(commands: Commands, batch: Batch): void {
     count === 1 && undo === NONE_SAVED
       ? loneWork(commands, batch, slots)
       : binnedWork(commands, batch, undo, slots);
-  const stopEarly = blends && batch.hiding >= count * STOP_EARLY_SHARE;
-  const variant = patchKernel(tuning, format, needs, sources.length > 1, stopEarly, definition);
+  const variant = patchKernel(tuning, format, needs, sources.length > 1, definition);
   const brushes = commands.frame.upload(batch.brushes.view());
 
   for (const round of rounds) {
@@ -111,12 +112,12 @@ export function encodePatches(commands: Commands, batch: Batch): void {
       !round.saved &&
       commands.frame.texture(format, scratchSize(round, slots, context.maxSide));
     const bindings = Object.assign(commands.sources(sources), {
-      this_round: uploadRound(commands, round.first, round.saved ? 0 : round.first),
-      jobs,
-      list,
-      surface: target,
-      saved: (scratch || round.saved) as Subresource,
-      brushes,
+      [bind.this_round]: uploadRound(commands, round.first, round.saved ? 0 : round.first),
+      [bind.jobs]: jobs,
+      [bind.list]: list,
+      [bind.surface]: target,
+      [bind.saved]: (scratch || round.saved) as Subresource,
+      [bind.brushes]: brushes,
     });
     // On a surface smaller than a tile, the rest of the tile would walk the list for nothing.
     const size = intersect(whole(round.size ?? ONE_TILE), whole(target));
@@ -126,15 +127,31 @@ export function encodePatches(commands: Commands, batch: Batch): void {
   if (apart) commands.endPart();
 }
 
+/**
+ * Fills a region from `x, y` of any texture that can be bound. On some GPUs a compute copy is many times
+ * faster than `copyTextureToTexture`.
+ */
+export function encodeCopy(
+  commands: Commands,
+  subresource: Subresource,
+  to: Region,
+  x: number,
+  y: number,
+): void {
+  const batch = new Batch(to.subresource, commands.context.tuning);
+  batch.add(copyOf({ ...to, subresource, x, y }), to, 0, 0);
+  encodePatches(commands, batch);
+}
+
 export function encodeSaveTiles(commands: Commands, op: SaveTilesOp): void {
   for (const [saved, list] of op.jobs) {
     const count = list.length / JOB_WORDS;
     const bindings = {
-      this_round: uploadRound(commands, 0, 0),
-      jobs: commands.frame.upload(list.view()),
-      list: commands.frame.upload(EVERYWHERE),
-      surface: op.surface,
-      saved,
+      [bind.this_round]: uploadRound(commands, 0, 0),
+      [bind.jobs]: commands.frame.upload(list.view()),
+      [bind.list]: commands.frame.upload(EVERYWHERE),
+      [bind.surface]: op.surface,
+      [bind.saved]: saved,
     };
     commands.spend(count);
     commands.cover(saveKernel(commands.context.tuning, saved.format), bindings, ONE_TILE, count);

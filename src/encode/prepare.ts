@@ -9,14 +9,7 @@ import { placeOnce } from '../plan/place.ts';
 import type { PlannedUse } from '../plan/style.ts';
 import type { Tuning } from '../plan/tuning.ts';
 import { MIXED_NEEDS, needsOf } from '../plan/variants.ts';
-import {
-  chainKernel,
-  copyKernel,
-  mipKernel,
-  patchKernel,
-  saveKernel,
-  stripKernel,
-} from './kernels.ts';
+import { chainKernel, mipKernel, patchKernel, saveKernel, stripKernel } from './kernels.ts';
 
 /** Planning asks only whether a patch has a source. */
 const ANY_SOURCE = {} as Region;
@@ -37,17 +30,15 @@ export function kernelsFor(tuning: Tuning, use: PlannedUse): Variant[] {
     needs.push(needsOf(paintOf({ part: () => ANY_SOURCE }, style, format, mapping, 0))),
   );
   const variants: Variant[] = [
-    ...needs.map((it) => patchKernel(tuning, storage, it, false, false, style.blend.definition)),
+    ...needs.map((it) => patchKernel(tuning, storage, it, false, style.blend.definition)),
     ...((kernels?.(use, tuning) ?? []) as Variant[]),
     // The filter shrinks a source in the source's own format, which may have 8 bits.
-    ...(style.linearFilter
-      ? needs.map((it) => patchKernel(tuning, 'rgba8unorm', it, false, false))
-      : []),
+    ...(style.linearFilter ? needs.map((it) => patchKernel(tuning, 'rgba8unorm', it, false)) : []),
     ...(strips ? [stripKernel(tuning, storage, false)] : []),
     ...(tuning.chainBlocks > 0 ? [chainKernel(storage)] : []),
     ...[binMark, binCount, binAllocate, binList, idle, pack].map((kernel) => ({ kernel })),
-    copyKernel(storage),
-    copyKernel('rgba8unorm'),
+    // An 8-bit texture is copied to the atlas, whatever the surface's format.
+    patchKernel(tuning, 'rgba8unorm', needsOf(copy), false),
     saveKernel(tuning, storage),
     mipKernel(storage, false),
   ];

@@ -1,3 +1,4 @@
+import * as bind from '../common/bindings.generated.ts';
 import { STRIP_WORDS } from '../common/wgsl.generated.ts';
 import type { StripsOp } from '../plan/ops.ts';
 import { TILE } from '../plan/tiles.ts';
@@ -12,10 +13,10 @@ export function encodeStrips(
   for (const { sources, area, newest } of passes) {
     const bindings = {
       ...commands.sources(sources),
-      area: commands.area(area),
-      strips: uploaded,
-      newest: commands.frame.upload(newest),
-      surface: target,
+      [bind.area]: commands.area(area),
+      [bind.strips]: uploaded,
+      [bind.newest]: commands.frame.upload(newest),
+      [bind.surface]: target,
     };
     const variant = stripKernel(commands.context.tuning, target.format, sources.length > 1);
     // On average, a column has this many strips to walk.

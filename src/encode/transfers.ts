@@ -1,15 +1,15 @@
 // Moving rectangles unchanged: between subresources, to and from other textures, and to the host.
 
+import * as bind from '../common/bindings.generated.ts';
 import { FORMATS, type Format } from '../common/formats.ts';
 import { powerOfTwo, roundUp } from '../common/numbers.ts';
 import { bands } from '../common/rect.ts';
-import { BLOCK_HEIGHT, BLOCK_WIDTH, pack } from '../common/wgsl.generated.ts';
+import { PACK_HEIGHT, PACK_WIDTH, pack } from '../common/wgsl.generated.ts';
 import { isBindable, ROW_ALIGNMENT } from '../gpu/usage.ts';
 import { type Region, type Subresource, subresourceOf } from '../memory/handles.ts';
-import type { ExportOp, ImportOp, ReadOp, UploadOp } from '../plan/ops.ts';
-import { TILE } from '../plan/tiles.ts';
+import type { ExportOp, ImportOp, ReadOp } from '../plan/ops.ts';
 import type { Commands } from './commands.ts';
-import { copyKernel } from './kernels.ts';
+import { encodeCopy } from './patches.ts';
 
 /** A texel of any texture, as the copy commands name it. */
 const texelOf = (
@@ -26,33 +26,12 @@ const texelOf = (
 const cornerOf = (commands: Commands, { subresource, x, y }: Region): GPUTexelCopyTextureInfo =>
   texelOf(commands, subresource, x, y);
 
-/**
- * Fills a region from a source that starts at `corner`, in the region's texture. On some GPUs a compute
- * copy is many times faster than `copyTextureToTexture`.
- */
-export function encodeCopy(
-  commands: Commands,
-  source: Subresource,
-  corner: readonly number[],
-  to: Region,
-): void {
-  const { subresource, x, y, width, height } = to;
-  const area = commands.area(to, 0, corner);
-  commands.spend((width * height) / TILE ** 2);
-  commands.dispatch(
-    copyKernel(subresource.format),
-    { area, source_0: source, surface: subresource },
-    Math.ceil(((x % BLOCK_WIDTH) + width) / BLOCK_WIDTH),
-    Math.ceil(((y % BLOCK_HEIGHT) + height) / BLOCK_HEIGHT),
-  );
-}
-
 export function encodeImport(commands: Commands, op: ImportOp): void {
   const { device, allocations, tuning, maxSide } = commands.context;
   const { texture, to } = op;
   const source = subresourceOf(texture);
   if (isBindable(device, allocations.get(texture))) {
-    encodeCopy(commands, source, [to.x - op.x, to.y - op.y], to);
+    encodeCopy(commands, source, to, op.x, op.y);
     return;
   }
   // A load would decode sRGB, or is not allowed. A copy to the plain format keeps the bytes.
@@ -66,7 +45,7 @@ export function encodeImport(commands: Commands, op: ImportOp): void {
     const from = texelOf(commands, source, op.x, op.y + band.y - to.y);
     const staged = texelOf(commands, staging, 0, 0);
     commands.transfer((encoder) => encoder.copyTextureToTexture(from, staged, [width, height]));
-    encodeCopy(commands, staging, [band.x, band.y], { ...band, subresource: to.subresource });
+    encodeCopy(commands, staging, { ...band, subresource: to.subresource }, 0, 0);
   }
 }
 
@@ -93,19 +72,14 @@ export function encodeExport(commands: Commands, { from, texture, to }: ExportOp
     const area = commands.area({ ...band, width: bytesPerRow / bytes }, channels);
     const target = rowOf(band.y);
     commands.cover(
-      { kernel: pack },
-      { area, source_0: subresource, rows },
+      { kernel: pack, block: [PACK_WIDTH, PACK_HEIGHT] },
+      { [bind.area]: area, [bind.source_0]: subresource, [bind.rows]: rows },
       { width: bytesPerRow / 4, height },
     );
     commands.transfer((encoder) =>
       encoder.copyBufferToTexture({ buffer: rows.buffer, bytesPerRow }, target, [width, height]),
     );
   }
-}
-
-export function encodeUpload(commands: Commands, { bytes, bytesPerRow, to }: UploadOp): void {
-  const { queue } = commands.context.device;
-  queue.writeTexture(cornerOf(commands, to), bytes, { bytesPerRow }, [to.width, to.height]);
 }
 
 export function encodeRead(commands: Commands, op: ReadOp): void {

@@ -73,9 +73,8 @@ export class AllocationTracker {
     const object = this.get(texture);
     const views = this.#views.get(texture) ?? [];
     this.#views.set(texture, views);
-    const label = `${texture.label} level ${level}`;
     views[level] ??= object.createView({
-      label,
+      label: texture.label,
       dimension: '2d',
       baseArrayLayer: texture.layer,
       baseMipLevel: level,

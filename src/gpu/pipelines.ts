@@ -23,7 +23,7 @@ export interface Variant<Kernel extends Piece = Piece> {
   readonly definition?: Definition | undefined;
   /** A value for each `override` of what is linked, except `HALF`, which follows from the format. */
   readonly overrides?: Overrides;
-  /** For a kernel whose invocations each own a column: the texels across and down one workgroup. */
+  /** For `cover`: the texels across and down one workgroup. */
   readonly block?: readonly [width: number, height: number];
   /** A variant that gives the same results more slowly, to run while this one compiles. */
   readonly fallback?: Variant<Kernel>;
@@ -35,18 +35,22 @@ export interface Pipeline extends GPUComputePipelineDescriptor {
   compiled?: GPUComputePipeline;
   compiling?: Promise<GPUComputePipeline>;
   readonly groupLayout: GPUBindGroupLayout;
-  /** The texels or invocations across and down one workgroup. */
-  readonly block: readonly number[];
+  /** That of its variant. */
+  readonly block: Variant['block'];
   /** The names, by number. */
   readonly bindings: readonly string[];
 }
 
 /** The global names of the minified kernels. They get a suffix, so that the caller's WGSL may use any name. */
 const GLOBAL_NAME = /(?<![\w.])(?!fn|if)([A-Z]|[a-z]{2})\b/g;
+/** A uniform or storage buffer, or a texture, and its name. */
+const BINDING = /var(?:<[us][^>]*>| (?=\w+:tex))(\w+)[^;]*/g;
 const NO_DEFINITION = 'fn blend(s:vec4f,d:vec4f)->vec4f{return s;}';
 
 const labelOf = ({ kernel, format, piece, definition, overrides = {} }: Variant): string =>
-  `texpatch ${kernel.name} ${format ?? ''} ${definition?.label ?? piece?.name ?? ''} ${Object.values(overrides)}`;
+  ['texpatch', kernel.name, format, (definition ?? piece)?.name, Object.values(overrides)].join(
+    ' ',
+  );
 
 /** Each device's variants by label, which all its patchers share. */
 const caches = new WeakMap<GPUDevice, Map<string, Pipeline>>();
@@ -98,35 +102,33 @@ function describe(device: GPUDevice, variant: Variant): Pipeline {
   if (known) return known;
 
   const { format = 'rgba8unorm' } = variant;
-  const pieces = link(variant);
   const overrides: Overrides = { [HALF]: format === 'rgba16float', ...variant.overrides };
-  const bindings: Record<string, string> = Object.assign({}, ...pieces.map((it) => it.bindings));
-  const declarations = Object.values(bindings);
+  const bindings: string[] = [];
+  const entries: GPUBindGroupLayoutEntry[] = [];
   const own = [
     ALIASES,
     ...Object.entries(overrides).map(
       ([name, value]) => `const ${name}=${value}${typeof value === 'number' ? 'u' : ''};`,
     ),
-    ...declarations.map((it, binding) => `@group(0)@binding(${binding})${it}`),
-    ...pieces.map((piece) => piece.code),
+    ...link(variant).map((piece) => piece.code),
   ]
     .join('\n')
+    .replace(BINDING, (declaration, name) => {
+      const binding = bindings.push(name) - 1;
+      entries.push({ binding, visibility: COMPUTE_STAGE, ...layoutOf(declaration, format) });
+      return `@group(0)@binding(${binding})${declaration}`;
+    })
     .replaceAll('rgba8unorm', format)
     .replace(GLOBAL_NAME, '$1_');
   const code = `${variant.definition?.code ?? NO_DEFINITION}\n${own}`;
-  const entries = declarations.map((it, binding) => ({
-    binding,
-    visibility: COMPUTE_STAGE,
-    ...layoutOf(it, format),
-  }));
   const groupLayout = device.createBindGroupLayout({ label, entries });
   const pipeline = {
     label,
     layout: device.createPipelineLayout({ label, bindGroupLayouts: [groupLayout] }),
     compute: { module: device.createShaderModule({ label, code }) },
     groupLayout,
-    block: variant.block ?? variant.kernel.workgroup ?? [],
-    bindings: Object.keys(bindings),
+    block: variant.block,
+    bindings,
   };
   caches.set(device, cache.set(label, pipeline));
   return pipeline;

@@ -46,7 +46,7 @@ export function checkCommit(options: unknown, usual: boolean): boolean {
 export function openJournal(surfaces: Editable | readonly Editable[], options: unknown): Journal {
   const all = [surfaces].flat();
   const states = [...new Set(all)].map(stateOf);
-  if (new Set(states.map(({ recorder }) => recorder)).size !== 1)
+  if (new Set(all.map(({ patcher }) => patcher)).size !== 1)
     refuse(
       'surfaces',
       surfaces,

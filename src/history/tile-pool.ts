@@ -124,19 +124,16 @@ export class TilePool {
     format: StorageFormat,
     { width, height }: Rect,
   ): Paint {
-    const { atlas, schedule, log } = this.#runtime;
+    const { device, allocations, atlas, log } = this.#runtime;
     if (slab) {
       slab.lastRead = log.recording;
       return copyOf(regionOf(slab.subresource, { ...slotRect(firstSlot + index), width, height }));
     }
     if (!bytes[index]) return ZEROS;
     const to = atlas.allocate(format, { width, height });
-    schedule.add({
-      kind: 'upload',
-      bytes: bytes[index],
-      bytesPerRow: tileBytes(format) / TILE,
-      to,
-    });
+    // Nothing uses the region yet, so the write may go on the queue ahead of the recorded work.
+    const corner = { texture: allocations.get(to.subresource.texture), origin: to };
+    device.queue.writeTexture(corner, bytes[index], { bytesPerRow: tileBytes(format) / TILE }, to);
     atlas.release(to);
     return copyOf(to);
   }

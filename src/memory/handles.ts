@@ -8,9 +8,9 @@ interface Allocation {
   readonly label: string;
   readonly bytes: number;
   /** Whether the GPU has been asked for the memory, and has yet to answer. */
-  pending: boolean;
+  pending?: boolean;
   /** Whether the GPU refused it. */
-  failed: boolean;
+  failed?: boolean;
 }
 
 export interface TextureHandle extends Allocation, Size {
@@ -18,7 +18,7 @@ export interface TextureHandle extends Allocation, Size {
   readonly format: Format;
   readonly levels: number;
   /** Whether the texture is the caller's, and so outlives its handle. */
-  external: boolean;
+  external?: boolean;
   /** The layer of the caller's array or cube that it stands for. Otherwise 0. */
   layer: number;
 }
@@ -40,9 +40,6 @@ export function textureHandle(
     kind: 'texture',
     label,
     bytes,
-    pending: false,
-    failed: false,
-    external: false,
     layer: 0,
     format,
     width,
@@ -52,7 +49,7 @@ export function textureHandle(
 }
 
 export function bufferHandle(kind: BufferHandle['kind'], bytes: number): BufferHandle {
-  return { kind, label: `texpatch ${kind}`, bytes, pending: false, failed: false };
+  return { kind, label: `texpatch ${kind}`, bytes };
 }
 
 /** One mip level of a texture that kernels read and write. */

@@ -8,7 +8,7 @@ export const MAX_NAMED = 64;
 
 /** What some texels rest on: the memory that holds them, or the submission that wrote them. */
 export interface Basis {
-  readonly failed: boolean;
+  readonly failed?: boolean;
 }
 
 /** The work of one `encode` or `submit`, from its first recorded command until it is sure to have run. */

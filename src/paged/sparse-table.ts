@@ -1,4 +1,5 @@
 import { between, intersect, isEmpty, type Rect, type Size } from '../common/rect.ts';
+import { PARENT_CORNER, PARENT_PAGES, PARENT_SIDE, PARENT_SIZE } from '../common/wgsl.generated.ts';
 import { type MipGroup, type Page, PageTable } from '../plan/page-table.ts';
 import type { TileSet } from '../plan/tiles.ts';
 
@@ -47,7 +48,8 @@ export class SparseTable extends PageTable {
     return [...new Set(corners.map(({ x, y }) => this.indexAt(x, y)))];
   }
 
-  override page(index: number): Page {
+  /** The page of that index, which is made if it does not exist. */
+  page(index: number): Page {
     let page = this.pages.get(index);
     if (!page) {
       page = this.#create(this.rectOf(index));
@@ -111,7 +113,12 @@ export class SparseTable extends PageTable {
       writes: [page.subresource],
       corner: [page.x, page.y],
       blocks: [],
-      parent: { size, corner: [x, y], side: pageSize, pages },
+      parent: {
+        [PARENT_SIZE]: size,
+        [PARENT_CORNER]: [x, y],
+        [PARENT_SIDE]: pageSize,
+        [PARENT_PAGES]: pages,
+      },
     };
   }
 }

@@ -1,11 +1,13 @@
 // Encodes a batch of dabs for stroke.wgsl.
 
+import * as bind from '../common/bindings.generated.ts';
 import { BLENDS } from '../common/blends.ts';
 import type { StorageFormat } from '../common/formats.ts';
 import { intersect, whole } from '../common/rect.ts';
 import * as wgsl from '../common/wgsl.generated.ts';
 import { binOnCpu } from '../encode/binning.ts';
 import type { Commands } from '../encode/commands.ts';
+import { uploadRound } from '../encode/patches.ts';
 import type { Variant } from '../gpu/pipelines.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { KernelOp } from '../plan/ops.ts';
@@ -68,11 +70,13 @@ export function strokeOp(
     for (const group of groups)
       for (const { rect, slot } of group)
         jobs.push((rect.x - page.x) / TILE, (rect.y - page.y) / TILE, slot);
+    const lists = binOnCpu(commands, dabs, jobs);
     const inputs = {
-      ...binOnCpu(commands, dabs, jobs),
+      [bind.jobs]: lists.jobs,
+      [bind.list]: lists.list,
       ...commands.sources(dabs.sources.length > 0 ? dabs.sources : [slabs[0].start]),
-      brushes: commands.frame.upload(dabs.brushes.view()),
-      surface: page.subresource,
+      [bind.brushes]: commands.frame.upload(dabs.brushes.view()),
+      [bind.surface]: page.subresource,
     };
     const variant = strokeKernel(page.subresource.format, dabs.sources.length > 0, paint);
     // If a definition turns out not to compile, WebGPU drops its whole command buffer.
@@ -83,12 +87,16 @@ export function strokeOp(
     slabs.forEach((slab, i) => {
       const bindings = {
         ...inputs,
-        this_round: commands.struct(wgsl.RoundLayout, { first_job: first, first_slot: 0 }),
-        stroke: commands.struct(wgsl.StrokeLayout, { brush, mode, first_fresh: firstFresh(slab) }),
-        coverage: { buffer: commands.context.allocations.get(slab.coverage) },
-        start_tiles: slab.start,
-        paint_tiles: slab.paint ?? slab.start,
-        mask_tiles: slab.mask ?? slab.start,
+        [bind.this_round]: uploadRound(commands, first, 0),
+        [bind.stroke]: commands.struct({
+          [wgsl.STROKE_BRUSH]: brush,
+          [wgsl.STROKE_MODE]: mode,
+          [wgsl.STROKE_FIRST_FRESH]: firstFresh(slab),
+        }),
+        [bind.coverage]: { buffer: commands.context.allocations.get(slab.coverage) },
+        [bind.start_tiles]: slab.start,
+        [bind.paint_tiles]: slab.paint ?? slab.start,
+        [bind.mask_tiles]: slab.mask ?? slab.start,
       };
       commands.cover(variant, bindings, intersect(ONE_TILE, whole(page)), groups[i].length);
       first += groups[i].length;

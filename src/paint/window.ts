@@ -1,5 +1,6 @@
 // Runs a filter's kernel on a rectangle, as window.wgsl describes.
 
+import * as bind from '../common/bindings.generated.ts';
 import type { FormatInfo, StorageFormat } from '../common/formats.ts';
 import type { Piece } from '../common/piece.ts';
 import { between, type Rect, type Size } from '../common/rect.ts';
@@ -30,6 +31,7 @@ export const filterKernel = (kernel: Piece, format: StorageFormat): Variant => (
   kernel,
   format,
   wide: true,
+  block: [wgsl.FILTER_WIDTH, wgsl.FILTER_HEIGHT],
 });
 
 /** With an `amount`, it sharpens. */
@@ -114,17 +116,19 @@ function encodeFilter(
 ): void {
   const { format } = result.subresource;
   const bindings = {
-    window: commands.struct(wgsl.WindowLayout, {
-      input_at: [input.x, input.y],
-      input_size: [input.width, input.height],
-      first,
-      result_at: [result.x, result.y],
-      size: [result.width, result.height],
-      options: filter.options,
+    [bind.window]: commands.struct({
+      [wgsl.WINDOW_INPUT_AT]: [input.x, input.y],
+      [wgsl.WINDOW_INPUT_SIZE]: [input.width, input.height],
+      [wgsl.WINDOW_FIRST]: first,
+      [wgsl.WINDOW_RESULT_AT]: [result.x, result.y],
+      [wgsl.WINDOW_SIZE]: [result.width, result.height],
+      [wgsl.WINDOW_OPTIONS]: filter.options,
     }),
-    input: input.subresource,
-    numbers: commands.frame.upload(new Uint32Array(Float32Array.from(filter.numbers).buffer)),
-    result: result.subresource,
+    [bind.input]: input.subresource,
+    [bind.numbers]: commands.frame.upload(
+      new Uint32Array(Float32Array.from(filter.numbers).buffer),
+    ),
+    [bind.result]: result.subresource,
   };
   const run = (kernel: Piece, size: Size, more = {}): void => {
     commands.spend((size.width * size.height * (2 * filter.reach + 1)) / TILE ** 2 / TAPS_AN_ENTRY);
@@ -132,8 +136,8 @@ function encodeFilter(
   };
   if (filter.kernel === wgsl.blurColumns) {
     const rows = commands.frame.buffer('blurred rows', result.width * input.height * WIDE_BYTES);
-    run(wgsl.blurRows, { width: result.width, height: input.height }, { rows });
-    run(wgsl.blurColumns, result, { rows });
+    run(wgsl.blurRows, { width: result.width, height: input.height }, { [bind.rows]: rows });
+    run(wgsl.blurColumns, result, { [bind.rows]: rows });
   } else {
     run(filter.kernel, result);
   }

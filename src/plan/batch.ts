@@ -1,11 +1,10 @@
-import { BLENDS, type Definition } from '../common/blends.ts';
+import type { Definition } from '../common/blends.ts';
 import { highHalf, lowHalf, pair } from '../common/numbers.ts';
 import { overlap, type Rect, type Size } from '../common/rect.ts';
 import {
-  BRUSH_MASK_UNIT,
-  BRUSH_WORDS,
   BRUSHED,
   FILL,
+  MASK_UNIT_SHIFT,
   STAMP_MODE,
   STAMP_SIZE,
   STAMP_SOURCE,
@@ -46,13 +45,11 @@ export class Batch {
   target: Subresource;
   /** At least the number of (patch, tile) pairs, and so the length of all the tiles' lists. */
   entries = 0;
-  /** How many patches hide all that is below them. */
-  hiding = 0;
   needs: Needs = 0;
   /** Copies of the target's tiles as they are just before this batch, if undo has made any. */
-  undoCopies: SaveTilesOp | undefined = undefined;
+  undoCopies?: SaveTilesOp | undefined;
   /** A batch has at most one defined blend. */
-  definition: Definition | undefined = undefined;
+  definition?: Definition | undefined;
   readonly #tuning: Tuning;
   /** The needs of the newest patches, and the entries since those last changed. */
   #runNeeds: Needs = 0;
@@ -77,7 +74,7 @@ export class Batch {
     this.definition = undefined;
     for (const list of [this.corners, this.stampIndices, this.stamps, this.brushes, this.sources])
       list.length = 0;
-    this.entries = this.hiding = this.needs = this.#runNeeds = this.#runEntries = this.#deepest = 0;
+    this.entries = this.needs = this.#runNeeds = this.#runEntries = this.#deepest = 0;
     this.bounds.clear();
     this.#depths.fill(0);
     return this;
@@ -130,7 +127,7 @@ export class Batch {
   ): void {
     const columns = ((x + width - 1) >> TILE_SHIFT) - (x >> TILE_SHIFT) + 1;
     const rows = ((y + height - 1) >> TILE_SHIFT) - (y >> TILE_SHIFT) + 1;
-    this.#count(paint, 1, columns * rows);
+    this.#count(paint, columns * rows);
     this.corners.push(pair(x, y));
     this.stampIndices.push(stamp);
     this.bounds.add(x, y, x + width, y + height);
@@ -179,7 +176,7 @@ export class Batch {
     const count = end - first;
     this.corners.length = end;
     if (count > 0) {
-      this.#count(paint, count, count * tilesAtMost(size, this.target));
+      this.#count(paint, count * tilesAtMost(size, this.target));
       const stamp = this.#addStamp(paint, pair(size.width, size.height), 0, 0);
       this.stampIndices.grow(count);
       this.stampIndices.data.fill(stamp, first, end);
@@ -222,14 +219,6 @@ export class Batch {
     return false;
   }
 
-  /** If the batch is one plain copy: where on the target its source's texture starts. */
-  loneCopy(): number[] | undefined {
-    if (this.count !== 1 || this.hiding !== 1 || this.sources.length === 0) return undefined;
-    const { x, y } = this.boxOf(0);
-    const sourceAt = this.stamps.data[STAMP_SOURCE];
-    return [x - lowHalf(sourceAt), y - highHalf(sourceAt)];
-  }
-
   /** The texture units that a region would take up: 1 or 0. */
   #lacks(region: Region | undefined): number {
     return region && !this.sources.includes(region.subresource) ? 1 : 0;
@@ -240,14 +229,12 @@ export class Batch {
     return unit < 0 ? this.sources.push(subresource) - 1 : unit;
   }
 
-  #count(paint: Paint, patches: number, entries: number): void {
+  #count(paint: Paint, entries: number): void {
     const needs = needsOf(paint);
     this.needs |= needs;
     this.entries += entries;
     this.#runEntries = entries + (needs === this.#runNeeds ? this.#runEntries : 0);
     this.#runNeeds = needs;
-    if (isPlainFill(paint) || (!paint.brush && paint.blend === BLENDS.replace))
-      this.hiding += patches;
   }
 
   /** Returns the new stamp's index. */
@@ -258,7 +245,8 @@ export class Batch {
       (threshold << THRESHOLD_SHIFT) |
       (brush ? BRUSHED : 0) |
       (isPlainFill(paint) ? FILL : 0) |
-      (source ? this.#unitOf(source) << UNIT_SHIFT : 0);
+      (source ? this.#unitOf(source) << UNIT_SHIFT : 0) |
+      (mask ? this.#unitOf(mask) << MASK_UNIT_SHIFT : 0);
     this.definition ??= blend.definition;
     const at = this.stamps.grow(STAMP_WORDS);
     const words = this.stamps.data;
@@ -266,9 +254,6 @@ export class Batch {
     words[at + STAMP_MODE] = mode;
     if (brush) words[at + STAMP_SOURCE] = appendBrush(this.brushes, brush, paint, skipX, skipY);
     else if (source) words[at + STAMP_SOURCE] = pair(source.x + skipX, source.y + skipY);
-    if (mask)
-      this.brushes.data[words[at + STAMP_SOURCE] * BRUSH_WORDS + BRUSH_MASK_UNIT] =
-        this.#unitOf(mask);
     return at / STAMP_WORDS;
   }
 }

@@ -9,7 +9,7 @@ import {
   MIP_LINEAR_LIGHT,
   MIP_NORMAL,
 } from '../common/wgsl.generated.ts';
-import type { PageTable } from './page-table.ts';
+import type { Page, PageTable } from './page-table.ts';
 import type { Schedule } from './schedule.ts';
 import type { TileSet } from './tiles.ts';
 
@@ -53,7 +53,7 @@ export function planMips(
       for (let step = 1; step <= LEVELS; step++) {
         const size = side >> step;
         changed[i + step].mark(x * size, y * size, width * size, height * size);
-        writes.push(levels[i + step].page(0).subresource);
+        writes.push((levels[i + step].only as Page).subresource);
       }
       schedule.add({ kind: 'mip-chain', reads: [parent.only.subresource], writes, blocks, mode });
       i += LEVELS;

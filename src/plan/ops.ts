@@ -44,12 +44,7 @@ export interface MipOp extends Access {
   readonly blocks: Rect[];
   /** The parent's pages, by texture unit. */
   readonly reads: readonly Subresource[];
-  readonly parent: {
-    readonly size: readonly [number, number];
-    readonly corner: readonly [number, number];
-    readonly side: number;
-    readonly pages: number;
-  };
+  readonly parent: Record<number, number | readonly number[]>;
   readonly mode: number;
 }
 
@@ -81,14 +76,6 @@ export interface ImportOp {
   readonly to: Region;
 }
 
-/** Fills a region that nothing has used yet with rows from the host. */
-export interface UploadOp {
-  readonly kind: 'upload';
-  readonly bytes: Uint8Array<ArrayBuffer>;
-  readonly bytesPerRow: number;
-  readonly to: Region;
-}
-
 /** Copies regions to a buffer. */
 export interface ReadOp {
   readonly kind: 'read';
@@ -109,16 +96,7 @@ export interface KernelOp extends Access {
 }
 
 export type Op =
-  | Batch
-  | KernelOp
-  | StripsOp
-  | SaveTilesOp
-  | MipOp
-  | MipChainOp
-  | ExportOp
-  | ImportOp
-  | UploadOp
-  | ReadOp;
+  Batch | KernelOp | StripsOp | SaveTilesOp | MipOp | MipChainOp | ExportOp | ImportOp | ReadOp;
 
 /** The memory that an op names. Its order among patches depends on `reads` and `writes` alone. */
 export interface Access {
@@ -138,9 +116,6 @@ export function accessOf(op: Op): Access {
       return { reads: [op.from.subresource], others: [op.texture] };
     case 'import':
       return { writes: [op.to.subresource], others: [op.texture] };
-    // It goes on the queue ahead of the whole submit.
-    case 'upload':
-      return { others: [op.to.subresource.texture] };
     case 'read':
       return { reads: op.pieces.map(({ from }) => from.subresource), others: [op.buffer] };
     default:

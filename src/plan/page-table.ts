@@ -1,4 +1,5 @@
 import { intersect, isEmpty, type Rect, type Size, whole } from '../common/rect.ts';
+import { PARENT_PAGES, PARENT_SIDE, PARENT_SIZE } from '../common/wgsl.generated.ts';
 import type { Region, Subresource, TextureHandle } from '../memory/handles.ts';
 import type { MipOp } from './ops.ts';
 import type { TileSet } from './tiles.ts';
@@ -48,11 +49,6 @@ export class PageTable implements Size {
     return this.only;
   }
 
-  /** The page of that index, which is made if it does not exist. */
-  page(_index: number): Page {
-    return this.only as Page;
-  }
-
   /** The pages under a rectangle. Those that do not exist are made, or left out. */
   under(rect: Rect, _make = false): Page[] {
     return isEmpty(intersect(rect, this.rect)) ? [] : [this.only as Page];
@@ -80,11 +76,10 @@ export class PageTable implements Size {
   mipGroups(next: PageTable, blocks: Rect[]): MipGroup[] {
     const [from, to] = [this.only, next.only] as Page[];
     const parent = {
-      size: [this.width, this.height],
-      corner: [0, 0],
-      side: 2 ** 16,
-      pages: 1,
-    } as const;
+      [PARENT_SIZE]: [from.width, from.height],
+      [PARENT_SIDE]: 2 ** 16,
+      [PARENT_PAGES]: 1,
+    };
     return [
       { reads: [from.subresource], writes: [to.subresource], corner: [0, 0], blocks, parent },
     ];

@@ -17,11 +17,11 @@ class Usage {
   lastWrite = -1;
   previousWrite = -1;
   /** The newest op that writes it, if that is a batch which patches may still join. */
-  open: Batch | undefined = undefined;
+  open?: Batch | undefined;
   /** What batches after the open one read. A patch that joined the open one would change what they see. */
   readLater: Rect[] = [];
   /** Undo's copies of its tiles, if nothing has written it since. */
-  undoCopies: SaveTilesOp | undefined = undefined;
+  undoCopies?: SaveTilesOp | undefined;
 }
 
 /**
@@ -146,7 +146,7 @@ export class Schedule {
     let batch = written.open;
     if (
       !batch?.hasRoom(paint, count, entries) ||
-      overlapsAny(box, written.readLater) ||
+      written.readLater.some((rect) => overlap(box, rect)) ||
       (source && this.#changesAfter(written, source)) ||
       (mask && this.#changesAfter(written, mask))
     ) {
@@ -181,8 +181,3 @@ export class Schedule {
 
 const entriesAtMost = ({ width, height }: Size): number =>
   ((width >> TILE_SHIFT) + 2) * ((height >> TILE_SHIFT) + 2);
-
-function overlapsAny(box: Rect, rects: readonly Rect[]): boolean {
-  for (const rect of rects) if (overlap(box, rect)) return true;
-  return false;
-}

@@ -85,27 +85,7 @@ export class TileSet {
 
   /** Marks a rectangle of this size at every x, y pair. */
   markMany(xy: Int32Array, { width, height }: Size): void {
-    const [marked, columns, shift] = [this.#marked, this.#columns, this.#shift];
-    const side = 1 << shift;
-    const { bounds } = this;
-    for (let i = 0; i < xy.length; i += 2) {
-      const x = xy[i];
-      const y = xy[i + 1];
-      const right = x + width;
-      const bottom = y + height;
-      // Most of a dense call's patches are small, and change nothing. Their corners tell.
-      const inside =
-        x >= bounds.left && y >= bounds.top && right <= bounds.right && bottom <= bounds.bottom;
-      if (inside && width <= side && height <= side) {
-        const upper = (y >> shift) * columns;
-        const lower = ((bottom - 1) >> shift) * columns;
-        const near = x >> shift;
-        const far = (right - 1) >> shift;
-        if (marked[upper + near] & marked[upper + far] & marked[lower + near] & marked[lower + far])
-          continue;
-      }
-      this.mark(x, y, width, height);
-    }
+    for (let i = 0; i < xy.length; i += 2) this.mark(xy[i], xy[i + 1], width, height);
   }
 
   /** Marks a tile, and leaves the bounds as they are. */

@@ -12,7 +12,7 @@ let definitions = 0;
 /** Makes a blend usable at once, and takes it away again if its kernel does not compile. */
 export async function defineBlend(runtime: Runtime, name: string, code: string): Promise<void> {
   const { device, blends, tuning } = runtime;
-  const definition: Definition = { label: `${name} ${++definitions}`, code };
+  const definition: Definition = { name: `${name} ${++definitions}`, code };
   const blend = { id: DEFINED, exact: false, readsTarget: true, definition, earlier: blends[name] };
   blends[name] = blend;
 
@@ -20,7 +20,7 @@ export async function defineBlend(runtime: Runtime, name: string, code: string):
   device.pushErrorScope('validation');
   const compiled = preparePipeline(
     device,
-    patchKernel(tuning, 'rgba8unorm', needs, false, false, definition),
+    patchKernel(tuning, 'rgba8unorm', needs, false, definition),
   );
   const module = device.createShaderModule({ code });
   device.popErrorScope().catch(() => {});

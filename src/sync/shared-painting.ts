@@ -72,7 +72,7 @@ export function paintLogOf(drafting: Drafting): PaintLog {
       (_, name) => {
         const image = (given as Values)[name];
         if (!(image instanceof Source)) return image;
-        own.push(new Source(runtime, texelsOf(image).retain(), image));
+        own.push(new Source(texelsOf(image).retain(), image));
         return own.at(-1);
       },
     );

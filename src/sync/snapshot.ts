@@ -1,5 +1,5 @@
 import { stateOf } from '../api/editable.ts';
-import { type Editable, runtimeOf } from '../api/patcher.ts';
+import type { Editable } from '../api/patcher.ts';
 import { Source } from '../api/source.ts';
 import { type Rect, whole } from '../common/rect.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
@@ -14,7 +14,7 @@ export function copyOf(surface: Editable, rect: Rect): Source {
   // The copy has the surface's coordinates. These texels take its region over, and start at 0, 0.
   const texels = new SourceTexels(copy.recorder, copy.format, copy.region);
   texels.bases.push(...copy.bases);
-  return new Source(runtimeOf(surface.patcher), texels, surface);
+  return new Source(texels, surface);
 }
 
 /**

@@ -38,7 +38,7 @@ export class SourceStore {
   ofTexels(texels: SourceTexels): StoredSource {
     const stored = this.#byTexels.get(texels) ?? {};
     this.#byTexels.set(texels, stored);
-    stored.source ??= new Source(runtimeOf(this.#patcher), texels.retain(), {
+    stored.source ??= new Source(texels.retain(), {
       components: texels.format.channels,
       label: 'source',
     });

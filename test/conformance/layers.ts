@@ -3,6 +3,7 @@
 import { assert } from 'chai';
 import { History } from 'texpatch';
 import * as reference from 'texpatch/reference';
+import { stateOf } from '../../src/api/editable.ts';
 import { assertTexels, noise } from '../support/images.ts';
 import { refuses, Twin, USAGE } from '../support/rig.ts';
 
@@ -96,7 +97,7 @@ export const layers = {
     const splat = new Twin(surface, { ...images[1][0], alpha: 'data' });
     splat.fill([0, 255, 0, 0], RECT, { blend: 'over', opacity: 0.5 });
     await splat.check();
-    assert.strictEqual(surface.alpha, 'data');
+    assert.isFalse(stateOf(surface).format.hasAlpha);
   },
 
   'edit gets the array itself just if the layer is edited in place'(context) {

@@ -189,11 +189,7 @@ export const masks = {
     assert.deepEqual([history.undoCount, wall.gpuBytes], [1, 64 * 64 * 4]);
   },
 
-  'a batch without a mask gets a kernel without one, and a clip needs no brush'({
-    rig,
-    patcher,
-    meter,
-  }) {
+  'a mask takes a brush but no more dispatches, and a clip takes neither'({ rig, patcher, meter }) {
     const [wall, decal] = [rig.surface(noise(80, 9)).gpu, rig.source(noise(8, 7)).gpu];
     const mask = rig.source(maskOf(80, 9)).gpu;
     const kernelsOf = (options) =>
@@ -203,7 +199,9 @@ export const masks = {
       }).kernels;
     const plain = kernelsOf({});
     assert.notInclude(plain.join(), 'brush');
-    assert.lengthOf(kernelsOf({ mask }), plain.length);
+    const masked = kernelsOf({ mask });
+    assert.include(masked.join(), 'brush');
+    assert.lengthOf(masked, plain.length);
     assert.deepEqual(kernelsOf({ clip: CLIP }), plain);
     assert.deepEqual(kernelsOf({ mask: undefined, clip: undefined, as: undefined }), plain);
   },

@@ -3,6 +3,7 @@
 import { assert } from 'chai';
 import { History } from 'texpatch';
 import * as reference from 'texpatch/reference';
+import { stateOf } from '../../src/api/editable.ts';
 import { assertTexels, image, noise, solid } from '../support/images.ts';
 import { refuses } from '../support/rig.ts';
 import { BLENDS, COLOUR_BLENDS } from './commands.ts';
@@ -154,7 +155,7 @@ export const mixing = {
     const splat = make(asData(solid(70, 2, [255, 0, 0, 0])), {
       mips: { levels: 2, filter: 'alpha' },
     });
-    assert.strictEqual(splat.gpu.alpha, 'data');
+    assert.isFalse(stateOf(splat.gpu).format.hasAlpha);
     splat.fill(
       [0, 0, 0, 255],
       { x: 0, y: 0, width: 70, height: 1 },
@@ -178,7 +179,8 @@ export const mixing = {
   },
 
   "alpha is an option of a surface, unless it is a decoder's flag"({ patcher }) {
-    const alphaOf = (...args) => patcher.createSurface(...args).alpha;
+    const alphaOf = (...args) =>
+      stateOf(patcher.createSurface(...args)).format.hasAlpha ? 'straight' : 'data';
     const size = { width: 1, height: 1 };
     assert.strictEqual(alphaOf(size), 'straight');
     assert.strictEqual(alphaOf(asData(size), { alpha: 'straight' }), 'straight');

@@ -18,7 +18,7 @@ fn straight(blurred: Values, own: vec4f) -> vec4f {
   return select(select(texel, vec4f(own.rgb, texel.a), clear), own, all(blurred == premultiply(own)));
 }
 
-@compute @workgroup_size(32, 4)
+@compute @workgroup_size(FILTER_WIDTH, FILTER_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(id.xy >= window.size)) {
     return;

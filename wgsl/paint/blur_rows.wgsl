@@ -9,7 +9,7 @@ fn tap(x: i32, row: i32) -> Values {
   return premultiply(to_texel(load_input(vec2i(in_input(vec2i(x, 0)).x, row))));
 }
 
-@compute @workgroup_size(32, 4)
+@compute @workgroup_size(FILTER_WIDTH, FILTER_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let at = vec2i(id.xy);
   if (id.x >= window.size.x || at.y >= window.input_size.y) {

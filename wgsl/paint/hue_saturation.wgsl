@@ -18,7 +18,7 @@ fn turn_hue(c: vec4f, low: f32, high: f32) -> vec4f {
   return nearest(low + clamp(abs(angles - 3.0 * chroma) - chroma, vec4f(), vec4f(chroma)));
 }
 
-@compute @workgroup_size(32, 4)
+@compute @workgroup_size(FILTER_WIDTH, FILTER_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(id.xy >= window.size)) {
     return;

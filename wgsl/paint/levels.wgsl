@@ -16,7 +16,7 @@ fn curve(value: f32) -> f32 {
   return numbers[3] + (numbers[4] - numbers[3]) * bent;
 }
 
-@compute @workgroup_size(32, 4)
+@compute @workgroup_size(FILTER_WIDTH, FILTER_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(id.xy >= window.size)) {
     return;

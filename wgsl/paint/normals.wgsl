@@ -15,7 +15,7 @@ fn height_at(at: vec2i) -> f32 {
   return select(red, round(red * 255.0), numbers[0] == 1.0);
 }
 
-@compute @workgroup_size(32, 4)
+@compute @workgroup_size(FILTER_WIDTH, FILTER_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(id.xy >= window.size)) {
     return;

@@ -17,6 +17,10 @@ struct Window {
 // Each kernel says what these are.
 @group(0) @binding(2) var<storage> numbers: array<f32>;
 
+// The texels across and down one workgroup.
+const FILTER_WIDTH = 32u;
+const FILTER_HEIGHT = 4u;
+
 // Window.options.
 const WRAPS = 1u;
 const HAS_ALPHA = 2u;

@@ -108,14 +108,18 @@ fn add_normal(d: Values, s: Values) -> Values {
 
 // B(Cb, Cs) of W3C Compositing and Blending Level 1.
 fn mix_colours(blend: u32, d: Values, s: Values) -> Values {
-  switch (blend) {
-    case HUE: { return with_luminosity(with_saturation(s, d), d); }
-    case SATURATION: { return with_luminosity(with_saturation(d, s), d); }
-    case COLOR: { return with_luminosity(s, d); }
-    case LUMINOSITY: { return with_luminosity(d, s); }
-    case NORMAL_MAP: { return add_normal(d, s); }
-    default: { return Values(separable(blend, d.r, s.r), separable(blend, d.g, s.g), separable(blend, d.b, s.b), 0); }
+  if (blend < HUE) {
+    return Values(separable(blend, d.r, s.r), separable(blend, d.g, s.g), separable(blend, d.b, s.b), 0);
   }
+  if (blend == NORMAL_MAP) {
+    return add_normal(d, s);
+  }
+  // The other four each take hue, saturation and luminosity from one colour or the other.
+  var colour = select(d, s, blend == HUE || blend == COLOR);
+  if (blend < COLOR) {
+    colour = with_saturation(colour, select(s, d, blend == HUE));
+  }
+  return with_luminosity(colour, select(d, s, blend == LUMINOSITY));
 }
 
 // Lays s, with an alpha above 0, on d.

@@ -17,7 +17,7 @@ fn brush_of(entry: Entry) -> Brush {
 fn paint_texel(entry: Entry, unmasked: Brush, offset: vec2u, below: vec4f) -> vec4f {
   var brush = unmasked;
   if (has(brush, MASKED)) {
-    brush.opacity = f32(masked(Value(brush.opacity), load_source(brush.mask_unit, unpack_pair(brush.mask_at) + offset)));
+    brush.opacity = f32(masked(Value(brush.opacity), load_source(entry.mode >> MASK_UNIT_SHIFT, unpack_pair(brush.mask_at) + offset)));
     if (brush.opacity <= 0.0) {
       return below;
     }

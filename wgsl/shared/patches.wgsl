@@ -23,3 +23,5 @@ const UNIT_SHIFT = 16u;
 const BRUSHED = 0x1000000u;
 // A fill has its brush's colour in place of a source.
 const FILL = 0x2000000u;
+// The top bits have the texture unit of a mask.
+const MASK_UNIT_SHIFT = 26u;

@@ -19,7 +19,6 @@ struct Brush {
   opacity: f32,   // as a Value
   flags: u32,
   mask_at: u32,   // pair: the mask's texel under the top left one
-  mask_unit: u32,
 }
 
 @group(0) @binding(3) var<storage> brushes: array<Brush>;
