@@ -1,7 +1,7 @@
 // The contenders that need a browser. Nothing that runs in Node imports this.
 
-import { canvas } from './canvas.ts';
+import { canvas, canvasDabs } from './canvas.ts';
 import { pixi } from './pixi.ts';
 import { three, threeWithMips } from './three.ts';
 
-export const PEERS = [three, threeWithMips, pixi, canvas];
+export const PEERS = [three, threeWithMips, pixi, { ...canvas, brush: canvasDabs }];

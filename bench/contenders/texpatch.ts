@@ -1,12 +1,13 @@
 // texpatch, through its public API. Only the tuning sweep reaches inside.
 
 import { History, Patcher, type Surface } from 'texpatch';
+import { Stroke } from 'texpatch/paint';
 import { runtimeOf } from '../../src/api/patcher.ts';
-import type { PatchJob, Size, StripJob, SurfaceFeatures } from '../inputs/jobs.ts';
+import type { BrushJob, PatchJob, Size, StripJob, SurfaceFeatures } from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
 import type { TrialScope } from '../measure/scope.ts';
 import type { Contender, Trial } from '../measure/trial.ts';
-import { NO_HISTORY, OURS } from '../report/names.ts';
+import { NO_HISTORY, NO_MIPS, OURS } from '../report/names.ts';
 
 /** Records one batch. */
 type Recorder = (history: History | undefined) => void;
@@ -82,6 +83,47 @@ export const withoutHistory: Contender<PatchJob> = {
   name: NO_HISTORY,
   open: (scope, { history, ...job }) => patches.open(scope, job),
 };
+
+export const strokes: Contender<BrushJob> = {
+  name: OURS,
+  open(scope, job) {
+    let next = cycle(job.frames);
+    let stroke: Stroke | undefined;
+    let painted: Surface;
+    const lift = (): void => {
+      stroke?.end();
+      stroke = undefined;
+    };
+    const trial = patcherTrial(scope, job, (surface) => {
+      painted = surface;
+      return (history) => {
+        const { points, lifts } = next();
+        stroke ??= new Stroke(surface, job.brush);
+        for (const point of points) stroke.to(point);
+        if (!lifts) return;
+        lift();
+        history?.commit();
+      };
+    });
+    return {
+      ...trial,
+      reset() {
+        lift();
+        next = cycle(job.frames);
+        trial.reset?.();
+      },
+      // The curve lags by a point until the stroke ends.
+      read(rect, level) {
+        lift();
+        painted.patcher.submit();
+        return trial.read(rect, level);
+      },
+    };
+  },
+};
+
+/** For the same frames on a surface with no mips, to show what a stroke costs besides them. */
+export const withoutMips: Contender<BrushJob> = { ...strokes, name: NO_MIPS };
 
 export const strips: Contender<StripJob> = {
   name: OURS,

@@ -1,5 +1,6 @@
 // The work that contenders are given.
 
+import type { StrokePoint } from 'texpatch/paint';
 import type { Image } from 'texpatch/reference';
 
 export interface Size {
@@ -23,6 +24,27 @@ export interface PatchJob extends Size, SurfaceFeatures {
   readonly batches: readonly Int32Array<ArrayBuffer>[];
   /** Whether each patch comes in a call of its own. */
   readonly separate?: boolean;
+}
+
+/** What a pen does between two submits. */
+export interface PenFrame {
+  readonly points: readonly StrokePoint[];
+  /** For a contender that has no path of its own: the x, y, size and flow of each dab. */
+  readonly dabs: Float32Array<ArrayBuffer>;
+  /** Whether the stroke ends with this frame. */
+  readonly lifts: boolean;
+}
+
+export interface BrushJob extends Size, SurfaceFeatures {
+  /** Options of `Stroke`, for a round tip. */
+  readonly brush: Readonly<
+    Record<'size' | 'hardness' | 'flow' | 'opacity' | 'spacing', number> & {
+      color: readonly [number, number, number, number];
+      pressureFlow: boolean;
+    }
+  >;
+  /** To be taken in turn, from the first in every round. */
+  readonly frames: readonly PenFrame[];
 }
 
 /** A strip for every column, none shorter than the surface. */

@@ -1,15 +1,25 @@
 import type { Load } from '../measure/trial.ts';
-import { OURS } from '../report/names.ts';
+import { NO_MIPS, OURS } from '../report/names.ts';
 import type { AdapterInfo } from '../report/results.ts';
-import { brushLoad, stampLoads } from './editing.ts';
+import { stampLoads } from './editing.ts';
 import { largeLoads } from './large.ts';
 import { mixedLoad } from './mixed.ts';
+import { brushLoad, paintGrowthLoads } from './painting.ts';
 import { batchLoads, growthLoads } from './patches.ts';
-import { FULL_SIDE, type Scale } from './scale.ts';
+import { FULL_SIDE, HUGE_SIDE, type Scale } from './scale.ts';
 import { startupLoad } from './startup.ts';
 import { stripLoad } from './strips.ts';
 
-const DRY = ['storm/replace', 'storm/over', 'storm/history', 'million', 'calls', 'mixed', 'strips'];
+const DRY = [
+  'storm/replace',
+  'storm/over',
+  'storm/history',
+  'million',
+  'calls',
+  'mixed',
+  'strips',
+  'brush',
+];
 
 // Startup is first, so that no driver has its kernel cached from another load.
 const loadsAt = (scale: Scale): Load[] => [
@@ -20,22 +30,22 @@ const loadsAt = (scale: Scale): Load[] => [
   stripLoad(scale),
   brushLoad(scale),
   ...stampLoads(scale),
-  ...(scale.curves ? growthLoads(scale) : []),
+  ...(scale.curves ? [...growthLoads(scale), ...paintGrowthLoads(scale)] : []),
 ];
 
 /** JavaScript time hardly depends on the adapter, so it is taken at full size with no GPU work. */
-const dryLoads = (scale: Scale): Load[] =>
-  loadsAt({ ...scale, side: FULL_SIDE })
+const dryLoads = (scale: Scale, maxSide: number): Load[] =>
+  loadsAt({ ...scale, side: FULL_SIDE, huge: Math.min(HUGE_SIDE, maxSide) })
     .filter(({ name }) => DRY.includes(name))
     .map((load) => ({
       ...load,
       name: `js/${load.name}`,
       detail: `${load.detail}; encoded, never submitted`,
       mode: 'dry',
-      entries: () => load.entries().filter(({ name }) => name === OURS),
+      entries: () => load.entries().filter(({ name }) => name === OURS || name === NO_MIPS),
     }));
 
 export function listLoads(scale: Scale, { maxSide }: AdapterInfo): Load[] {
   const scaledDown = scale.side < FULL_SIDE && maxSide >= FULL_SIDE;
-  return [...loadsAt(scale), ...(scaledDown ? dryLoads(scale) : [])];
+  return [...loadsAt(scale), ...(scaledDown ? dryLoads(scale, maxSide) : [])];
 }

@@ -1,4 +1,4 @@
-import type { PatchJob } from '../inputs/jobs.ts';
+import type { BrushJob, PatchJob } from '../inputs/jobs.ts';
 import type { Contender } from '../measure/trial.ts';
 import type { AdapterInfo } from '../report/results.ts';
 
@@ -6,6 +6,9 @@ import type { AdapterInfo } from '../report/results.ts';
 export const FULL_SIDE = 8192;
 export const HUGE_SIDE = 16384;
 export const SIDES = [256, 512, 1024, 2048, 4096, FULL_SIDE];
+
+/** A contender that needs a browser, and its way to paint strokes if it has one. */
+export type Peer = Contender<PatchJob> & { readonly brush?: Contender<BrushJob> };
 
 /** How large the loads are, and who takes part besides the contenders that run everywhere. */
 export interface Scale {
@@ -18,7 +21,7 @@ export interface Scale {
   readonly huge: number;
   /** Whether the growth curves are run. */
   readonly curves: boolean;
-  readonly peers: readonly Contender<PatchJob>[];
+  readonly peers: readonly Peer[];
 }
 
 export function sizesFor(

@@ -56,17 +56,27 @@ async function firstBatch(
 ): Promise<[Round, Figures]> {
   let commands = 0;
   const batch = (): void => {
-    commands = countCommands(scope.device, () => trial.batch());
+    commands = countCommands(scope.device, () => trial.batch()).commands;
   };
   const first = await round(scope, { ...trial, batch }, 1);
   if (scope.dry) return [first, { commands }];
   return [first, { check: await check(trial, entry.expected()), first: first.sustained, commands }];
 }
 
+async function mostDispatches(scope: TrialScope, trial: Trial, batches: number): Promise<number> {
+  let most = 0;
+  const batch = (): void => {
+    most = Math.max(most, countCommands(scope.device, () => trial.batch()).dispatches);
+  };
+  await round(scope, { ...trial, batch }, batches);
+  return most;
+}
+
 function warm(session: Session, load: Load, entry: Entry): Promise<Sampled> {
   const scope = new TrialScope(session.rig, load.mode === 'dry', session.tuning);
   return withTrial(scope, entry, async (trial) => {
     const [, figures] = await firstBatch(scope, trial, entry);
+    if (load.counted) figures.dispatches = await mostDispatches(scope, trial, load.counted);
     const timer = session.rig.info.timestamps && !scope.dry ? new GpuTimer(scope) : undefined;
     const sampling = scope.dry ? { ...session, roundMs: DRY_ROUND_MS } : session;
     const rounds = await takeSamples(

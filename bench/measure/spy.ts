@@ -16,16 +16,19 @@ export function spy<Owner extends object, Name extends keyof Owner>(
   return () => void Reflect.deleteProperty(owner, name);
 }
 
-/** The dispatches, draws and copies that `work` encodes. */
-export function countCommands(device: GPUDevice, work: () => void): number {
-  let commands = 0;
-  const count = (): void => void commands++;
+/** The dispatches, draws and copies that `work` encodes, and the dispatches alone. */
+export function countCommands(
+  device: GPUDevice,
+  work: () => void,
+): Record<'commands' | 'dispatches', number> {
+  let [others, dispatches] = [0, 0];
+  const count = (): void => void others++;
   const stop = spy(device, 'createCommandEncoder', (encoder) => {
     const copies = ['copyTextureToTexture', 'copyTextureToBuffer', 'copyBufferToTexture'] as const;
     for (const name of copies) spy(encoder, name, count);
     spy(encoder, 'beginComputePass', (pass) => {
-      spy(pass, 'dispatchWorkgroups', count);
-      spy(pass, 'dispatchWorkgroupsIndirect', count);
+      spy(pass, 'dispatchWorkgroups', () => dispatches++);
+      spy(pass, 'dispatchWorkgroupsIndirect', () => dispatches++);
     });
     spy(encoder, 'beginRenderPass', (pass) => {
       for (const name of ['draw', 'drawIndexed', 'executeBundles'] as const) spy(pass, name, count);
@@ -36,5 +39,5 @@ export function countCommands(device: GPUDevice, work: () => void): number {
   } finally {
     stop();
   }
-  return commands;
+  return { commands: others + dispatches, dispatches };
 }

@@ -44,6 +44,8 @@ export interface Load extends LoadInfo {
   readonly most?: number;
   /** The fewest batches in a round, where the first of a round costs more than the rest. */
   readonly fewest?: number;
+  /** Where batches differ: how many to run, off the clock, to find the most dispatches of any. */
+  readonly counted?: number;
   /** `cold` times only first batches, each on a new device. `dry` encodes batches and drops them. */
   readonly mode?: 'cold' | 'dry';
   /** Makes the inputs, which may be large. */
@@ -51,7 +53,7 @@ export interface Load extends LoadInfo {
 }
 
 /** What the results keep of a load. */
-export const infoOf = ({ most, fewest, mode, entries, ...info }: Load): LoadInfo => info;
+export const infoOf = ({ most, fewest, counted, mode, entries, ...info }: Load): LoadInfo => info;
 
 /** The contenders that take a job. They share one expectation, which is worked out once. */
 export function enter<Job>(

@@ -26,6 +26,7 @@ export type SeriesStyles = ReadonlyMap<string, SeriesStyle>;
 const CONTENDERS = new Map<string, SeriesStyle>([
   [names.OURS, ['#ff9f43', 'circle']],
   [names.NO_HISTORY, ['#ffd9ae', 'diamond']],
+  [names.NO_MIPS, ['#ffd9ae', 'square']],
   [names.BARE_COPY, ['#e9ebf0', 'cross']],
   [names.STORE_ONLY, ['#e9ebf0', 'wye']],
   [names.COPIES, ['#7db8ff', 'square']],

@@ -2,6 +2,7 @@
 
 export const OURS = 'texpatch';
 export const NO_HISTORY = 'texpatch, no history';
+export const NO_MIPS = 'texpatch, no mips';
 export const BARE_COPY = 'bare copy';
 export const STORE_ONLY = 'store only';
 export const COPIES = 'copy per patch';

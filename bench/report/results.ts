@@ -33,6 +33,8 @@ const figures = z.object({
   first: amount.optional(),
   /** The dispatches, draws and copies of the first batch. */
   commands: amount.optional(),
+  /** The most dispatches in any one batch, where batches differ: the frames of a stroke. */
+  dispatches: amount.optional(),
   /** Batches to a sample. */
   batches: amount.optional(),
   js: summary.optional(),

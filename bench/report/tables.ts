@@ -1,6 +1,6 @@
 // Results as rows of text, for the terminal, the page and the docs alike.
 
-import { BARE_COPY, NO_HISTORY, OURS, STORE_ONLY } from './names.ts';
+import { BARE_COPY, NO_HISTORY, NO_MIPS, OURS, STORE_ONLY } from './names.ts';
 import { rounded, whole, withSpread } from './numbers.ts';
 import {
   type Figures,
@@ -88,7 +88,8 @@ export function lossTable(loads: readonly LoadResult[]): Table {
     const ours = timeOf(measurements.find(({ contender }) => contender === OURS));
     const ahead = measurements
       .filter(
-        (it) => timeOf(it) < ours && ![BARE_COPY, STORE_ONLY, NO_HISTORY].includes(it.contender),
+        (it) =>
+          timeOf(it) < ours && ![BARE_COPY, STORE_ONLY, NO_HISTORY, NO_MIPS].includes(it.contender),
       )
       .sort((a, b) => timeOf(a) - timeOf(b));
     const lead = (it?: Measurement): string =>

@@ -1,6 +1,15 @@
 // The targets, and a run's verdict on each. Bandwidths go by GPU time, the rest by sustained time.
 
-import { BARE_COPY, COPIES, DISPATCHES, NO_HISTORY, OURS, QUADS, STORE_ONLY } from './names.ts';
+import {
+  BARE_COPY,
+  COPIES,
+  DISPATCHES,
+  NO_HISTORY,
+  NO_MIPS,
+  OURS,
+  QUADS,
+  STORE_ONLY,
+} from './names.ts';
 import { rounded } from './numbers.ts';
 import {
   type AdapterInfo,
@@ -20,6 +29,12 @@ class NoFigure extends Error {
     this.outcome = outcome;
   }
 }
+
+type Cost = (measurement: Measurement) => number | undefined;
+
+const TIME: Cost = ({ sustained }) => sustained?.median;
+const MEMORY: Cost = ({ bytes }) => bytes;
+const FRAME_DISPATCHES: Cost = ({ dispatches }) => dispatches;
 
 /** A run's figures, as the targets ask for them. One that is missing throws `NoFigure`. */
 class RunFigures {
@@ -63,15 +78,20 @@ class RunFigures {
     return this.#loads.some((load) => load.name === name && load.full) ? name : `js/${name}`;
   }
 
-  /** The most that a cost grows from one count of a curve to the next, which is ten times it. */
-  growth(cost: (measurement: Measurement) => number | undefined): number {
-    const curve = this.#loads.filter(({ name }) => name.startsWith('sweep/count/'));
+  /**
+   * The most that a cost grows from one load of a curve to the next. Their names differ in a last
+   * number, which with `factor` must be so many times the one before.
+   */
+  growth(prefix: string, cost: Cost, factor?: number): number {
+    const split = ({ name }: LoadResult): string[] => name.split(/(?=\b\d+$)/);
+    const loads = this.#loads.filter(({ name }) => name.startsWith(`${prefix}/`));
     const costOf = ({ name }: LoadResult): number => cost(this.of(name, OURS, true)) ?? Number.NaN;
-    const steps = curve.flatMap((load) => {
-      const tenfold = curve.find(({ name }) => name === `${load.name}0`);
-      return tenfold ? [costOf(tenfold) / costOf(load)] : [];
+    const steps = loads.slice(1).flatMap((load, i) => {
+      const [[curve, at], [lastCurve, lastAt]] = [load, loads[i]].map(split);
+      const follows = curve === lastCurve && (!factor || Number(at) === factor * Number(lastAt));
+      return follows ? [costOf(load) / costOf(loads[i])] : [];
     });
-    if (steps.length === 0) throw new NoFigure('sweep/count was not run');
+    if (steps.length === 0) throw new NoFigure(`${prefix} was not run`);
     return Math.max(...steps);
   }
 }
@@ -121,12 +141,12 @@ const bandwidth = (load: string, ceiling: string, of: string): Target => ({
   figure: (run) => (100 * run.time('gpu', of, ceiling)) / run.time('gpu', load),
 });
 
-const tenfold = (what: string, cost: (it: Measurement) => number | undefined): Target => ({
-  load: 'sweep/count',
-  text: `10× the patches take # the ${what}`,
-  bound: ['at most', 12, '×'],
+const grows = (load: string, text: string, times: number, cost: Cost, factor?: number): Target => ({
+  load,
+  text,
+  bound: ['at most', times, '×'],
   anyAdapter: true,
-  figure: (run) => run.growth(cost),
+  figure: (run) => run.growth(load, cost, factor),
 });
 
 /** texpatch's time over a rival's. Both ran the same batches, so the ratio holds at any size. */
@@ -201,6 +221,14 @@ const TARGETS: readonly Target[] = [
   bandwidth('strips', STORE_ONLY, 'strips'),
   javaScript('strips', 0.2),
   within('brush', 8),
+  javaScript('brush', 0.3),
+  {
+    load: 'brush',
+    text: 'dispatches a frame, besides the mips: #',
+    bound: ['at most', 8, ''],
+    anyAdapter: true,
+    figure: (run) => run.of(run.atFullSize('brush'), NO_MIPS).dispatches ?? Number.NaN,
+  },
   {
     ...within('startup', 150),
     // Later devices may find the kernel in a driver's cache, so the very first counts too.
@@ -213,8 +241,26 @@ const TARGETS: readonly Target[] = [
     anyAdapter: true,
     figure: (run) => run.of('startup', OURS, true).pipelines ?? Number.NaN,
   },
-  tenfold('time', ({ sustained }) => sustained?.median),
-  tenfold('GPU memory', ({ bytes }) => bytes),
+  grows('sweep/count', '10× the patches take # the time', 12, TIME, 10),
+  grows('sweep/count', '10× the patches take # the GPU memory', 12, MEMORY, 10),
+  grows('sweep/brush/frames', 'in a stroke 16× as long, a frame takes # the time', 1.2, TIME),
+  {
+    load: 'sweep/brush/frames',
+    text: 'in a stroke 16× as long, dispatches a frame: #',
+    bound: ['at most', 8, ''],
+    anyAdapter: true,
+    figure: (run) => run.of('sweep/brush/frames/128').dispatches ?? Number.NaN,
+  },
+  grows('sweep/brush/frames', 'a stroke 16× as long takes # the GPU memory', 16, MEMORY),
+  grows('sweep/brush/side', 'on the largest surface, a frame takes # the time', 1.2, TIME),
+  grows(
+    'sweep/brush/side',
+    'on the largest surface, a frame takes # the dispatches',
+    1,
+    FRAME_DISPATCHES,
+  ),
+  grows('sweep/brush/side', 'on the largest surface, a stroke takes # the GPU memory', 1, MEMORY),
+  grows('sweep/blur', '4× the radius takes # the time', 4.8, TIME, 4),
 ];
 
 export function judge(adapter: AdapterInfo, loads: readonly LoadResult[]): Verdict[] {

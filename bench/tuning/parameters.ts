@@ -43,7 +43,7 @@ export const PARAMETERS: { readonly [Name in keyof Tuning]?: Candidates<Tuning[N
       [32, 4, 1],
       [32, 4, 4],
     ],
-    loads: ['brush'],
+    loads: ['filtered'],
   },
   saveShape: {
     values: [

@@ -1,5 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
+import { brushOf, penFrames } from '../../bench/inputs/pen.ts';
 import { listLoads } from '../../bench/loads/index.ts';
+import { paintGrowthLoads } from '../../bench/loads/painting.ts';
 import { sizesFor } from '../../bench/loads/scale.ts';
 import { measure } from '../../bench/measure/measure.ts';
 import { Rig } from '../../bench/measure/rig.ts';
@@ -10,7 +12,10 @@ const rig = await Rig.open(gpu);
 afterAll(() => rig.device.destroy());
 const session = { gpu, rig, samples: 1, roundMs: 1e-6 };
 
-const small = listLoads({ side: 256, huge: 512, curves: false, peers: [] }, rig.info);
+// One frame of the brush will do: a whole stroke is run below.
+const small = listLoads({ side: 256, huge: 512, curves: false, peers: [] }, rig.info).map((load) =>
+  load.name === 'brush' ? { ...load, counted: 0, fewest: 1 } : load,
+);
 
 test.for(small.filter(({ mode }) => mode !== 'dry'))(
   'on $name, every contender is exact but fixed-function blending',
@@ -21,13 +26,28 @@ test.for(small.filter(({ mode }) => mode !== 'dry'))(
       const { contender, error, check, sustained, batches } = await measure(session, load, entry);
       expect(error, contender).toBeUndefined();
       expect(check.texels).toBeGreaterThanOrEqual(128 ** 2);
-      const inexact = contender === 'instanced quads' && load.name.endsWith('/over');
+      const inexact = contender === 'instanced quads' && /\/over|brush/.test(load.name);
       expect(check.wrong > 0, contender).toBe(inexact);
       expect(sustained.samples).toBe(1);
       expect(batches, contender).toBe(load.name === 'storm/history' ? 8 : 1);
     }
   },
 );
+
+test.for([
+  ['sweep/brush/side/256', { batches: 8, dispatches: expect.toSatisfy((count) => count > 0) }],
+  ['sweep/blur/2', {}],
+])('%s is exact', async ([wanted, more]) => {
+  const load = paintGrowthLoads({ side: 256, huge: 512 }).find(({ name }) => name === wanted);
+  const found = await measure(session, load, load.entries()[0]);
+  expect(found).toMatchObject({ check: { wrong: 0 }, ...more });
+});
+
+test('a frame of the pen has 16 dabs, give or take one', () => {
+  const counts = penFrames(brushOf(512), 16384, 30, 4).map(({ dabs }) => dabs.length / 4);
+  expect(counts.filter((count) => Math.abs(count - 16) > 1)).toEqual([]);
+  expect(counts.reduce((a, b) => a + b) / counts.length).toBeCloseTo(16, 0);
+});
 
 test('a js/ load is encoded at full size, and has no output and no time on the GPU', async () => {
   const load = small.find(({ name }) => name === 'js/mixed');
@@ -53,7 +73,7 @@ test('a GPU gets the sizes that the targets are set for', () => {
     million: '1,000,000 × 64² on 8192², replace',
     calls: '10,000 × 64² on 8192², replace, a call each',
     strips: '3840×2160, from a 256² wall',
-    brush: '16 dabs of 512² on 16384², over, linear filter, pressure, history, mips',
+    brush: '16 dabs of 512² on 16384², a soft Stroke, pressure, history, mips',
     'stamp/16384': '1 × 50² on 16384², replace, history, mips',
     'sweep/count/over/1000000': '1,000,000 × 64² on 8192², over',
   });

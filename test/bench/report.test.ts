@@ -38,6 +38,10 @@ describe('a verdict', () => {
   const ceiling = load('large/replace', ours(9, gpu(1.25)), took('bare copy', 9, gpu(1)));
   const sweep = (...costs) =>
     costs.map(([ms, bytes], i) => load(`sweep/count/over/${10 ** i}`, ours(ms, { bytes })));
+  const curve = (name, points) =>
+    points.map(([at, ms, bytes, dispatches]) =>
+      load(`${name}/${at}`, ours(ms, { bytes, dispatches })),
+    );
 
   test.for([
     ['large/replace', [ceiling], ['missed: 80%']],
@@ -58,6 +62,42 @@ describe('a verdict', () => {
       ['missed: 160 ms', 'met: 1'],
     ],
     ['sweep/count', sweep([1, 8], [2, 8], [26, 80]), ['missed: 13×', 'met: 10×']],
+    [
+      'brush',
+      [
+        load(
+          'brush',
+          ours(2, { js: time(0.4), dispatches: 20 }),
+          took('texpatch, no mips', 1, { dispatches: 8 }),
+        ),
+      ],
+      ['met: 2 ms', 'missed: 0.4 ms', 'met: 8'],
+    ],
+    [
+      'sweep/brush/frames',
+      curve('sweep/brush/frames', [
+        [8, 1, 10, 4],
+        [128, 1.5, 100, 9],
+      ]),
+      ['missed: 1.5×', 'missed: 9', 'met: 10×'],
+    ],
+    [
+      'sweep/brush/side',
+      curve('sweep/brush/side', [
+        [1024, 1, 10, 4],
+        [16384, 1.1, 20, 4],
+      ]),
+      ['met: 1.1×', 'met: 1×', 'missed: 2×'],
+    ],
+    [
+      'sweep/blur',
+      curve('sweep/blur', [
+        [2, 1],
+        [8, 2],
+        [32, 12],
+      ]),
+      ['missed: 6×'],
+    ],
   ])('on %s follows its figures', ([name, loads, expected]) => {
     expect(on(name, loads)).toEqual(expected);
   });
