@@ -33,10 +33,10 @@ test('an image from disk is stamped at the pointer with each blend', async () =>
   const blends = await (await editor.control('Blend', 'combobox')).$$eval('option', (options) =>
     options.map(({ value }) => value),
   );
-  expect(blends).toHaveLength(17);
+  expect(blends).toHaveLength(25);
   for (const [i, blend] of blends.entries()) {
     // They overlap each other, and the texture's edges.
-    const at = [2 + (i % 6) * 19, 3 + Math.floor(i / 6) * 31 + (i % 2) * 4];
+    const at = [2 + (i % 7) * 16, 3 + Math.floor(i / 7) * 21 + (i % 2) * 4];
     await editor.choose('Blend', blend);
     await editor.tap(...at);
     stampAt(expected, decal, at, { blend, threshold: 90 });
