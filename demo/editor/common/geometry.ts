@@ -48,12 +48,12 @@ export function spanning(a: Point, b: Point): Rect {
   return { x, y, width: right - x + 1, height: bottom - y + 1 };
 }
 
-/** The smallest rectangle that holds all of these, of which there is at least one. */
-export function union(rects: readonly Rect[]): Rect {
-  return rects.reduce((a, b) => {
-    const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-    const right = Math.max(a.x + a.width, b.x + b.width);
-    const bottom = Math.max(a.y + a.height, b.y + b.height);
-    return { x, y, width: right - x, height: bottom - y };
-  });
+/** The centres of the texels on a line, after that under `from` and up to that under `to`. */
+export function texelsTo(to: Point, from?: Point): Point[] {
+  const apart = (axis: keyof Point): number =>
+    Math.floor(to[axis]) - Math.floor((from ?? to)[axis]);
+  const steps = from ? Math.max(Math.abs(apart('x')), Math.abs(apart('y'))) : 1;
+  const back = (axis: keyof Point, i: number): number =>
+    Math.floor(to[axis]) - Math.round((apart(axis) * (steps - 1 - i)) / steps) + 0.5;
+  return Array.from({ length: steps }, (_, i) => ({ x: back('x', i), y: back('y', i) }));
 }

@@ -2,6 +2,7 @@
 
 import { Patcher, type Rect, type Texels, type Use } from 'texpatch';
 import { PagedSurface } from 'texpatch/paged';
+import { strokeKernels } from 'texpatch/paint';
 import { crop } from 'texpatch/reference';
 import { CellSet, rectOf } from '../common/cells.ts';
 import { type Depth, texelOf } from '../common/colour.ts';
@@ -9,6 +10,7 @@ import { type Size, whole } from '../common/geometry.ts';
 import { arrayOf, bytesOf, formatOf, type HostImage } from '../common/host-image.ts';
 import { type Progress, unlessAborted } from '../feedback/tasks.ts';
 import { decode } from '../files/decode.ts';
+import { ignoresAlpha } from '../model/json.ts';
 import { type EditTarget, historyTarget } from './edit-target.ts';
 import type { Origin, Snapshot, Tile } from './snapshot.ts';
 import { type AnySurface, Work } from './work.ts';
@@ -20,14 +22,12 @@ const BLOCK_SIDE = 1024;
 const TEXELS_PER_STEP = 2048 * 2048;
 
 /**
- * What the tools draw at their first settings: a stamp, the dabs of a stroke, and its layer. Any other
- * blend or option runs on the general kernels, which `prepare` also compiles, until its own is ready.
+ * Every stroke, and a stamp at its first settings and when it is scaled. Any other blend or option runs
+ * on the general kernels, which `prepare` also compiles, until its own is ready.
  */
 const TOOL_USES: readonly Use[] = [
-  { blend: 'over' },
+  { blend: 'over', kernels: strokeKernels },
   { blend: 'over', filter: 'linear', scale: 0.5 },
-  { blend: 'erase', filter: 'linear', scale: 0.5 },
-  { blend: 'over', opacity: 0.5 },
 ];
 
 /** Whether a texture is too large to be one GPU texture. Its pages then exist only once written. */
@@ -44,11 +44,8 @@ function createSurface(patcher: Patcher, shape: Omit<HostImage, 'data'>): AnySur
     : patcher.createSurface(options);
 }
 
-function put(surface: AnySurface, { x, y, width, height }: Rect, data: Texels): void {
-  const source = surface.patcher.createSource({ width, height, data, format: surface.format });
-  surface.apply(source, { x, y });
-  source.destroy();
-}
+const put = (surface: AnySurface, { x, y, width, height }: Rect, data: Texels): void =>
+  surface.write({ width, height, data }, { x, y });
 
 /** Writes many parts of a surface, a step's worth at a time. `load` gives the write of one. */
 async function inSteps<Part extends Rect>(
@@ -119,10 +116,12 @@ export async function build(
       return () => put(surface, tile, data);
     };
     const recover = (): Promise<void> => inSteps(surface, snapshot.tiles, load, progress);
+    const { model } = snapshot.basis;
+    const opaque = model !== undefined && (await ignoresAlpha(model));
     if (share) await recover();
     progress.signal.throwIfAborted();
     const editTarget = share?.(surface) ?? (await historyTarget(surface, recover));
-    return new Work(surface, depth, editTarget, snapshot);
+    return new Work(surface, depth, editTarget, snapshot, opaque);
   } catch (error) {
     patcher.destroy();
     throw error;

@@ -1,4 +1,5 @@
 import { type Editable, History, type Rect } from 'texpatch';
+import type { Paintable } from 'texpatch/paint';
 
 export interface UndoStatus {
   readonly undoCount: number;
@@ -9,8 +10,8 @@ export interface UndoStatus {
 
 /** Takes edits and undoes them: a surface with a `History`, or a `SharedSurface`. */
 export interface EditTarget {
-  /** Whether every call goes to peers, so that a tool should make few. */
-  readonly shared: boolean;
+  /** What a `Stroke` paints on. */
+  readonly paintable: Paintable;
   apply: Editable['apply'];
   undoStatus(): UndoStatus;
   /** Ends a step. */
@@ -35,7 +36,7 @@ export async function historyTarget(
   await recover();
   const floor = Number(history.commit());
   return {
-    shared: false,
+    paintable: surface,
     apply: (source, options) => surface.apply(source, options),
     undoStatus: () => ({
       undoCount: Math.max(history.undoCount - floor, 0),

@@ -1,5 +1,5 @@
 import { batch, signal } from '@preact/signals';
-import type { ApplyOptions, Patchable, Patcher, Rect, Surface } from 'texpatch';
+import type { ApplyOptions, Patcher, Rect, Source, Surface } from 'texpatch';
 import type { PagedSurface } from 'texpatch/paged';
 import type { Depth } from '../common/colour.ts';
 import { Backup } from './backup.ts';
@@ -16,6 +16,8 @@ export class Work {
   readonly patcher: Patcher;
   readonly editTarget: EditTarget;
   readonly backup: Backup;
+  /** Whether it is the map of a model that shows it as opaque. */
+  readonly ignoresAlpha: boolean;
   /** Goes up with every write. */
   readonly revision = signal(0);
   /** Goes up, from 1, with every write and every change of the preview. */
@@ -26,12 +28,19 @@ export class Work {
   #previewing = false;
   #destroyed = false;
 
-  constructor(surface: AnySurface, depth: Depth, editTarget: EditTarget, snapshot: Snapshot) {
+  constructor(
+    surface: AnySurface,
+    depth: Depth,
+    editTarget: EditTarget,
+    snapshot: Snapshot,
+    ignoresAlpha: boolean,
+  ) {
     this.basis = snapshot.basis;
     this.depth = depth;
     this.surface = surface;
     this.patcher = surface.patcher;
     this.editTarget = editTarget;
+    this.ignoresAlpha = ignoresAlpha;
     this.backup = new Backup(surface, snapshot.tiles);
     this.unexported.value = snapshot.unexported;
     this.undoStatus.value = editTarget.undoStatus();
@@ -43,7 +52,7 @@ export class Work {
     return { basis: this.basis, tiles: this.backup.tiles, unexported: this.unexported.peek() };
   }
 
-  preview(source: Patchable, options: ApplyOptions): void {
+  preview(source: Source, options: ApplyOptions): void {
     this.surface.preview(source, options);
     this.#previewing = true;
     this.displayRevision.value = this.displayRevision.peek() + 1;

@@ -5,6 +5,7 @@ import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { Material, Mesh, Object3D } from 'three/webgpu';
 import type { Basis, Origin } from '../document/snapshot.ts';
 import { ask } from '../feedback/questions.ts';
+import { colourMapOf, jsonOf } from './json.ts';
 
 /** For a model that has no colour map. */
 const WHITE: Origin = {
@@ -15,19 +16,11 @@ const WHITE: Origin = {
   colour: [1, 1, 1],
 };
 
-/** Where a .glb says how long it is, and where its JSON starts. */
-const LENGTH_AT = 8;
-const JSON_AT = 20;
-
 const COMPRESSIONS = { KHR_draco_mesh_compression: 'Draco', KHR_texture_basisu: 'KTX2' };
 
 /** Refuses a file on which the loader would throw an obscure error, or make a network request. */
 async function check(file: Blob): Promise<void> {
-  const header = new DataView(await file.slice(0, JSON_AT).arrayBuffer());
-  if (file.size < JSON_AT || header.getUint32(LENGTH_AT, true) > file.size) {
-    throw new Error('The .glb file is cut short.');
-  }
-  const json = JSON.parse(await file.slice(JSON_AT, JSON_AT + header.getUint32(12, true)).text());
+  const json = await jsonOf(file);
   for (const [extension, name] of Object.entries(COMPRESSIONS)) {
     if (!json.extensionsRequired?.includes(extension)) continue;
     throw new Error(`The model uses ${name} compression. Export it without that.`);
@@ -53,9 +46,7 @@ export const mappable = (root: Object3D): Mesh[] =>
 /** The index, among the file's images, of a mesh's colour map. */
 export function imageOf({ parser }: GLTF, mesh: Mesh): number | undefined {
   const material = parser.associations.get(mesh.material as Material)?.materials;
-  const map = parser.json.materials?.[material ?? -1]?.pbrMetallicRoughness?.baseColorTexture;
-  const { source, extensions } = parser.json.textures?.[map?.index] ?? {};
-  return (extensions?.EXT_texture_webp ?? extensions?.EXT_texture_avif)?.source ?? source;
+  return colourMapOf(parser.json, parser.json.materials?.[material ?? -1]);
 }
 
 async function fileOf({ parser }: GLTF, image: number): Promise<Blob> {

@@ -60,7 +60,7 @@ export class Room {
     const onError = (error: Error): void => report('A shared edit could not be drawn', error);
     const shared = new SharedSurface(surface, this.#doc, { onError });
     return {
-      shared: true,
+      paintable: shared,
       apply: (source, options) => shared.apply(source, options),
       undoStatus: () => ({ undoCount: shared.undoCount, redoCount: shared.redoCount }),
       commit: () => shared.commit(),

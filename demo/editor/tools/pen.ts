@@ -104,8 +104,7 @@ export function followPointer(): void {
   effect(() => {
     const current = work.value;
     const at = toolName.value === 'stamp' && !resting.value ? pointer.value : undefined;
-    // A stroke may have a preview of its own.
-    if (!current || (pressed.value && toolName.value !== 'stamp')) return;
+    if (!current) return;
     attempt('This image cannot be stamped', () => previewStamp(current, at));
   });
 }

@@ -9,6 +9,8 @@ export interface Sample extends Point {
   readonly pressure: number;
   /** Whether no line joins it to the sample before, as across a seam of a model. */
   readonly detached?: boolean;
+  /** Whether it comes from keys, whose steps are straight and show at once. */
+  readonly typed?: boolean;
 }
 
 /** What a tool does from a press to its release. */

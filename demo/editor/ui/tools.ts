@@ -26,7 +26,12 @@ export const TOOLS: Readonly<Record<ToolName, ToolInfo>> = {
     icon: Brush,
     hint: 'Drag to paint. Alt-click picks a colour.',
   },
-  eraser: { label: 'Eraser', key: 'E', icon: Eraser, hint: 'Drag to make texels transparent.' },
+  eraser: {
+    label: 'Eraser',
+    key: 'E',
+    icon: Eraser,
+    hint: 'Drag to make texels transparent. On an opaque model, it removes your paint.',
+  },
   clone: {
     label: 'Clone',
     key: 'C',

@@ -19,7 +19,7 @@ const STEP_PIXELS = 16;
 
 function cursor(): Sample {
   const { x, y } = pen.pointer.value ?? toTexels(middle());
-  return { x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5, pressure: 1 };
+  return { x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5, pressure: 1, typed: true };
 }
 
 function step(direction: Point, fine: boolean): void {

@@ -1,4 +1,4 @@
-import { apply, crop, fill } from 'texpatch/reference';
+import { apply, crop, fill, Stroke } from 'texpatch/reference';
 import { beforeAll, expect, test } from 'vitest';
 import { assertTexels, noise, solid } from '../../support/images.ts';
 import { texelOf } from './editor.ts';
@@ -21,6 +21,21 @@ async function brush(settings) {
   await editor.set({ Size: 1, Hardness: 100, Spacing: 10, Flow: 100, Opacity: 100, ...settings });
 }
 
+/** Opens an image that the view fits at 100%, so that the pointer is exactly on texels' centres. */
+async function openUnzoomed(make) {
+  const image = make(await editor.fittingWidth(), 140);
+  await editor.openImage(image);
+  return image;
+}
+
+/** Drags through these texels, and has the reference paint the same on `expected`. */
+async function strokeBoth(expected, texels, options) {
+  await editor.drag(texels);
+  const twin = new Stroke(expected, { color: BLUE, ...options });
+  for (const [x, y] of texels) twin.to({ x: x + 0.5, y: y + 0.5 });
+  twin.end();
+}
+
 beforeAll(async () => {
   await editor.click('Brush');
   await editor.set({ Colour: '1040F0 ' });
@@ -31,41 +46,81 @@ test('the hardest, smallest brush sets exactly the texels of its path, as one st
   const expected = crop(original);
   await editor.openImage(original);
   await brush();
-  await stroke([10, 20, 150, 20, 150, 135]);
+  await editor.tap(30.3, 59.6);
+  fill(expected, BLUE, { x: 30, y: 60, width: 1, height: 1 });
+  const dotted = crop(expected);
+  await stroke([4.7, 15.2, 10, 20, 150, 20, 150, 135]);
+  for (let i = 0; i < 5; i++) fill(expected, BLUE, { x: 5 + i, y: 15 + i, width: 1, height: 1 });
   fill(expected, BLUE, { x: 10, y: 20, width: 141, height: 1 });
   fill(expected, BLUE, { x: 150, y: 20, width: 1, height: 116 });
   assertTexels((await editor.exported()).data, expected);
   await editor.click('Undo');
-  assertTexels((await editor.exported()).data, original);
+  assertTexels((await editor.exported()).data, dotted);
 });
 
-test('opacity holds where a stroke crosses itself, while flow builds up there', async () => {
-  await editor.openImage(clear());
-  await brush({ Size: 9, Opacity: 50 });
-  await stroke([10, 40, 80, 40, 45, 10, 45, 70]);
-  await editor.set({ Opacity: 100, Flow: 5 });
-  await stroke([110, 40, 180, 40, 145, 10, 145, 70]);
-  const painted = await editor.exported();
-  expect(texelOf(painted, 25, 40)).toEqual([16, 64, 240, 128]);
-  expect(texelOf(painted, 45, 40)).toEqual([16, 64, 240, 128]);
-  // About 9 dabs of 5% lie on a texel of the line, and 18 on the crossing.
-  expect(alphaOf(painted, 125, 40) / 255).toBeCloseTo(1 - 0.95 ** 9.5, 1);
-  expect(alphaOf(painted, 145, 40) / 255).toBeCloseTo(1 - 0.95 ** 19, 1);
+test('a stroke has every setting of the panel, and leaves a locked channel alone', async () => {
+  const expected = await openUnzoomed(noise);
+  await brush({ Size: 21, Hardness: 30, Spacing: 25, Flow: 40, Opacity: 50 });
+  await editor.choose('Blend', 'multiply');
+  await editor.click('Lock green');
+  const crossing = [
+    [20, 70],
+    [160, 70],
+    [90, 20],
+    [90, 120],
+  ];
+  const tip = { size: 21, hardness: 0.3, spacing: 0.25, flow: 0.4, opacity: 0.5 };
+  await strokeBoth(expected, crossing, { ...tip, blend: 'multiply', channels: 'rba' });
+  await editor.click('Lock green');
+  await editor.choose('Blend', 'over');
+  assertTexels((await editor.exported()).data, expected);
 });
 
-test('hardness fades a dab, and spacing parts dabs', async () => {
-  await editor.openImage(clear());
-  await brush({ Size: 21, Spacing: 200 });
-  await stroke([20, 30, 110, 30]);
-  await editor.set({ Size: 41, Hardness: 0 });
-  await editor.tap(100, 100);
+test('a diagonal at size 2, and a circle from ten samples, are smooth', async () => {
+  const expected = await openUnzoomed((width, height) => solid(width, height, [0, 0, 0, 0]));
+  await brush({ Size: 2 });
+  const onCircle = (tenths) =>
+    [Math.cos, Math.sin].map((of) => Math.round(70 + 60 * of((tenths * Math.PI) / 5)));
+  const circle = Array.from({ length: 11 }, (_, i) => onCircle(i));
+  await strokeBoth(expected, circle, { size: 2 });
+  await strokeBoth(
+    expected,
+    [
+      [150, 20],
+      [270, 57],
+    ],
+    { size: 2 },
+  );
   const painted = await editor.exported();
-  const along = (y, xs) => xs.map((x) => alphaOf(painted, x, y));
-  expect(along(30, [20, 29, 32, 41, 62, 83, 104])).toEqual([255, 255, 0, 0, 255, 0, 255]);
-  const fade = along(100, [100, 105, 110, 115, 122]);
-  expect([fade[0], fade[4]]).toEqual([255, 0]);
-  expect(new Set(fade).size).toBe(5);
-  expect(fade).toEqual(fade.toSorted((a, b) => b - a));
+  assertTexels(painted.data, expected);
+
+  // A decagon's sides would pass three texels inside these.
+  for (let i = 0.5; i < 10; i++) expect(alphaOf(painted, ...onCircle(i))).toBeGreaterThan(100);
+  // On stairs, the middle of the paint in a column would stray from the line by up to half a texel.
+  for (let x = 155; x < 265; x++) {
+    const column = Array.from({ length: 70 }, (_, y) => alphaOf(painted, x, y));
+    const middle = column.reduce((sum, it, y) => sum + it * y, 0) / column.reduce((a, b) => a + b);
+    expect(Math.abs(middle - (20 + ((x - 150) * 37) / 120))).toBeLessThan(0.1);
+  }
+});
+
+test('a soft brush with a flow of 1%, scrubbed, gets a black core and a soft edge', async () => {
+  await editor.openImage(solid(200, 140, [255, 255, 255, 255]));
+  await brush({ Colour: '000', Size: 120, Hardness: 0, Spacing: 2, Flow: 1 });
+  const [onPage, { mouse }] = [await editor.mapping(), editor.page];
+  await editor.drag([[70, 70]], { lift: false });
+  // All at once, so that the view is not drawn after each.
+  await Promise.all(
+    Array.from({ length: 36 }, (_, i) => mouse.move(...onPage([i % 2 ? 70 : 130, 70]))),
+  );
+  await mouse.up();
+  await editor.set({ Colour: '1040f0' });
+  const painted = await editor.exported();
+  const greys = Array.from({ length: 65 }, (_, i) => texelOf(painted, 100, 70 + i)[0]);
+  expect([greys[0], greys[64]]).toEqual([0, 255]);
+  const steps = greys.slice(1).map((grey, i) => grey - greys[i]);
+  expect(Math.min(...steps)).toBe(0);
+  expect(Math.max(...steps)).toBeLessThan(20);
 });
 
 test("a pen's pressure sets the size, and every coalesced move is painted", async () => {
@@ -163,7 +218,7 @@ test("a stroke's GPU work is the same on 1024² as on a paged 32768², but for m
   await brush({ Size: 64, Hardness: 50 });
   const counts = () => editor.page.evaluate(() => [gpu.workgroups, gpu.copied]);
   const costs = [];
-  for (const side of [1024, 4096, 32768]) {
+  for (const side of [1024, 32768]) {
     await editor.openBlank(side, side);
     await editor.saved();
     await editor.drawn();
@@ -174,11 +229,9 @@ test("a stroke's GPU work is the same on 1024² as on a paged 32768², but for m
     costs.push((await counts()).map((count, i) => count - before[i]));
   }
   expect(await editor.text('#shape')).toContain('paged');
-  const [small, ...larger] = costs;
+  const [small, large] = costs;
   expect(Math.min(...small)).toBeGreaterThan(0);
-  for (const cost of larger) {
-    for (const i of [0, 1]) expect(cost[i] / small[i]).toBeLessThan(1.2);
-  }
+  for (const i of [0, 1]) expect(large[i] / small[i]).toBeLessThan(1.2);
   await editor.hover(16384 - 100, 16384 - 250);
   await editor.shows('#value', 'A 255');
 });

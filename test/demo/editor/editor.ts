@@ -235,6 +235,12 @@ export class Editor {
     ];
   }
 
+  /** The width of a texture that the view fits at 100%, if it is not too tall. */
+  async fittingWidth() {
+    const box = await (await this.page.$('canvas[aria-label="Texture"]')).boundingBox();
+    return box.width - 2 * MARGIN;
+  }
+
   /** Where a texel is in what `seen` gives. */
   async pixelOf(x, y) {
     const box = await (await this.page.$('canvas[aria-label="Texture"]')).boundingBox();

@@ -152,6 +152,13 @@ test('a stroke across a seam of the model leaves the texels between its sides al
   expect([46, 60, 80, 100].filter(isPainted)).toEqual([]);
 });
 
+test('on an opaque model the eraser removes the paint, and makes no hole', async () => {
+  await editor.click('Eraser');
+  await editor.set({ Size: 300, Hardness: 100 });
+  await editor.tap(65, 32);
+  assertTexels((await editor.exported()).data, solid(130, 65, GREY));
+});
+
 test('an idle page gives the GPU no work, with both views open and a preview showing', async () => {
   await editor.click('Stamp');
   await editor.hover(60, 30);
