@@ -55,8 +55,17 @@ test('a second browser joins by the link, gets the texture as it is, and paints 
   await expectEverywhere(host, guest);
 });
 
-test("Undo takes back only one's own edit", async () => {
+test("Undo and Escape take back only one's own edit", async () => {
+  await guest.drag(
+    [
+      [30, 10],
+      [60, 50],
+    ],
+    { lift: false },
+  );
   await host.tap(200, 45);
+  await guest.keys('Escape');
+  await guest.page.mouse.up();
   await guest.tap(200, 45);
   fill(expected, [255, 255, 255, 255], { x: 200, y: 45, width: 1, height: 1 });
   await host.click('Undo');
