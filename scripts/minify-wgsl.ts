@@ -44,6 +44,8 @@ const withoutSpaces = (source: string): string =>
     .replaceAll(',}', '}')
     // A case takes its type from the switch, and needs no colon.
     .replace(/(case \d+|default)u?:/g, '$1')
+    // A float needs no zero before its point, nor one alone after it.
+    .replace(/(?<=\d\.)0\b|\b0(?=\.[1-9]|\.0\d)/g, '')
     .trim();
 
 /** The type of a number that takes it from the name or the bracket on its left. Shifts and products keep theirs. */
@@ -51,10 +53,7 @@ const NEEDLESS_TYPE =
   /(?<=(?:\b[A-Za-z]\w*|[)\]]) (?:[-+*/%&<>]|[-+=!<>]=) \d+)(?:u|\.0)\b(?! [*/%])/g;
 
 const shortNumbers = (source: string): string =>
-  source
-    .replace(/\b0x[\da-f]+/g, (hex) => `${Number(hex)}`)
-    .replace(NEEDLESS_TYPE, '')
-    .replace(/(?<=\d\.)0\b|\b0(?=\.[1-9]|\.0\d)/g, '');
+  source.replace(/\b0x[\da-f]+/g, (hex) => `${Number(hex)}`).replace(NEEDLESS_TYPE, '');
 
 /** What converts its arguments: a function of ours, an alias, or a vector with a type. */
 const TYPED_CALLEE = new RegExp(`^(vec\\d[uf]|${GLOBAL_NAMES.join('|')})$`);

@@ -83,11 +83,14 @@ function reflect(path: string): void {
   ];
   const lines = [
     `export const ${name}: Piece<${bound.join(' | ') || 'never'}> = {${fields.filter(Boolean)}};`,
-    ...structs.flatMap(({ name, size, members }) =>
-      [{ name: 'words', offset: size }, ...members].map(
-        (it) => `export const ${`${name}_${it.name}`.toUpperCase()} = ${it.offset / 4};`,
+    // A struct of another file's types has no known size, and the host writes none such.
+    ...structs
+      .filter(({ size }) => size > 0)
+      .flatMap(({ name, size, members }) =>
+        [{ name: 'words', offset: size }, ...members].map(
+          (it) => `export const ${`${name}_${it.name}`.toUpperCase()} = ${it.offset / 4};`,
+        ),
       ),
-    ),
     ...[...source.matchAll(CONSTANT)].map(
       ([, key, value]) => `export const ${key}: number = ${value};`,
     ),

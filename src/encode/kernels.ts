@@ -93,3 +93,8 @@ export const chainKernel = (format: StorageFormat): Variant<typeof wgsl.mipChain
   format,
   wide: true,
 });
+
+export const packKernel: Variant<typeof wgsl.pack> = {
+  kernel: wgsl.pack,
+  block: [wgsl.PACK_WIDTH, wgsl.PACK_HEIGHT],
+};

@@ -1,7 +1,7 @@
 // Which kernels to compile ahead of time.
 
 import { BLENDS } from '../common/blends.ts';
-import { binAllocate, binCount, binList, binMark, idle, pack } from '../common/wgsl.generated.ts';
+import { binAllocate, binCount, binList, binMark, idle } from '../common/wgsl.generated.ts';
 import type { Variant } from '../gpu/pipelines.ts';
 import type { Region } from '../memory/handles.ts';
 import { copyOf, paintOf } from '../plan/paint.ts';
@@ -9,7 +9,14 @@ import { placeOnce } from '../plan/place.ts';
 import type { PlannedUse } from '../plan/style.ts';
 import type { Tuning } from '../plan/tuning.ts';
 import { MIXED_NEEDS, needsOf } from '../plan/variants.ts';
-import { chainKernel, mipKernel, patchKernel, saveKernel, stripKernel } from './kernels.ts';
+import {
+  chainKernel,
+  mipKernel,
+  packKernel,
+  patchKernel,
+  saveKernel,
+  stripKernel,
+} from './kernels.ts';
 
 /** Planning asks only whether a patch has a source. */
 const ANY_SOURCE = {} as Region;
@@ -36,7 +43,8 @@ export function kernelsFor(tuning: Tuning, use: PlannedUse): Variant[] {
     ...(style.linearFilter ? needs.map((it) => patchKernel(tuning, 'rgba8unorm', it, false)) : []),
     ...(strips ? [stripKernel(tuning, storage, false)] : []),
     ...(tuning.chainBlocks > 0 ? [chainKernel(storage)] : []),
-    ...[binMark, binCount, binAllocate, binList, idle, pack].map((kernel) => ({ kernel })),
+    ...[binMark, binCount, binAllocate, binList, idle].map((kernel) => ({ kernel })),
+    packKernel,
     // An 8-bit texture is copied to the atlas, whatever the surface's format.
     patchKernel(tuning, 'rgba8unorm', needsOf(copy), false),
     saveKernel(tuning, storage),

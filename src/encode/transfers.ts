@@ -4,11 +4,11 @@ import * as bind from '../common/bindings.generated.ts';
 import { FORMATS, type Format } from '../common/formats.ts';
 import { powerOfTwo, roundUp } from '../common/numbers.ts';
 import { bands } from '../common/rect.ts';
-import { PACK_HEIGHT, PACK_WIDTH, pack } from '../common/wgsl.generated.ts';
 import { isBindable, ROW_ALIGNMENT } from '../gpu/usage.ts';
 import { type Region, type Subresource, subresourceOf } from '../memory/handles.ts';
 import type { ExportOp, ImportOp, ReadOp } from '../plan/ops.ts';
 import type { Commands } from './commands.ts';
+import { packKernel } from './kernels.ts';
 import { encodeCopy } from './patches.ts';
 
 /** A texel of any texture, as the copy commands name it. */
@@ -72,7 +72,7 @@ export function encodeExport(commands: Commands, { from, texture, to }: ExportOp
     const area = commands.area({ ...band, width: bytesPerRow / bytes }, channels);
     const target = rowOf(band.y);
     commands.cover(
-      { kernel: pack, block: [PACK_WIDTH, PACK_HEIGHT] },
+      packKernel,
       { [bind.area]: area, [bind.source_0]: subresource, [bind.rows]: rows },
       { width: bytesPerRow / 4, height },
     );

@@ -29,6 +29,8 @@ export function putBack(
   area: Rect = whole(surface),
   undoing?: Capture,
 ): boolean {
+  // With work recorded, the atlas keeps what `paintOf` writes to it until the submit.
+  surface.touch();
   const seen = new Set([FREED]);
   const patches = runs.flatMap((run) =>
     run.tiles.flatMap((tile, i) => {

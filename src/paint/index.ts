@@ -11,6 +11,6 @@ export type {
   StrokeOptions,
   StrokePoint,
 } from './options.ts';
-export { filterKernels, strokeKernels } from './prepare.ts';
+export { filterKernels, imageTipKernels, strokeKernels } from './prepare.ts';
 export type { Paintable } from './sharing.ts';
 export { Stroke, type StrokeTarget } from './stroke.ts';

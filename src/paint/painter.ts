@@ -7,10 +7,11 @@ import { clamp, modulo } from '../common/numbers.ts';
 import { intersect, isEmpty, type Rect, type Size, translate, whole } from '../common/rect.ts';
 import { BRUSH_WORDS, IN_LINEAR_LIGHT, LINEAR_LIGHT, WRAPS } from '../common/wgsl.generated.ts';
 import { tilesOf } from '../edit/draw.ts';
-import { type KernelEdit, type Read, rectsEdit } from '../edit/edit.ts';
+import { type Read, rectsEdit } from '../edit/edit.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
 import { record } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
+import type { Journal } from '../history/journal.ts';
 import { Batch, tilesAtMost } from '../plan/batch.ts';
 import { writeAffine } from '../plan/mapping.ts';
 import { onPage, type Page } from '../plan/page-table.ts';
@@ -64,6 +65,8 @@ export class Painter implements DabSink {
   readonly #maskFill: Fill | undefined;
   #paintFill: Fill | undefined;
   #waiting: PlacedDab[] = [];
+  /** The undo step that the waiting dabs belong to. */
+  #waitingStep: { readonly open: boolean } | undefined;
   /** Whether some of its work was rolled back, for lack of memory. */
   #lost = false;
 
@@ -124,15 +127,18 @@ export class Painter implements DabSink {
     const placed = placeDabs(this.#placing, dabs).flatMap((dab) => this.#withinReach(dab));
     if (placed.length === 0) return () => {};
     const boxes = placed.flatMap(({ parts }) => parts.map(({ box }) => box));
-    const edit: KernelEdit = {
-      kind: 'kernel',
-      target,
-      reads: [],
-      boxes,
-      draw: () => this.#queue(placed, dabs),
-    };
+    const edit = { kind: 'kernel', target, reads: [], boxes, draw() {} } as const;
     target.residency?.reserve(tilesOf(edit), false);
-    return () => record(edit);
+    return () => {
+      // Undo's copies would flush the dabs that wait, although they are of other tiles.
+      const { deferred } = target.recorder.schedule;
+      const aside = this.#mayWaitOn() ? deferred.splice(0) : [];
+      const draw = (): void => {
+        deferred.push(...aside);
+        this.#queue(placed, dabs);
+      };
+      record({ ...edit, draw });
+    };
   }
 
   cancel(): void {
@@ -180,6 +186,13 @@ export class Painter implements DabSink {
     return [{ ...dab, parts: parts.filter(({ box }) => !isEmpty(box)) }];
   }
 
+  /** Whether no capture can need the waiting dabs drawn: a read may, and so does a new undo step. */
+  #mayWaitOn(): boolean {
+    const { recorder, captures } = this.#target;
+    if (waitingStroke.get(recorder.schedule) !== this.#stroke) return false;
+    return this.#waiting.length === 0 || (captures.size === 1 && this.#waitingStep?.open === true);
+  }
+
   #queue(placed: PlacedDab[], dabs: Float32Array): void {
     const target = this.#target;
     const { schedule, log } = target.recorder;
@@ -189,6 +202,7 @@ export class Painter implements DabSink {
     if (this.#waiting.length === 0) {
       if (waitingStroke.get(schedule) !== this.#stroke) schedule.flush();
       waitingStroke.set(schedule, this.#stroke);
+      this.#waitingStep = (target.journal as Journal | undefined)?.done.at(-1);
       schedule.deferred.push(() => this.#drawWaiting());
       log.whenCancelled(() => {
         this.#lost = true;

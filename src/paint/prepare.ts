@@ -7,21 +7,24 @@ import type { PlannedUse } from '../plan/style.ts';
 import { strokeKernel } from './stroke-op.ts';
 import { filterKernel } from './window.ts';
 
-const blurring = ({ format }: PlannedUse) =>
-  [blurRows, blurColumns].map((it) => filterKernel(it, format.storage));
+const PLAIN = { colour: [], opacity: 0, flags: 0 };
 
-/** For every mode and tip of a `Stroke`, with the built-in blends and that of the use. */
-export const strokeKernels: Kernels = (use: PlannedUse) => {
-  const brush = { colour: [], opacity: 0, flags: 0 };
-  const blends = [BLENDS.over, BLENDS.replace, use.style.blend];
-  const strokes = blends.flatMap((blend) =>
-    [false, true].map((imageTip) => strokeKernel(use.format.storage, imageTip, { blend, brush })),
+/** `over` may have a kernel of its own, the other built-in blends share one, and the use's may be a defined one. */
+const strokesWith =
+  (imageTip: boolean): Kernels =>
+  ({ format, style }: PlannedUse) =>
+    [BLENDS.over, BLENDS.replace, style.blend].map((blend) =>
+      strokeKernel(format.storage, imageTip, { blend, brush: PLAIN }),
+    );
+
+/** For a `Stroke` with a round tip. */
+export const strokeKernels: Kernels = strokesWith(false);
+
+/** For a `Stroke` with an image tip. */
+export const imageTipKernels: Kernels = strokesWith(true);
+
+/** For the filters, and for a `Stroke` that blurs. */
+export const filterKernels: Kernels = ({ format }: PlannedUse) =>
+  [blurRows, blurColumns, levels, hueSaturation, normals].map((it) =>
+    filterKernel(it, format.storage),
   );
-  return [...strokes, ...blurring(use)];
-};
-
-/** For all the filters. */
-export const filterKernels: Kernels = (use: PlannedUse) => [
-  ...blurring(use),
-  ...[levels, hueSaturation, normals].map((it) => filterKernel(it, use.format.storage)),
-];

@@ -3,6 +3,7 @@
 import * as texpatch from 'texpatch';
 import * as images from 'texpatch/image';
 import * as paged from 'texpatch/paged';
+import * as paint from 'texpatch/paint';
 import * as reference from 'texpatch/reference';
 import * as scene from 'texpatch/scene';
 import * as sharing from 'texpatch/sync';
@@ -11,7 +12,7 @@ import * as Y from 'yjs';
 import { noisePng } from '../image/png.ts';
 import { useDawn } from '../support/dawn.ts';
 import { examplesOf } from '../support/examples.ts';
-import { assertTexels, noise } from '../support/images.ts';
+import { assertTexels, noise, solid } from '../support/images.ts';
 import { USAGE } from '../support/rig.ts';
 import { runExample } from '../support/run-example.ts';
 import { deliver, peerOf } from '../sync/peers.ts';
@@ -24,6 +25,7 @@ const ENTRIES = {
   texpatch,
   'texpatch/image': images,
   'texpatch/paged': paged,
+  'texpatch/paint': paint,
   'texpatch/scene': scene,
   'texpatch/sync': sharing,
 };
@@ -65,7 +67,7 @@ test("the README's example", async ({ device }) => {
 const guide = examplesOf('docs/guide.md');
 testWalls(
   'the guide',
-  guide.slice(0, -1),
+  guide.slice(0, -4),
   (wall) => {
     apply(wall, decal, { x: 10, y: 4 });
     apply(wall, decal, { x: -2, y: 20, blend: 'threshold', threshold: 128 });
@@ -100,6 +102,10 @@ testWalls(
     });
   },
   (wall) => apply(wall, decal, { x: 9, y: 9, rotation: Math.PI / 2, normalFormat: 'gl' }),
+  (wall) => {
+    fill(wall, [0, 200, 0, 255], { x: 4, y: 4, width: 8, height: 20 }, { opacity: 128 / 255 });
+    apply(wall, decal, { x: 42, y: 4, from: { x: 2, y: 0, width: 3, height: 6 } });
+  },
   (wall) => apply(wall, decal, { x: 10, y: 4, blend: 'over' }),
   (wall) => apply(wall, decal, { x: 9, y: 7, blend: 'over' }),
   (wall) => apply(wall, decal, { x: 3, y: 3 }),
@@ -113,10 +119,128 @@ testWalls(
 );
 
 test("the guide's paged surface has the decal on two pages", async (rig) => {
-  const [map, pages] = await runExample(guide.at(-1), ENTRIES, scopeOf(rig), '[map, pages]');
+  const [map, pages] = await runExample(guide.at(-4), ENTRIES, scopeOf(rig), '[map, pages]');
   expect(pages.map(({ rect }) => rect.x)).toEqual([40448, 40960]);
   assertTexels(await map.read({ rect: { x: 40957, y: 100, width: 8, height: 6 } }), decal);
 });
+
+const [paintApp, terrainEditor, glyphAtlas] = guide.slice(-3);
+
+function draw(surfaces, points, options) {
+  const stroke = new reference.Stroke(surfaces, options);
+  for (const [x, y, pressure] of points) stroke.to({ x, y, pressure });
+  stroke.end();
+}
+
+test('each recipe of the guide is under 25 lines', () => {
+  for (const recipe of guide.slice(-3))
+    expect(recipe.trimEnd().split('\n').length).toBeLessThan(25);
+});
+
+test("the guide's paint app paints in its selection, as one step", async (rig) => {
+  const scope = { ...scopeOf(rig), canvas: { setPointerCapture() {} } };
+  const history = await runExample(paintApp, ENTRIES, scope, 'history');
+  const points = [
+    [2, 4, 0.3],
+    [30, 30, 1],
+    [60, 10, 0.6],
+  ];
+  const events = points.map(([offsetX, offsetY, pressure]) => ({
+    offsetX,
+    offsetY,
+    pressure,
+    pointerType: 'pen',
+  }));
+  scope.canvas.onpointerdown(events[0]);
+  events.slice(1).forEach(scope.canvas.onpointermove);
+  scope.canvas.onpointerup();
+  scope.canvas.onpointermove(events[0]);
+
+  const [expected, mask] = [crop(START), createImage({ width: 64, height: 48, format: 'r8unorm' })];
+  fill(mask, [255], { x: 12, y: 8, width: 36, height: 28 });
+  reference.blur(mask, { radius: 1.5 });
+  draw(expected, points, { size: 14, hardness: 0.6, color: [200, 30, 30, 255], mask });
+  assertTexels(await scope.wall.read(), expected);
+  expect([history.undo(), history.undo()]).toEqual([true, false]);
+  assertTexels(await scope.wall.read(), START);
+});
+
+test("the guide's terrain has terraces, weights that add up, and one undo step", async ({
+  rig,
+  patcher,
+  device,
+}) => {
+  const usage = USAGE.STORAGE_BINDING | USAGE.TEXTURE_BINDING | USAGE.COPY_DST;
+  const splatArray = rig.texture({ size: [32, 32, 2], usage });
+  const ground = solid(32, 32, [55, 0, 0, 200]);
+  device.queue.writeTexture({ texture: splatArray }, ground.data, { bytesPerRow: 128 }, [32, 32]);
+  const scope = { patcher, device, splatArray };
+  const [heights, splats, history] = await runExample(
+    terrainEditor,
+    ENTRIES,
+    scope,
+    '[land, splats, history]',
+  );
+
+  const levels = new Set(await heights.read());
+  expect([...levels].sort()).toEqual(
+    [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].filter((it) => it < 9 || levels.has(9)),
+  );
+  const [first, second] = await Promise.all(splats.map((it) => it.read()));
+  for (let i = 0; i < first.length; i += 4)
+    expect(Math.abs(first[i] + first[i + 3] + second[i] - 255)).toBeLessThanOrEqual(1);
+  expect(second[4 * (16 * 32 + 16)]).toBe(255);
+  history.undo();
+  expect(new Set(await heights.read())).toEqual(new Set([0]));
+  assertTexels(await splats[0].read(), ground);
+});
+
+test("the guide's glyph atlas prints each letter, and nothing for a space", async (rig) => {
+  const rasterise = (letter) =>
+    letter === ' '
+      ? { width: 3, height: 0, data: new Uint8Array() }
+      : noise(4 + (letter.charCodeAt(0) % 3), 7, letter.charCodeAt(0), 'r8unorm');
+  const scope = { ...scopeOf(rig), rasterise };
+  await runExample(glyphAtlas, ENTRIES, scope);
+  const expected = crop(START);
+  let x = 2;
+  for (const glyph of [...'to and fro'].map(rasterise)) {
+    const data = [...glyph.data].flatMap((alpha) => [255, 240, 0, alpha]);
+    apply(expected, createImage({ ...glyph, format: 'rgba8unorm', data }), {
+      x,
+      y: 20,
+      blend: 'over',
+    });
+    x += glyph.width;
+  }
+  assertTexels(await scope.wall.read(), expected);
+});
+
+testWalls(
+  'strokes and filters',
+  examplesOf('docs/paint.md'),
+  (wall) => {
+    draw(
+      wall,
+      [
+        [8, 8, 0.4],
+        [30, 36],
+        [56, 12],
+      ],
+      { size: 9, hardness: 0.5, color: [255, 0, 0, 255] },
+    );
+    reference.blur(wall, { radius: 2, rect: { x: 0, y: 0, width: 32, height: 48 } });
+  },
+  (wall) =>
+    draw(
+      wall,
+      [
+        [10, 10],
+        [50, 30],
+      ],
+      { size: 12, color: [120, 60, 20, 255], blend: 'multiply' },
+    ),
+);
 
 test('the wrapped mask has both writes', async ({ rig, patcher, device }) => {
   const [example] = examplesOf('docs/formats.md');

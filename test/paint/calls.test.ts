@@ -8,6 +8,7 @@ import {
   blur,
   filterKernels,
   hueSaturation,
+  imageTipKernels,
   invert,
   levels,
   normalsFromHeights,
@@ -32,7 +33,11 @@ const START = noise(100, 80);
 const besideMips = ({ kernels }) => kernels.filter((label) => !label.includes('mip')).length;
 
 test('after prepare, no stroke or filter compiles anything', async ({ rig, patcher, meter }) => {
-  await patcher.prepare([{ kernels: strokeKernels }, { kernels: filterKernels, opacity: 0.5 }]);
+  await patcher.prepare([
+    { kernels: strokeKernels },
+    { kernels: imageTipKernels, filter: 'linear' },
+    { kernels: filterKernels, opacity: 0.5 },
+  ]);
   const { gpu: wall } = rig.surface(START);
   const { pipelines, dispatches } = meter.during(() => {
     for (const options of [
@@ -92,6 +97,19 @@ describe('order', () => {
       patcher.submit();
       await wall.check();
     }
+  });
+
+  test('a commit between two points of one frame divides the stroke there', async ({ rig }) => {
+    const wall = rig.surface(START);
+    const history = new History(wall.gpu);
+    const options = { size: 9, color: RED, curve: false };
+    const [made, twin] = [new Stroke(wall.gpu, options), new reference.Stroke(wall.cpu, options)];
+    for (const each of [made, twin]) for (const x of [5, 30]) each.to({ x, y: 30 });
+    history.commit();
+    for (const x of [50, 90]) made.to({ x, y: 40 });
+    for (const each of [made, twin]) each.end();
+    history.undo();
+    await wall.check();
   });
 
   test('a stroke on three maps is one undo step', async ({ rig }) => {

@@ -10,9 +10,9 @@ const LAYERS = [
   ['edit', 'encode', 'check'],
   ['runtime'],
   ['api'],
-  ['history', 'reference', 'image', 'paged'],
+  ['history', 'image', 'paged'],
   ['scene', 'paint', 'index.ts'],
-  ['adopt', 'sync'],
+  ['adopt', 'sync', 'reference'],
   ['three', 'babylon', 'pixi'],
 ];
 

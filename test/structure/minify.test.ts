@@ -30,8 +30,8 @@ const minify = (body) => {
 test.each([
   ['x = y + 1u;', 'x=y+1;'],
   ['x = 1u << y;', 'x=1u<<y;'],
-  ['x = y + 1.0 / 2;', 'x=y+1.0/2;'],
-  ['x = vec3u(0u, select(0u, 1u, y), 2u);', 'x=vec3u(0,select(0u,1u,y),2);'],
+  ['x = y + 1.0 / 2;', 'x=y+1./2;'],
+  ['x = vec3f(0.0, select(0.0, 0.5, y), 2.0);', 'x=vec3f(0,select(0.,.5,y),2);'],
   ['x = vec2(1u, 2u);', 'x=vec2(1u,2u);'],
   ['x = y - -z; // why', 'x=y- -z;'],
 ])('%s keeps its types and operators', (code, short) => {
