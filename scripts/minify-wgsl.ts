@@ -126,11 +126,13 @@ function namedNumbers(text: string): Map<string, string> {
 
 /**
  * Gives a function that minifies any of `sources`, or a part of one. Each of `programs` has the indices
- * of the sources that may be linked together.
+ * of the sources that may be linked together. Names are chosen to suit the sources that are in the
+ * `core`, so that work on another entry's kernels hardly changes the core's size.
  */
 export function minifierFor(
   sources: readonly string[],
   programs: readonly number[][] = [[0]],
+  core: readonly boolean[] = [true],
 ): (source: string) => string {
   const numbers = namedNumbers(withoutComments(sources.join('\n')));
   const strip = (source: string): string =>
@@ -139,9 +141,10 @@ export function minifierFor(
       .replace(FUNCTION, inlineLets);
   const files = sources.map(strip);
   const text = files.join('\n');
-  const namesIn = (block: RegExp, name: RegExp): string[][] =>
-    [...text.matchAll(block)].map(([it]) => found(it, name));
-  const contexts = contextsIn(text);
+  const coreText = files.filter((_, i) => core[i]).join('\n');
+  const namesIn = (within: string, block: RegExp, name: RegExp): string[][] =>
+    [...within.matchAll(block)].map(([it]) => found(it, name));
+  const contexts = contextsIn(coreText);
   const around = (name: string): string[] => contexts.get(name) ?? [];
   const linked = programs.map((it) => [
     ...ALIASED,
@@ -150,18 +153,27 @@ export function minifierFor(
   // The host binds several kernels from one record, so no two bindings share a name either.
   const rivals = [...linked, found(text, BINDING)];
   const globals = new Map([...shortNames(rivals, GLOBAL_NAMES, around), ...numbers]);
-  const locals = shortNames(namesIn(FUNCTION, LOCAL), LETTERS, around);
-  const fields = shortNames(namesIn(STRUCT, FIELD), LETTERS, (name) => around(`.${name}`));
+  const [coreLocals, locals] = [coreText, text].map((it) =>
+    shortNames(namesIn(it, FUNCTION, LOCAL), LETTERS, around),
+  );
+  const fields = shortNames(namesIn(text, STRUCT, FIELD), LETTERS, (name) => around(`.${name}`));
 
   return (source) => {
     const plain = strip(source);
-    const scopesOf = (block: RegExp, name: RegExp, short: Map<string, string>): Scope[] =>
+    const scopesOf = (
+      block: RegExp,
+      name: RegExp,
+      shortIn: (it: string) => Map<string, string>,
+    ): Scope[] =>
       [...plain.matchAll(block)].map(({ 0: it, index }) => ({
         start: index,
         end: index + it.length,
-        names: new Map(found(it, name).map((own) => [own, short.get(own)])),
+        names: new Map(found(it, name).map((own) => [own, shortIn(it).get(own)])),
       }));
-    const scopes = [...scopesOf(FUNCTION, LOCAL, locals), ...scopesOf(STRUCT, FIELD, fields)];
+    const scopes = [
+      ...scopesOf(FUNCTION, LOCAL, (it) => (coreText.includes(it) ? coreLocals : locals)),
+      ...scopesOf(STRUCT, FIELD, () => fields),
+    ];
     const renamed = plain.replace(/(?<![\w@])[A-Za-z_]\w*/g, (name, at: number) => {
       if (plain[at - 1] === '.') return fields.get(name) ?? name;
       const scope = scopes.find(({ start, end }) => at >= start && at < end);

@@ -48,6 +48,7 @@ function programOf(kernel: number): number[] {
 const minify = minifierFor(
   texts.map((text) => text.replace(INCLUDE, '')),
   texts.flatMap((text, i) => (text.includes('@compute') ? [programOf(i)] : [])),
+  paths.map((path) => dirname(path) === WGSL || basename(dirname(path)) === 'shared'),
 );
 
 const namesIn = (text: string, declaration: RegExp): string[] => [
