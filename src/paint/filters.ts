@@ -2,6 +2,7 @@
 
 import { checkSource } from '../api/editable.ts';
 import type { Editable } from '../api/patcher.ts';
+import { byte } from '../check/style.ts';
 import {
   type Fields,
   fields,
@@ -13,6 +14,7 @@ import {
   refuse,
   within,
 } from '../check/values.ts';
+import { PatchError } from '../common/errors.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { clamp, modulo } from '../common/numbers.ts';
 import * as wgsl from '../common/wgsl.generated.ts';
@@ -66,7 +68,7 @@ function planLevels(options: Options, { format }: SurfaceState): Planned {
   const full = fullValue(format);
   const tone = (name: string, usual: number): number => {
     const { [name]: value = usual } = options;
-    return format.float ? within(name, value, -3e38, 3e38) : within(name, value, 0, 255);
+    return format.float ? within(name, value, -3e38, 3e38) : byte(name, value);
   };
   const [black, white] = [tone('black', 0), tone('white', full)];
   const [low, high] = [tone('outputBlack', 0), tone('outputWhite', full)];
@@ -79,15 +81,15 @@ function planLevels(options: Options, { format }: SurfaceState): Planned {
       `more than black, which is ${black}`,
       'To invert, swap outputBlack and outputWhite.',
     );
-  const curve = (byte: number): number =>
-    Math.round(low + (high - low) * clamp((byte - black) / (white - black), 0, 1) ** exponent);
+  const curve = (tone: number): number =>
+    Math.round(low + (high - low) * clamp((tone - black) / (white - black), 0, 1) ** exponent);
   return {
     kernel: wgsl.levels,
     reach: 0,
     options: keepingAlpha(options, format),
     numbers: format.float
       ? [black, white, exponent, low, high]
-      : Array.from({ length: 256 }, (_, byte) => curve(byte)),
+      : Array.from({ length: 256 }, (_, value) => curve(value)),
     keepsZeros: low === 0 && (black === 0 || !format.float),
   };
 }
@@ -127,10 +129,9 @@ function planNormals(options: Options, target: SurfaceState): Planned {
       'format-mismatch',
     );
   if (from.width !== width || from.height !== height)
-    refuse(
-      'The size of heights',
-      `${from.width} × ${from.height}`,
-      `one of the surface's size, ${width} × ${height}`,
+    throw new PatchError(
+      'invalid-argument',
+      `heights is ${from.width} × ${from.height}; pass one of the surface's size, ${width} × ${height}.`,
     );
   // The neighbours lie two texels apart.
   const slope =

@@ -21,7 +21,7 @@ import { ONE, SOLID } from '../common/wgsl.generated.ts';
 import type { Read } from '../edit/edit.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import type { StrokeMode } from './options.ts';
-import { MAX_COORDINATE } from './path.ts';
+import { MAX_COORDINATE } from './placing.ts';
 import type { StrokePaint } from './stroke-op.ts';
 
 /** The options that only some modes take. */
@@ -44,7 +44,7 @@ const TAKES: Readonly<Record<StrokeMode, readonly string[]>> = {
 
 /** Of a stroke's options, those that a surface with this mode makes use of. */
 export const keysOfMode = (mode: unknown = 'paint'): readonly string[] => [
-  ...['mode', 'opacity', 'channels', 'space'],
+  ...['mode', 'opacity', 'channels', ...(mode === 'smudge' ? [] : ['space'])],
   ...oneOf('mode', mode, TAKES),
 ];
 

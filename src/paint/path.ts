@@ -8,7 +8,6 @@ import {
   flag,
   integer,
   keys,
-  refuse,
   within,
 } from '../check/values.ts';
 import { MAX_DAB_SIZE, MAX_DABS } from '../common/limits.ts';
@@ -21,41 +20,48 @@ const JITTER_KEYS = keys('position', 'size', 'flow', 'rotation');
 /** A curve is walked as chords of about this many texels, and at most `MAX_CHORDS` between two points. */
 const CHORD = 2;
 const MAX_CHORDS = 256;
-/** No point lies further from the origin. 32-bit floats still tell texels apart there. */
-export const MAX_COORDINATE = 2 ** 22;
 
-/** A list of dabs has these numbers for each: x, y, size, flow, rotation, and the x and y of the dab before. */
-export const DAB_NUMBERS = 7;
-
-interface Point {
+/** On a flat surface, z is 0. */
+export interface Point {
   readonly x: number;
   readonly y: number;
+  readonly z: number;
   readonly pressure: number;
+  /** On a mesh: the normal at the nearest sample, if it was given. */
+  readonly normal?: readonly number[] | undefined;
 }
 
-export function checkPoint(value: unknown): Point {
-  if (typeof value !== 'object' || value === null) refuse('The point', value, '{ x, y, pressure }');
-  const { x, y, pressure = 1 } = value as Fields<keyof Point>;
-  return {
-    x: within('x', x, -MAX_COORDINATE, MAX_COORDINATE),
-    y: within('y', y, -MAX_COORDINATE, MAX_COORDINATE),
-    pressure: within('pressure', pressure, 0, 1),
-  };
+export interface Dab {
+  /** Its place on the path. */
+  readonly at: Point;
+  /** How far jitter moves it from there, across and down. */
+  readonly stray: readonly [number, number];
+  readonly size: number;
+  readonly flow: number;
+  readonly rotation: number;
+  /** The direction of the path, if the dab is to follow it. */
+  readonly heading: readonly number[] | undefined;
+  /** The distance between the samples that it lies between. */
+  readonly span: number;
+  /** The place and the stray of the dab before, or else its own. */
+  readonly before: Pick<Dab, 'at' | 'stray'>;
 }
 
-export function checkDabSize(value: unknown = 32): number {
-  checkLimit('size', finite('size', value), MAX_DAB_SIZE, 'Paint with a smaller brush.');
-  return (value as number) > 0 ? (value as number) : refuse('size', value, 'a number above 0');
+/** The size of a stroke's dabs and that of a texel, in the units of its points. */
+export interface Scale {
+  readonly size: number;
+  readonly texel: number;
 }
 
-function checkDynamics(options: Fields<string>) {
+function checkDynamics(options: Fields<string>, { size, texel }: Scale) {
   const { flow = 1, spacing = 0.1, pressureSize = true, rotation = 0 } = options;
   const { seed = 0, curve = true, stabilizer = 0 } = options;
   const jitter = fields('jitter', options.jitter, JITTER_KEYS);
   const stray = (name: keyof typeof jitter, most: number): number =>
     jitter[name] === undefined ? 0 : within(`jitter.${name}`, jitter[name], 0, most);
   return {
-    size: checkDabSize(options.size),
+    size,
+    texel,
     flow: within('flow', flow, 0, 1),
     spacing: within('spacing', spacing, 0.01, 100),
     pressureSize: flag('pressureSize', pressureSize),
@@ -70,7 +76,7 @@ function checkDynamics(options: Fields<string>) {
     },
     seed: integer('seed', seed) | 0,
     curve: flag('curve', curve),
-    stabilizer: within('stabilizer', stabilizer, 0, MAX_DAB_SIZE),
+    stabilizer: within('stabilizer', stabilizer, 0, MAX_DAB_SIZE * texel),
   };
 }
 
@@ -82,10 +88,17 @@ function chance(seed: number, index: number): number {
   return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
 }
 
-const distance = (a: Point, b: Point): number => Math.sqrt((b.x - a.x) ** 2 + (b.y - a.y) ** 2);
+const distance = (a: Point, b: Point): number =>
+  Math.sqrt((b.x - a.x) ** 2 + (b.y - a.y) ** 2 + (b.z - a.z) ** 2);
 
 /** Along one axis, the centripetal Catmull-Rom spline from b to c. It has no loops, and keeps a sharp turn sharp. */
-function spline(axis: 'x' | 'y', a: Point | undefined, b: Point, c: Point, d: Point | undefined) {
+function spline(
+  axis: 'x' | 'y' | 'z',
+  a: Point | undefined,
+  b: Point,
+  c: Point,
+  d: Point | undefined,
+) {
   const [chord, span] = [c[axis] - b[axis], Math.sqrt(distance(b, c))];
   const tangent = (from: Point, to: Point): number => {
     const [step, time] = [to[axis] - from[axis], Math.sqrt(distance(from, to))];
@@ -103,19 +116,19 @@ function spline(axis: 'x' | 'y', a: Point | undefined, b: Point, c: Point, d: Po
 export class Path {
   readonly #dynamics: ReturnType<typeof checkDynamics>;
   /** The dabs of the step that gave this path. */
-  readonly dabs: number[] = [];
+  readonly dabs: Dab[] = [];
   /** The last three points since the pen came down. A curve is drawn up to the one before the last. */
   #points: readonly Point[] = [];
   /** Where the pointer is, which the stabiliser trails. */
   #pointer: Point | undefined;
   /** The last dab since the pen came down. */
-  #lastDab: Point | undefined;
+  #lastDab: Dab['before'] | undefined;
   /** The distance along the path to the next dab. */
   #ahead = 0;
   #count = 0;
 
-  constructor(from: Path | Fields<string>) {
-    this.#dynamics = from instanceof Path ? from.#dynamics : checkDynamics(from);
+  constructor(from: Path | readonly [options: Fields<string>, scale: Scale]) {
+    this.#dynamics = from instanceof Path ? from.#dynamics : checkDynamics(...from);
     if (!(from instanceof Path)) return;
     this.#points = from.#points;
     this.#pointer = from.#pointer;
@@ -128,10 +141,13 @@ export class Path {
     const next = new Path(this);
     const last = this.#points.at(-1);
     next.#pointer = pointer;
-    if (!last) {
+    // A pen that presses harder where it came down starts again there, so that a tap makes a whole dot.
+    const harder = last && distance(last, pointer) === 0 && pointer.pressure > last.pressure;
+    if (!last || (harder && this.#points.length === 1)) {
       next.#points = [pointer];
+      next.#ahead = 0;
       // A dab that follows the path waits for a direction.
-      if (!this.#dynamics.followPath) next.#dab(pointer, 0);
+      if (!this.#dynamics.followPath) next.#dab(pointer, undefined, 0);
       return next;
     }
     const length = distance(last, pointer);
@@ -145,9 +161,9 @@ export class Path {
     );
     const slack = this.#dynamics.stabilizer / length;
     if (slack < 1) {
-      const trail = (axis: 'x' | 'y'): number =>
+      const trail = (axis: 'x' | 'y' | 'z'): number =>
         pointer[axis] + (last[axis] - pointer[axis]) * slack;
-      next.#extend({ x: trail('x'), y: trail('y'), pressure: pointer.pressure });
+      next.#extend({ ...pointer, x: trail('x'), y: trail('y'), z: trail('z') });
     }
     return next;
   }
@@ -159,7 +175,7 @@ export class Path {
     next.#extend(next.#pointer);
     const [a, b, c] = [-3, -2, -1].map((it) => next.#points.at(it));
     if (b && c && this.#dynamics.curve) next.#walkCurve(a, b, c, undefined);
-    if (c && !next.#lastDab) next.#dab(c, 0);
+    if (c && !next.#lastDab) next.#dab(c, undefined, 0);
     next.#points = [];
     next.#pointer = next.#lastDab = undefined;
     next.#ahead = 0;
@@ -169,56 +185,66 @@ export class Path {
   #extend(point: Point): void {
     const [a, b, c] = [-3, -2, -1].map((it) => this.#points.at(it));
     if (!c || distance(c, point) === 0) return;
-    if (!this.#dynamics.curve) this.#walk(c, point);
+    if (!this.#dynamics.curve) this.#walk(c, point, distance(c, point));
     else if (b) this.#walkCurve(a, b, c, point);
     this.#points = [...this.#points.slice(-2), point];
   }
 
   #walkCurve(a: Point | undefined, b: Point, c: Point, d: Point | undefined): void {
-    const [x, y] = [spline('x', a, b, c, d), spline('y', a, b, c, d)];
-    const chords = Math.min(Math.ceil(distance(b, c) / CHORD), MAX_CHORDS);
+    const [x, y, z] = [spline('x', a, b, c, d), spline('y', a, b, c, d), spline('z', a, b, c, d)];
+    const span = distance(b, c);
+    const chords = Math.min(Math.ceil(span / (CHORD * this.#dynamics.texel)), MAX_CHORDS);
     let from = b;
     for (let i = 1; i <= chords; i++) {
       const t = i / chords;
+      const pressure = b.pressure + (c.pressure - b.pressure) * t;
       const to =
         i === chords
           ? c
-          : { x: x(t), y: y(t), pressure: b.pressure + (c.pressure - b.pressure) * t };
-      this.#walk(from, to);
+          : { x: x(t), y: y(t), z: z(t), pressure, normal: (t < 0.5 ? b : c).normal };
+      this.#walk(from, to, span);
       from = to;
     }
   }
 
-  #walk(from: Point, to: Point): void {
+  #walk(from: Point, to: Point, span: number): void {
+    const { followPath, texel } = this.#dynamics;
     const length = distance(from, to);
     // The allowance keeps a dab that falls on the path's very end from being lost to rounding.
-    while (length > 0 && this.#ahead <= length + 2 ** -20) {
+    while (length > 0 && this.#ahead <= length + texel * 2 ** -20) {
       const t = Math.min(this.#ahead / length, 1);
-      const along = (key: keyof Point): number => from[key] + (to[key] - from[key]) * t;
-      const direction = this.#dynamics.followPath ? Math.atan2(to.y - from.y, to.x - from.x) : 0;
-      this.#dab({ x: along('x'), y: along('y'), pressure: along('pressure') }, direction);
+      const along = (key: 'x' | 'y' | 'z' | 'pressure'): number =>
+        from[key] + (to[key] - from[key]) * t;
+      const at = {
+        x: along('x'),
+        y: along('y'),
+        z: along('z'),
+        pressure: along('pressure'),
+        normal: (t < 0.5 ? from : to).normal,
+      };
+      this.#dab(at, followPath ? [to.x - from.x, to.y - from.y, to.z - from.z] : undefined, span);
     }
     this.#ahead -= length;
   }
 
-  #dab({ x, y, pressure }: Point, direction: number): void {
+  #dab(at: Point, heading: Dab['heading'], span: number): void {
     const { flow, pressureFlow, rotation, jitter, seed } = this.#dynamics;
     const first = 5 * this.#count++;
     const draw = (index: number): number => chance(seed, first + index);
-    const size = this.#sizeAt(pressure);
+    const size = this.#sizeAt(at.pressure);
     const [away, angle] = [jitter.position * size * Math.sqrt(draw(0)), 2 * Math.PI * draw(1)];
-    const dab = { x: x + away * Math.cos(angle), y: y + away * Math.sin(angle), pressure };
-    const before = this.#lastDab ?? dab;
-    this.dabs.push(
-      dab.x,
-      dab.y,
-      size * (1 - jitter.size * draw(2)),
-      flow * (pressureFlow ? pressure : 1) * (1 - jitter.flow * draw(3)),
-      rotation + direction + jitter.rotation * (2 * draw(4) - 1),
-      before.x,
-      before.y,
-    );
-    this.#lastDab = dab;
+    const stray = [away * Math.cos(angle), away * Math.sin(angle)] as const;
+    this.dabs.push({
+      at,
+      stray,
+      size: size * (1 - jitter.size * draw(2)),
+      flow: flow * (pressureFlow ? at.pressure : 1) * (1 - jitter.flow * draw(3)),
+      rotation: rotation + jitter.rotation * (2 * draw(4) - 1),
+      heading,
+      span,
+      before: this.#lastDab ?? { at, stray },
+    });
+    this.#lastDab = { at, stray };
     this.#ahead += this.#stepFor(size);
   }
 
@@ -229,6 +255,6 @@ export class Path {
 
   /** A dab that is thinner than a texel is drawn one texel wide, and fainter. */
   #stepFor(size: number): number {
-    return this.#dynamics.spacing * Math.max(size, 1);
+    return this.#dynamics.spacing * Math.max(size, this.#dynamics.texel);
   }
 }

@@ -10,7 +10,11 @@ import type { SourceTexels } from '../edit/source-texels.ts';
 import { type Paint, paintOf } from '../plan/paint.ts';
 import { place } from '../plan/place.ts';
 import { copyStyle } from '../plan/style.ts';
-import { DAB_NUMBERS, MAX_COORDINATE } from './path.ts';
+
+/** No point lies further from the origin. 32-bit floats still tell texels apart there. */
+export const MAX_COORDINATE = 2 ** 22;
+/** A list of dabs has these numbers for each: x, y, size, flow, rotation, and the x and y of the dab before. */
+export const DAB_NUMBERS = 7;
 
 const SYMMETRY_KEYS = keys('mirror', 'count', 'x', 'y');
 /** What each copy multiplies x and y by. */
@@ -82,6 +86,8 @@ export interface Placing {
 /** A dab on the target, in as many parts as wrapping makes of it. Their boxes are clipped. */
 export interface PlacedDab {
   readonly parts: readonly { readonly box: Rect; readonly paint: Paint }[];
+  /** The texel that holds its centre. */
+  readonly centre: readonly [number, number];
   /** From its centre to that of the dab before, in whole texels. */
   readonly back: readonly [number, number];
 }
@@ -97,7 +103,7 @@ function moved(
   return [(x + cos * dx - sin * dy) * stretch[0], (y + sin * dx + cos * dy) * stretch[1]];
 }
 
-export function placeDabs(placing: Placing, dabs: Float32Array): PlacedDab[] {
+export function placeDabs(placing: Placing, dabs: Float32Array | Float64Array): PlacedDab[] {
   const placed: PlacedDab[] = [];
   let count = 0;
   for (let at = 0; at < dabs.length; at += DAB_NUMBERS) {
@@ -108,7 +114,12 @@ export function placeDabs(placing: Placing, dabs: Float32Array): PlacedDab[] {
         ? imageDab(placing, placing.tip, centre, size, flow, rotation, copy)
         : roundDab(placing, centre, size, flow);
       const back = (axis: number): number => Math.floor(last[axis]) - Math.floor(centre[axis]);
-      if (parts.length > 0) placed.push({ parts, back: [back(0), back(1)] });
+      if (parts.length > 0)
+        placed.push({
+          parts,
+          centre: [Math.floor(centre[0]), Math.floor(centre[1])],
+          back: [back(0), back(1)],
+        });
       count += parts.length;
       checkLimit(
         'The number of dabs, with their copies,',

@@ -2,7 +2,14 @@
 
 import type { Kernels } from '../api/options.ts';
 import { BLENDS } from '../common/blends.ts';
-import { blurColumns, blurRows, hueSaturation, levels, normals } from '../common/wgsl.generated.ts';
+import {
+  blurColumns,
+  blurRows,
+  hueSaturation,
+  levels,
+  normals,
+  stroke,
+} from '../common/wgsl.generated.ts';
 import type { PlannedUse } from '../plan/style.ts';
 import { strokeKernel } from './stroke-op.ts';
 import { filterKernel } from './window.ts';
@@ -14,7 +21,7 @@ const strokesWith =
   (imageTip: boolean): Kernels =>
   ({ format, style }: PlannedUse) =>
     [BLENDS.over, BLENDS.replace, style.blend].map((blend) =>
-      strokeKernel(format.storage, imageTip, { blend, brush: PLAIN }),
+      strokeKernel(stroke, format.storage, imageTip, { blend, brush: PLAIN }),
     );
 
 /** For a `Stroke` with a round tip. */

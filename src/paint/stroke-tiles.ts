@@ -124,6 +124,11 @@ export class StrokeTiles implements Gatherable {
     }));
   }
 
+  /** A dab that reaches one of these tiles again gives it a new slot. */
+  forget(tiles: readonly number[]): void {
+    for (const tile of tiles) this.#held.delete(tile);
+  }
+
   /** Forgets every tile, and keeps the largest slab for the next. */
   clear(): void {
     this.#free(this.#slabs.splice(0, this.#slabs.length - 1));

@@ -2,11 +2,13 @@ import { EditableOf } from '../api/editable.ts';
 import type { Editable } from '../api/patcher.ts';
 import { type Fields, fields, keys, noMoreOptions, refuse } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
+import { flatSpace } from './flat.ts';
 import { keysOfMode, PAINT_KEYS } from './modes.ts';
 import type { PaintOptions, StrokeOptions, StrokePoint } from './options.ts';
-import { type DabSink, Painter, TIP_KEYS } from './painter.ts';
-import { checkPoint, PATH_KEYS, Path } from './path.ts';
+import { type DabSink, TIP_KEYS } from './painter.ts';
+import { PATH_KEYS, Path } from './path.ts';
 import { checkPaintable, type Paintable, type PaintLog, paintLogs } from './sharing.ts';
+import type { Space } from './space.ts';
 
 /** One of a stroke's surfaces, with the options in which it differs from the others. */
 export interface StrokeTarget extends PaintOptions {
@@ -23,8 +25,10 @@ interface Target {
   readonly options: Fields<string>;
 }
 
-const refuseUnused = (key: string, value: unknown): never =>
-  refuse(key, value, 'none, since this mode would ignore it');
+function refuseUnused(key: string, value: unknown, mode: unknown = 'paint'): never {
+  const remedy = key === 'radius' ? "A brush's diameter is its size." : '';
+  return refuse(key, value, `none, since the mode '${mode}' would ignore it`, remedy);
+}
 
 function checkTarget(item: unknown, name: string, common: Fields<string>): Target {
   const bare =
@@ -36,7 +40,7 @@ function checkTarget(item: unknown, name: string, common: Fields<string>): Targe
   const used = keysOfMode(chosen('mode'));
   for (const [key, value] of Object.entries(own))
     if (key !== 'surface' && value !== undefined && !used.includes(key))
-      refuseUnused(`${name}.${key}`, value);
+      refuseUnused(`${name}.${key}`, value, chosen('mode'));
   const options = Object.fromEntries(
     [...used, ...TIP_KEYS, 'size'].map((key) => [key, chosen(key)]),
   );
@@ -54,7 +58,7 @@ function checkTargets(value: unknown, common: Fields<string>): Target[] {
       key !== 'color' &&
       !targets.some(({ options }) => key in options)
     )
-      refuseUnused(key, common[key]);
+      refuseUnused(key, common[key], targets[0].options.mode);
   for (const [i, { surface, options }] of targets.entries()) {
     if (surface.patcher !== targets[0].surface.patcher)
       throw new PatchError(
@@ -75,6 +79,7 @@ function checkTargets(value: unknown, common: Fields<string>): Target[] {
 /** A brush stroke, from the pen's going down to its lifting. The caller submits, and commits its history. */
 export class Stroke {
   readonly #sinks: DabSink[] = [];
+  readonly #space: Space;
   /** None once the stroke has ended. */
   #path: Path | undefined;
 
@@ -85,15 +90,19 @@ export class Stroke {
     ...surplus: []
   ) {
     noMoreOptions('new Stroke', surplus);
+    if (options instanceof EditableOf)
+      refuse('options', options, 'them after the surface, or several surfaces as an array');
     const given = fields('options', options, STROKE_KEYS);
     const targets = checkTargets(surfaces, given);
     const { width, height } = targets[0].surface;
-    this.#path = new Path(given);
+    const space = flatSpace(given);
+    this.#space = space;
+    this.#path = new Path([given, space]);
     try {
       for (const { surface, log, options } of targets)
         this.#sinks.push(
           log?.stroke(options, { width, height }) ??
-            new Painter(surface, options, { width, height }, this),
+            space.painterOf(surface, options, { width, height }, this),
         );
     } catch (error) {
       this.#release();
@@ -103,7 +112,7 @@ export class Stroke {
 
   /** Moves the pen. The curve to a point is drawn once the next is known, or the stroke ends. */
   to(point: StrokePoint): void {
-    this.#paint(this.#live().to(checkPoint(point)));
+    this.#paint(this.#live().to(this.#space.checkPoint(point)));
   }
 
   /** Lifts the pen within the stroke: the next point is not joined to the last. */
@@ -127,13 +136,18 @@ export class Stroke {
     }
   }
 
+  /** Ends the stroke where it is: what is drawn stays. */
+  destroy(): void {
+    this.#release();
+  }
+
   #live(): Path {
     if (this.#path) return this.#path;
     throw new PatchError('wrong-state', 'The stroke has ended. Make a new Stroke.');
   }
 
   #paint(path: Path): void {
-    const dabs = Float32Array.from(path.dabs);
+    const dabs = this.#space.pack(path.dabs);
     // Every surface is asked before any is painted.
     for (const paint of this.#sinks.map((sink) => sink.plan(dabs))) paint();
     this.#path = path;

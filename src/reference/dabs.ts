@@ -36,6 +36,17 @@ function stabilised([first, ...rest]: readonly Point[], string: number): Point[]
   return points;
 }
 
+/** The first point, and each at which the pen presses harder there before the brush has moved. */
+function tapsOf([first, ...rest]: readonly Point[], string: number): Point[] {
+  const taps = [first];
+  for (const point of rest) {
+    if (distance(first, point) > string) break;
+    if (distance(first, point) === 0 && point.pressure > taps[taps.length - 1].pressure)
+      taps.push(point);
+  }
+  return taps;
+}
+
 /** The centripetal Catmull-Rom spline through the points, as short chords. */
 function curved(points: readonly Point[]): Point[] {
   const chords = points.slice(1).flatMap((c, i) => {
@@ -80,10 +91,9 @@ export function dabsOf(runs: readonly StrokePoint[][], options: PathOptions): Da
   const { rotation = 0, jitter = {}, seed = 0, curve = true, stabilizer = 0 } = options;
   const dabs: Dab[] = [];
   for (const run of runs.filter(({ length }) => length > 0)) {
-    const knots = stabilised(
-      run.map(({ x, y, pressure = 1 }) => ({ x, y, pressure })),
-      stabilizer,
-    );
+    const samples = run.map(({ x, y, pressure = 1 }) => ({ x, y, pressure }));
+    const taps = tapsOf(samples, stabilizer);
+    const knots = stabilised([taps[taps.length - 1], ...samples.slice(1)], stabilizer);
     const path = curve ? curved(knots) : knots;
     const first = dabs.length;
     /** Adds a dab, and gives the distance to the next. */
@@ -106,7 +116,7 @@ export function dabsOf(runs: readonly StrokePoint[][], options: PathOptions): Da
           flow * (pressureFlow ? pressure : 1) * (1 - (jitter.flow ?? 0) * draw(3)),
         ),
         rotation: Math.fround(
-          (rotation % (2 * Math.PI)) + direction + (jitter.rotation ?? 0) * (2 * draw(4) - 1),
+          (rotation % (2 * Math.PI)) + (jitter.rotation ?? 0) * (2 * draw(4) - 1) + direction,
         ),
         lastX: last.x,
         lastY: last.y,
@@ -114,6 +124,8 @@ export function dabsOf(runs: readonly StrokePoint[][], options: PathOptions): Da
       return spacing * Math.max(size, 1);
     };
 
+    for (const tap of followPath ? [] : taps.slice(0, -1)) dab(tap, 0);
+    const count = dabs.length;
     let ahead = 0;
     for (const [i, to] of path.slice(1).entries()) {
       const from = path[i];
@@ -126,7 +138,7 @@ export function dabsOf(runs: readonly StrokePoint[][], options: PathOptions): Da
       }
       ahead -= length;
     }
-    if (dabs.length === first) dab(path[0], 0);
+    if (dabs.length === count) dab(path[0], 0);
   }
   return dabs;
 }

@@ -20,7 +20,7 @@ import {
   type Texel,
 } from './image.ts';
 import { inUnitsOf, masked, mixerOf } from './mixing.ts';
-import { times } from './modes.ts';
+import { fade, lerp, times } from './modes.ts';
 import { type Footprint, footprintsOf } from './tips.ts';
 import { arithmeticOf } from './values.ts';
 
@@ -92,6 +92,26 @@ function paintOf(surface: Image, stretch: number[], first: Dab, options: StrokeO
   }
 }
 
+/** Fades a texel of bytes to the paint, and rounds by a hash of its place and the dab's. */
+function dithered(
+  surface: Image,
+  [centreX, centreY]: readonly number[],
+  x: number,
+  y: number,
+  paint: Texel,
+  weight: number,
+): Texel {
+  const math = arithmeticOf(surface.format);
+  const [d, s] = [getTexel(surface, x, y), paint].map((it) => math.widen(it, false));
+  const seed = (((centreX & 0xffff) | (centreY << 16)) << 1) | 1;
+  const bits = (Math.imul(x | (y << 16), 0x9e3779b9) + seed) | 0;
+  const noise = (Math.imul(bits ^ (bits >>> 16), 0x21f0aaad) >>> 16) % 257;
+  const mixed = hasAlpha(surface)
+    ? fade(math, d, s, weight)
+    : d.map((it, i) => lerp(math, it, s[i], weight));
+  return mixed.map((it) => Math.floor((it + noise) / 257));
+}
+
 /** Builds up the coverage of some dabs, and shows the paint through it. */
 function lay(
   surface: Image,
@@ -133,8 +153,13 @@ function lay(
     const opacity = times(math, math.fraction(options.opacity ?? 1), covered);
     const weight = mask ? masked(format, opacity, mask, maskX, maskY) : opacity;
     const paint = texelAt(x, y);
-    if (paint && weight > 0)
-      setTexel(surface, x, y, mix(paint, getTexel(surface, x, y), weight), options.channels);
+    if (!paint || weight <= 0) continue;
+    const below = getTexel(surface, x, y);
+    const smudges = options.mode === 'smudge' && !isFloat(format);
+    const result = smudges
+      ? dithered(surface, dabs[0][0].centre, x, y, paint, weight)
+      : mix(paint, below, weight);
+    setTexel(surface, x, y, result, options.channels);
   }
 }
 

@@ -11,13 +11,15 @@ import { arithmeticOf } from './values.ts';
 export interface Footprint {
   /** Holds all its texels, before wrapping and clipping. */
   readonly box: Rect;
+  /** The texel that holds its centre. */
+  readonly centre: readonly number[];
   /** From its centre to that of the dab before, in whole texels. */
   readonly back: readonly number[];
   /** As wide values: its strength, and the share of the texel that lies within its outline. */
   at(x: number, y: number): readonly [strength: number, inside: number] | undefined;
 }
 
-type Shape = Omit<Footprint, 'back'>;
+type Shape = Omit<Footprint, 'back' | 'centre'>;
 
 function roundTip(surface: Image, centre: number[], sizes: number[], hardness: number): Shape {
   const math = arithmeticOf(surface.format);
@@ -112,6 +114,7 @@ export function footprintsOf(
       if (!tip)
         return {
           back,
+          centre: at.map(Math.floor),
           ...roundTip(
             surface,
             centre,
@@ -132,6 +135,7 @@ export function footprintsOf(
       ];
       return {
         back,
+        centre: at.map(Math.floor),
         ...imageTip(surface, tip, centre, scales, Math.atan2(down, across) || 2 * Math.PI),
       };
     }),

@@ -1,9 +1,9 @@
 import type { Editable } from '../api/patcher.ts';
-import { fields, integer, keys, kindOf, refuse } from '../check/values.ts';
+import { fields, integer, keys, refuse } from '../check/values.ts';
 import { MAX_PAGED_SIDE } from '../common/limits.ts';
+import { FlatPainter } from '../paint/flat.ts';
 import { PAINT_KEYS } from '../paint/modes.ts';
-import { Painter, TIP_KEYS } from '../paint/painter.ts';
-import { checkDabSize, DAB_NUMBERS, MAX_COORDINATE } from '../paint/path.ts';
+import { TIP_KEYS } from '../paint/painter.ts';
 import type { Values } from './format.ts';
 
 /** How many strokes one entry may have open at once. */
@@ -19,7 +19,7 @@ const checkNumber = (stroke: unknown): number => integer('stroke', stroke, 0, MA
 /** The strokes that the entry being drawn has begun, by number. None outlasts its entry. */
 export class OpenStrokes {
   readonly #surface: Editable;
-  readonly #open = new Map<number, { painter: Painter; size: number }>();
+  readonly #open = new Map<number, FlatPainter>();
 
   constructor(surface: Editable) {
     this.#surface = surface;
@@ -31,37 +31,26 @@ export class OpenStrokes {
     const { width, height } = fields('base', base, SIZE_KEYS);
     const side = (value: unknown): number => integer('base', value, 1, MAX_PAGED_SIDE);
     const given = fields('options', options, OPTION_KEYS);
-    const painter = new Painter(
+    const painter = new FlatPainter(
       this.#surface,
       given,
       { width: side(width), height: side(height) },
       GROUPS[number],
     );
     this.end(number);
-    this.#open.set(number, { painter, size: Math.fround(checkDabSize(given.size)) });
+    this.#open.set(number, painter);
   }
 
   /** Refuses some dabs, or returns the function that paints them. */
   plan(stroke: unknown, dabs: unknown): () => void {
-    const { painter, size } =
+    const painter =
       this.#open.get(checkNumber(stroke)) ?? refuse('stroke', stroke, 'one that has begun');
-    const list = dabs as Float32Array;
-    // Jitter and the curve may take a dab past the points that it was made from.
-    const far = 4 * MAX_COORDINATE;
-    const [least, most] = [
-      [-far, -far, 0, 0, -far, -far, -far],
-      [far, far, size, 1, far, far, far],
-    ];
-    const sound = (value: number, i: number): boolean =>
-      value >= least[i % DAB_NUMBERS] && value <= most[i % DAB_NUMBERS];
-    if (kindOf(dabs) !== 'Float32Array' || list.length % DAB_NUMBERS !== 0 || !list.every(sound))
-      refuse('dabs', dabs, 'those of this stroke');
-    return painter.plan(list);
+    return painter.plan(painter.checkDabs(dabs));
   }
 
   end(stroke: unknown): void {
     const number = checkNumber(stroke);
-    this.#open.get(number)?.painter.release();
+    this.#open.get(number)?.release();
     this.#open.delete(number);
   }
 

@@ -20,7 +20,7 @@ export const strokes = {
     ]) {
       stroke(
         wall,
-        SCRIBBLE,
+        [[8.3, 9.1, 0.1], ...SCRIBBLE],
         { color: RED, ...options },
         () => options.size > 10 && patcher.submit(),
       );

@@ -112,6 +112,23 @@ describe('order', () => {
     await wall.check();
   });
 
+  test('an undo in mid-stroke stays undone', async ({ rig }) => {
+    const wall = rig.surface(START);
+    const history = new History(wall.gpu);
+    wall.gpu.fill(RED);
+    history.commit();
+    const made = new Stroke(wall.gpu, { size: 10, opacity: 0.1 });
+    made.to({ x: 10, y: 10 });
+    made.lift();
+    expect([history.undo(), history.undo()]).toEqual([true, true]);
+    made.to({ x: 12, y: 14 });
+    made.destroy();
+    const twin = new reference.Stroke(wall.cpu, { size: 10, opacity: 0.1 });
+    twin.to({ x: 12, y: 14 });
+    twin.end();
+    await wall.check();
+  });
+
   test('a stroke on three maps is one undo step', async ({ rig }) => {
     const starts = [START, noise(50, 40, 2, 'r8unorm'), noise(200, 160, 3)];
     const maps = starts.map((it) => rig.surface(it));
@@ -269,6 +286,10 @@ describe('refusals', () => {
       [() => new Stroke({ surface: w, mode: 'erase', color: RED }), /color.*ignore/],
       [() => new Stroke(w, { mask: w }), /mask/, 'format-mismatch'],
       [() => new Stroke(w, { tip: heights }), /a Source/],
+      [() => new Stroke(w, { tip: rig.source(START).gpu, hardness: 0 }), /hardness/],
+      [() => new Stroke(w, { radius: 5 }), /'paint'.*size/],
+      [() => new Stroke({ size: 5 }, w), /after the surface/],
+      [() => levels(w, { black: 0.1, white: 0.9 }), /black.*integer/],
       [() => new Stroke(w).to({ x: Number.NaN, y: 0 }), /x is NaN/],
       [() => new Stroke(w).to({ x: 0, y: 0, pressure: 2 }), /pressure/],
       [() => new Stroke(w).to(3, 4), /\{ x, y, pressure \}/],

@@ -125,6 +125,31 @@ test('pressure scales the size, or the flow', () => {
   expect(area(dab({ pressureSize: false, pressureFlow: true })) / (Math.PI * 50)).toBeCloseTo(1, 1);
 });
 
+test('a tap is as large as its hardest press', () => {
+  const tap = draw(
+    clear(32, 32),
+    [0, 0.3, 1, 0].map((pressure) => [16, 16, pressure]),
+    { size: 20 },
+  );
+  assertTexels(tap.data, draw(clear(32, 32), [[16, 16]], { size: 20 }));
+  expect(alpha(tap, 7, 16)).toBe(255);
+});
+
+test('a smudge on bytes fades out, as it does on floats', () => {
+  const wall = solid(150, 16, [255, 255, 255, 255]);
+  reference.fill(wall, RED, { x: 6, y: 0, width: 4, height: 16 });
+  draw(
+    wall,
+    [
+      [8, 8],
+      [145, 8],
+    ],
+    { mode: 'smudge', size: 12, hardness: 0, flow: 0.9, spacing: 0.08 },
+  );
+  expect(texel(wall, 14, 8)[1]).toBeLessThan(200);
+  expect(texel(wall, 130, 8)[1]).toBeGreaterThanOrEqual(254);
+});
+
 test('the stabiliser flattens a shaky line, and still ends at the pointer', () => {
   const shaky = [
     ...range(28).map((i) => [4 + 2 * i, 10 + (i % 2 ? 2 : -2) * Math.sign(i)]),

@@ -16,6 +16,7 @@ export function paintSample(library, target, surfaceOf, sourceOf = surfaceOf) {
   for (const options of [
     { color: [200, 30, 90, 220], blend: 'screen', opacity: 0.8, flow: 0.3, mask, space: 'linear' },
     {
+      hardness: undefined,
       tip: sourceOf(noise(7, 5, 3)),
       followPath: true,
       symmetry: { mirror: 'x', count: 3, x: 30, y: 20 },

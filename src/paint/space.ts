@@ -1,0 +1,17 @@
+// What a stroke's points mean, and how its dabs are handed to painters.
+
+import type { Editable } from '../api/patcher.ts';
+import type { Fields } from '../check/values.ts';
+import type { Size } from '../common/rect.ts';
+import type { DabList, DabSink } from './painter.ts';
+import type { Dab, Point, Scale } from './path.ts';
+
+/** The arguments of a `Painter`. */
+export type Painting = [surface: Editable, options: Fields<string>, base: Size, stroke: object];
+
+export interface Space extends Scale {
+  checkPoint(value: unknown): Point;
+  /** The numbers that painters, and a shared log, take for dabs. */
+  pack(dabs: readonly Dab[]): DabList;
+  painterOf(...painting: Painting): DabSink;
+}
