@@ -29,3 +29,9 @@ export const MAX_DABS = 2 ** 18;
 export const MAX_DAB_COPIES = 2 ** 19;
 /** The sigma of a blur, in texels. */
 export const MAX_BLUR_RADIUS = 256;
+/** Triangles of a mesh. It may have three times as many vertices. */
+export const MAX_TRIANGLES = 2 ** 23;
+/** Triangles in a projection's box, and the parts that tiles cut them into on one map. */
+export const MAX_FACETS = 2 ** 19;
+/** Texels by which an island is continued. */
+export const MAX_PADDING = 64;

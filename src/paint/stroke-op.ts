@@ -4,7 +4,7 @@ import * as bind from '../common/bindings.generated.ts';
 import { BLENDS, type BlendMode } from '../common/blends.ts';
 import type { StorageFormat } from '../common/formats.ts';
 import { pair } from '../common/numbers.ts';
-import type { Piece } from '../common/piece.ts';
+import type { Overrides, Piece } from '../common/piece.ts';
 import { intersect, type Size, whole } from '../common/rect.ts';
 import * as wgsl from '../common/wgsl.generated.ts';
 import { binOnCpu } from '../encode/binning.ts';
@@ -35,14 +35,14 @@ export interface HeldTiles {
 
 /**
  * A tile kernel whose invocations own one texel each. With `flags` it holds only those and the blend.
- * Without, it holds all the built-in blends and options.
+ * Without, it holds all the built-in blends and options. `own` has the overrides that only this kernel declares.
  */
 export function texelKernel(
   kernel: Piece,
   format: StorageFormat,
   blend: BlendMode,
   flags: number | undefined,
-  imageTip = false,
+  own?: Overrides,
 ): Variant {
   return {
     kernel,
@@ -55,7 +55,7 @@ export function texelKernel(
       [wgsl.GROUP_HEIGHT]: GROUP.height,
       [wgsl.ROWS]: 1,
       [wgsl.SEVERAL_SOURCES]: true,
-      [wgsl.IMAGE_TIP]: imageTip,
+      ...own,
       [wgsl.BLEND]: flags === undefined ? wgsl.MIXED : blend.id,
       [wgsl.FLAGS]: flags ?? wgsl.ALL_FLAGS,
     },
@@ -69,7 +69,9 @@ export function strokeKernel(
   { blend, brush }: Pick<StrokePaint, 'blend' | 'brush'>,
 ): Variant {
   const common = !imageTip && blend === BLENDS.over && (brush.flags & ~COMMON_FLAGS) === 0;
-  return texelKernel(kernel, format, blend, common ? COMMON_FLAGS : undefined, imageTip);
+  return texelKernel(kernel, format, blend, common ? COMMON_FLAGS : undefined, {
+    [wgsl.IMAGE_TIP]: imageTip,
+  });
 }
 
 /** The texels of a job: a tile, or all of a page that is smaller. */

@@ -12,6 +12,7 @@ const LAYERS = [
   ['api'],
   ['history', 'image', 'paged'],
   ['scene', 'paint', 'index.ts'],
+  ['mesh'],
   ['adopt', 'sync', 'reference'],
   ['three', 'babylon', 'pixi'],
 ];

@@ -1,0 +1,16 @@
+export { type DecalMap, UvMesh } from './mesh.ts';
+export type {
+  DecalBox,
+  DecalStyle,
+  IslandOptions,
+  LayoutOptions,
+  MeshData,
+  MeshHit,
+  MeshPose,
+  PaddingOptions,
+  ProjectOptions,
+  RaycastOptions,
+  UvLayout,
+  Vector,
+} from './options.ts';
+export { meshKernels } from './prepare.ts';
