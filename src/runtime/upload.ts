@@ -110,7 +110,7 @@ export function copyExternal(
     // The kind of image was checked, so a TypeError means that the browser does not take that kind.
     const remedy =
       name === 'TypeError'
-        ? `This browser takes no ${kindOf(source)}. Pass await createImageBitmap(image).`
+        ? `This browser's WebGPU takes no ${kindOf(source)}. Pass await createImageBitmap(image).`
         : name === 'SecurityError'
           ? 'It must be from this origin, or fetched with CORS.'
           : 'It must be loaded, and not closed.';

@@ -22,6 +22,13 @@ export function testInBrowser(limits, checkImplementation) {
     });
     afterAll(() => page?.close());
 
-    for (const name of names) test(name, () => page.evaluate((it) => runCase(it), name));
+    for (const name of names) {
+      test(name, async () => {
+        await page.evaluate((it) => runCase(it), name);
+        // Firefox logs WGSL that does not compile, even within an error scope.
+        if (/^defined blends: .*(not compile|definitions fail)/.test(name))
+          site.forgive(/while creating shader module|Shader '.*' (parsing|validation) error/);
+      });
+    }
   });
 }

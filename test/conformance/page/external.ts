@@ -85,12 +85,14 @@ export const external = {
       'bgra8unorm-srgb',
       'rgba16float',
       'rgba32float',
+      'r8unorm',
+      'rg8unorm',
+      'r32float',
     ]) {
       const expected = reference.createImage({ width: 150, height: 70, format });
       reference.apply(expected, texels);
       await new Twin(make(bitmap, { format }), expected).check();
     }
-    refuses(() => make(bitmap, { format: 'r8unorm' }), 'format-mismatch');
   }),
 
   async 'a paged surface takes a bitmap that is wider than a texture'({ patcher, device }) {
