@@ -6,7 +6,7 @@
 // returns as a `const` of the host's value, which unlike WebGPU's own overrides can size an array. A binding's
 // attributes return with a new number, so that those of a linked kernel count from 0.
 
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
@@ -105,7 +105,9 @@ paths.forEach(reflect);
 
 function write(name: string, lines: readonly string[]): void {
   const text = ['// Generated from wgsl/ by `npm run reflect`.', ...lines, ''].join('\n');
-  writeFileSync(new URL(`../src/common/${name}.generated.ts`, import.meta.url), text);
+  const file = new URL(`../src/common/${name}.generated.ts`, import.meta.url);
+  // Another run of the tests may be reading it.
+  if (!existsSync(file) || readFileSync(file, 'utf8') !== text) writeFileSync(file, text);
 }
 
 write('bindings', shortNames(BINDING));
