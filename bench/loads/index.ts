@@ -3,6 +3,7 @@ import { NO_MIPS, OURS } from '../report/names.ts';
 import type { AdapterInfo } from '../report/results.ts';
 import { stampLoads } from './editing.ts';
 import { largeLoads } from './large.ts';
+import { meshGrowthLoads, meshLoads } from './meshes.ts';
 import { mixedLoad } from './mixed.ts';
 import { brushLoad, paintGrowthLoads } from './painting.ts';
 import { batchLoads, growthLoads } from './patches.ts';
@@ -19,6 +20,8 @@ const DRY = [
   'mixed',
   'strips',
   'brush',
+  'mesh/shot',
+  'mesh/volley',
 ];
 
 // Startup is first, so that no driver has its kernel cached from another load.
@@ -29,8 +32,11 @@ const loadsAt = (scale: Scale): Load[] => [
   mixedLoad(scale),
   stripLoad(scale),
   brushLoad(scale),
+  ...meshLoads(scale),
   ...stampLoads(scale),
-  ...(scale.curves ? [...growthLoads(scale), ...paintGrowthLoads(scale)] : []),
+  ...(scale.curves
+    ? [...growthLoads(scale), ...paintGrowthLoads(scale), ...meshGrowthLoads()]
+    : []),
 ];
 
 /** JavaScript time hardly depends on the adapter, so it is taken at full size with no GPU work. */

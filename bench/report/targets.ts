@@ -229,6 +229,14 @@ const TARGETS: readonly Target[] = [
     anyAdapter: true,
     figure: (run) => run.of(run.atFullSize('brush'), NO_MIPS).dispatches ?? Number.NaN,
   },
+  javaScript('mesh/shot', 1),
+  {
+    load: 'mesh/volley',
+    text: 'dispatches a frame: #',
+    bound: ['at most', 12, ''],
+    anyAdapter: true,
+    figure: (run) => run.of(run.atFullSize('mesh/volley')).dispatches ?? Number.NaN,
+  },
   {
     ...within('startup', 150),
     // Later devices may find the kernel in a driver's cache, so the very first counts too.
@@ -261,6 +269,8 @@ const TARGETS: readonly Target[] = [
   ),
   grows('sweep/brush/side', 'on the largest surface, a stroke takes # the GPU memory', 1, MEMORY),
   grows('sweep/blur', '4× the radius takes # the time', 4.8, TIME, 4),
+  javaScript('sweep/mesh/500000', 1000),
+  grows('sweep/mesh', '10× the triangles take # the time', 15, TIME, 10),
 ];
 
 export function judge(adapter: AdapterInfo, loads: readonly LoadResult[]): Verdict[] {

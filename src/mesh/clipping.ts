@@ -8,7 +8,7 @@ import type { TexelTriangle } from './texel-triangle.ts';
  */
 export function clippedBounds(
   { x, y }: TexelTriangle,
-  points: readonly number[],
+  points: Float64Array,
   at: number,
 ): number[] | undefined {
   let polygon = [0, 1, 2].map((i) => [...points.slice(at + 3 * i, at + 3 * i + 3), x[i], y[i]]);

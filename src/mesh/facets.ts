@@ -86,7 +86,7 @@ function shade(
   projector: Projector,
   { layout, style, target }: MapPlan,
   triangle: number,
-  points: readonly number[],
+  points: Float64Array,
   at: number,
 ): boolean {
   for (let i = 0; i < 3; i++)
@@ -134,9 +134,8 @@ export function facetsOf(
   const gutterAt = guttersOf(layout, target, padding);
   const front =
     -projector.handedness * Math.sign(projector.sides[0]) * Math.sign(projector.sides[1]);
-  const [reachX, reachY] = [Math.min(padding, width), Math.min(padding, height)];
   const list: Facet[] = [];
-  const words = new Words(triangles.length * wgsl.FACET_WORDS);
+  const words = new Words(2 * Math.min(triangles.length, MAX_FACETS / 2) * wgsl.FACET_WORDS);
 
   /** Adds the triangle's facet on the tile whose corner is at that column and row of its repeats. */
   const addFacet = (
@@ -149,10 +148,11 @@ export function facetsOf(
     const tileX = modulo(column, width),
       tileY = modulo(row, height);
     shape.edgesAt(column, row);
-    if (shape.misses(TILE, TILE, padding)) return;
-    const gutter = gutterAt(tileX, tileY);
+    const outside = shape.misses(TILE, TILE, 0);
+    if (outside && shape.misses(TILE, TILE, padding)) return;
+    const gutter = layout.isOnBorder(triangle) ? gutterAt(tileX, tileY) : undefined;
     const name = gutter?.names.get(keyOf(triangle, target, column, row)) ?? 0;
-    if (name === 0 && shape.misses(TILE, TILE, 0)) return;
+    if (outside && name === 0) return;
     const margin = name ? padding + 1 : 0;
     const x = Math.max(Math.floor(bounds[0] - margin - column) + tileX, tileX, area.x);
     const y = Math.max(Math.floor(bounds[1] - margin - row) + tileY, tileY, area.y);
@@ -217,6 +217,9 @@ export function facetsOf(
     const level = style.linearFilter
       ? filterAlong(0, style.cut.width, format) + 16 * filterAlong(1, style.cut.height, format)
       : 0;
+    const reach = layout.isOnBorder(triangle) ? padding : 0;
+    const reachX = Math.min(reach, width);
+    const reachY = Math.min(reach, height);
     for (
       let row = tileAt(bounds[1] - reachY, height);
       row <= bounds[3] + reachY;

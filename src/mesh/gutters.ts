@@ -142,9 +142,10 @@ export function findGutter(
   if (!covered.includes(0)) return undefined;
   distances.fill(padding * padding);
   const ties = new Array<Tie | undefined>(TEXELS);
-  layout.near(size, tile, padding, (shape, triangle, column, row) =>
-    claim(shape, keyOf(triangle, size, column, row), column, row, tile, padding, ties),
-  );
+  layout.near(size, tile, padding, (shape, triangle, column, row) => {
+    if (layout.isOnBorder(triangle))
+      claim(shape, keyOf(triangle, size, column, row), column, row, tile, padding, ties);
+  });
   return blockOf(ties);
 }
 

@@ -2,6 +2,7 @@
 
 import { MAX_WRAPS } from '../common/limits.ts';
 import type { Rect, Size } from '../common/rect.ts';
+import { bordersOf, uvArea } from './borders.ts';
 import { Bvh, numbersFrom } from './bvh.ts';
 import type { Geometry } from './geometry.ts';
 import { TexelTriangle } from './texel-triangle.ts';
@@ -23,6 +24,7 @@ export class Layout {
   /** Whether a triangle spans so many repeats that it counts as covering the whole texture. */
   readonly tiles: boolean;
   readonly #bvh: Bvh;
+  readonly #borders: Int32Array;
   readonly #shape = new TexelTriangle();
 
   constructor(geometry: Geometry, uvs: Float32Array, first: number, end: number) {
@@ -37,9 +39,7 @@ export class Layout {
         b = 2 * indices[3 * triangle + 1],
         c = 2 * indices[3 * triangle + 2];
       // A triangle with no area has no texels, however far it stretches.
-      const flat =
-        (uvs[b] - uvs[a]) * (uvs[c + 1] - uvs[a + 1]) ===
-        (uvs[c] - uvs[a]) * (uvs[b + 1] - uvs[a + 1]);
+      const flat = uvArea(uvs, a, b, c) === 0;
       for (let axis = 0; axis < 2; axis++) {
         const least = Math.min(uvs[a + axis], uvs[b + axis], uvs[c + axis]);
         const most = flat ? least : Math.max(uvs[a + axis], uvs[b + axis], uvs[c + axis]);
@@ -50,6 +50,15 @@ export class Layout {
       boxes[at + 2] = boxes[at + 5] = 0;
     });
     this.tiles = tiles;
+    this.#borders = bordersOf(uvs, indices, first, end);
+  }
+
+  /** Whether a triangle touches its island's border. No other can be the nearest to a texel outside. */
+  isOnBorder(triangle: number): boolean {
+    const { indices } = this.geometry;
+    const borders = this.#borders;
+    const at = 3 * triangle;
+    return (borders[indices[at]] | borders[indices[at + 1]] | borders[indices[at + 2]]) !== 0;
   }
 
   /** Visits, in the mesh's order, each repeat of each triangle that may lie within `margin` of a rectangle. */
@@ -67,7 +76,7 @@ export class Layout {
       (triangle) => found.push(triangle),
     );
     const shape = this.#shape;
-    for (const triangle of Uint32Array.from(found).sort()) {
+    for (const triangle of new Uint32Array(found).sort()) {
       if (!shape.load(this.uvs, this.geometry.indices, triangle, size)) continue;
       if (shape.right > (MAX_WRAPS + 2) * width || shape.bottom > (MAX_WRAPS + 2) * height)
         continue;

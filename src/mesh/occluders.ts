@@ -27,12 +27,7 @@ function isFlat({ triangles, points }: Reached): boolean {
 }
 
 /** Writes the triangle whose corners start at `from`, unless the projector sees it edge on. */
-function writeOccluder(
-  points: readonly number[],
-  from: number,
-  words: Int32Array,
-  at: number,
-): boolean {
+function writeOccluder(points: Float64Array, from: number, words: Int32Array, at: number): boolean {
   const coarse = (index: number): number => (points[from + index] - 0.5) * COARSE;
   const x = coarse(0),
     y = coarse(1),

@@ -3,7 +3,6 @@
 import * as bind from '../common/bindings.generated.ts';
 import { BLENDS, type BlendMode } from '../common/blends.ts';
 import type { StorageFormat } from '../common/formats.ts';
-import { MAX_FACETS } from '../common/limits.ts';
 import { pair, powerOfTwo } from '../common/numbers.ts';
 import type { Rect } from '../common/rect.ts';
 import * as wgsl from '../common/wgsl.generated.ts';
@@ -27,8 +26,9 @@ import type { Gutter } from './gutters.ts';
 const COMMON_FLAGS = wgsl.MAPPED | wgsl.LINEAR_FILTER | wgsl.SHRINKS;
 /** The tiles of one dispatch. It bounds the memory for their copies and their gutters. */
 const ROUND_TILES = 1024;
-/** A batch takes no more projections once its grids have so many words. */
-const GRID_WORDS = 2 ** 22;
+/** The most facets of a batch, and the words of grids after which it takes no more. Each fits a binding of 128 MiB. */
+const BATCH_FACETS = 10 ** 6;
+const GRID_WORDS = 2 ** 24;
 
 export type DecalPaint = Paint & { readonly source: Region; readonly brush: Brush };
 
@@ -88,7 +88,7 @@ class PassBatch {
     const { definition } = blendOf(pass);
     return (
       new Set([...this.sources, ...texturesOf(pass)]).size <= wgsl.UNITS &&
-      this.#facets + pass.facets.list.length <= MAX_FACETS &&
+      this.#facets + pass.facets.list.length <= BATCH_FACETS &&
       this.grids.length <= GRID_WORDS &&
       // Other passes must not be lost with a definition that does not compile.
       definition === this.blend.definition

@@ -137,7 +137,7 @@ export function checkProjector(options: Fields<string>): Projector {
 export interface Reached {
   readonly triangles: Uint32Array;
   /** For each: u, v and w of its three corners. */
-  readonly points: readonly number[];
+  readonly points: Float64Array;
 }
 
 /** Leaves out the triangles that lie wholly beyond one side of the box. */
@@ -145,7 +145,8 @@ export function trianglesIn(geometry: Geometry, { toBox }: Projector): Reached {
   const { positions, indices } = geometry;
   const meets = (boxes: Float32Array, at: number): boolean => {
     for (let row = 0; row < 12; row += 4) {
-      let [least, most] = [toBox[row + 3], toBox[row + 3]];
+      let least = toBox[row + 3];
+      let most = least;
       for (let axis = 0; axis < 3; axis++) {
         const term = toBox[row + axis];
         least += term * boxes[at + axis + (term < 0 ? 3 : 0)];
@@ -158,8 +159,8 @@ export function trianglesIn(geometry: Geometry, { toBox }: Projector): Reached {
   const near: number[] = [];
   geometry.bvh.search(meets, (triangle) => near.push(triangle));
 
-  const triangles = Uint32Array.from(near).sort();
-  const points: number[] = [];
+  const triangles = new Uint32Array(near).sort();
+  const points = new Float64Array(9 * Math.min(near.length, MAX_FACETS + 1));
   let count = 0;
   for (const triangle of triangles) {
     // A bit for each side of the box that all the corners lie beyond.

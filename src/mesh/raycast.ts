@@ -26,7 +26,8 @@ export function raycast(
   let best: { triangle: number; s: number; t: number; normal: Vec3 } | undefined;
 
   const meets = (boxes: Float32Array, at: number): boolean => {
-    let [enter, leave] = [0, nearest];
+    let enter = 0;
+    let leave = nearest;
     for (let axis = 0; axis < 3; axis++) {
       const low = boxes[at + axis] - origin[axis];
       const high = boxes[at + 3 + axis] - origin[axis];

@@ -2,6 +2,7 @@
 
 import * as texpatch from 'texpatch';
 import * as images from 'texpatch/image';
+import * as meshes from 'texpatch/mesh';
 import * as paged from 'texpatch/paged';
 import * as paint from 'texpatch/paint';
 import * as reference from 'texpatch/reference';
@@ -24,6 +25,7 @@ const decal = createImage(stamp);
 const ENTRIES = {
   texpatch,
   'texpatch/image': images,
+  'texpatch/mesh': meshes,
   'texpatch/paged': paged,
   'texpatch/paint': paint,
   'texpatch/scene': scene,
@@ -241,6 +243,34 @@ testWalls(
       { size: 12, color: [120, 60, 20, 255], blend: 'multiply' },
     ),
 );
+
+test('the examples of decals on a model', async (rig) => {
+  const [shot, several] = examplesOf('docs/mesh.md');
+  const quad = {
+    positions: Float32Array.of(-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0),
+    uvs: Float32Array.of(0, 1, 1, 1, 1, 0, 0, 0),
+    indices: Uint16Array.of(0, 1, 2, 0, 2, 3),
+  };
+  const scope = { ...scopeOf(rig), ...quad };
+  const mesh = await runExample(shot, ENTRIES, scope, 'mesh');
+  const [colour, normals] = [scope.wall, rig.patcher.createSurface(START)];
+  await runExample(several, ENTRIES, {
+    mesh,
+    colour,
+    normals,
+    hole: scope.decal,
+    dent: scope.decal,
+  });
+
+  const twin = new reference.UvMesh(quad);
+  const box = { position: [0, 0, 0], normal: [0, 0, 1], size: 0.5 };
+  const expected = [crop(START), crop(START)];
+  twin.projectMany(expected[0], decal, [box, box], { blend: 'over' });
+  twin.project(expected[1], decal, { ...box, blend: 'normal-map', normalFormat: 'gl' });
+  expect(expected[0].data).not.toEqual(START.data);
+  assertTexels(await colour.read(), expected[0]);
+  assertTexels(await normals.read(), expected[1]);
+});
 
 test('the wrapped mask has both writes', async ({ rig, patcher, device }) => {
   const [example] = examplesOf('docs/formats.md');
