@@ -22,6 +22,8 @@ import { TexelTriangle } from './texel-triangle.ts';
  * change more, the decal is thinner than a third of a texel, and is left out.
  */
 const MAX_STEP = 3;
+/** No texel of a tile shows a box that lies so many of its sides away. Further off, 32 bits would wrap back into it. */
+const MAX_DISTANCE = 512;
 /** Further out, in texels, a double is too coarse to step from tile to tile. */
 const MAX_REACH = 2 ** 40;
 
@@ -167,6 +169,10 @@ export function facetsOf(
       area.y + area.height,
     );
     if (right <= x || bottom <= y) return;
+    const dx = column + 0.5 - shape.x[0],
+      dy = row + 0.5 - shape.y[0];
+    for (let i = 0; i < 3; i++)
+      if (Math.abs(first[i] + steps.across[i] * dx + steps.down[i] * dy) > MAX_DISTANCE) return;
     const count = list.push({
       x,
       y,
@@ -186,8 +192,6 @@ export function facetsOf(
     const at = words.grow(wgsl.FACET_WORDS);
     const { data } = words;
     data.set(shared, at);
-    const dx = column + 0.5 - shape.x[0],
-      dy = row + 0.5 - shape.y[0];
     for (let i = 0; i < 4; i++)
       data[at + wgsl.FACET_ORIGIN + i] = Math.round(
         (first[i] + steps.across[i] * dx + steps.down[i] * dy) * wgsl.BOX,
