@@ -7,6 +7,16 @@ import { masked, mixerOf } from './mixing.ts';
 import { place } from './placement.ts';
 import { arithmeticOf } from './values.ts';
 
+/** Turns the vector in a normal's red and green by a matrix, which is given by columns. */
+export function turnNormal(format: Format, matrix: readonly number[], [r, g, b, a]: Texel): Texel {
+  const { full } = arithmeticOf(format);
+  const terms = matrix.map((it) => (full === 1 ? it : Math.round(it * 2 ** 14) / 2 ** 14));
+  const store = (value: number): number =>
+    full === 1 ? (value + 1) / 2 : Math.min(Math.max(Math.round((value + full) / 2), 0), full);
+  const [x, y] = [2 * r - full, 2 * g - full];
+  return [store(terms[0] * x + terms[2] * y), store(terms[1] * x + terms[3] * y), b, a];
+}
+
 /** Gives the function that turns and flips a normal with its patch. */
 function normalTurner(
   format: Format,
@@ -14,21 +24,8 @@ function normalTurner(
 ): (s: Texel) => Texel {
   const [flipX, flipY] = (typeof scale === 'number' ? [scale, scale] : scale).map(Math.sign);
   if (!normalFormat || (flipX > 0 && flipY > 0 && rotation === 0)) return (s) => s;
-  const { full } = arithmeticOf(format);
   const [cos, sin] = [Math.cos(rotation), (normalFormat === 'gl' ? -1 : 1) * Math.sin(rotation)];
-  const term = (value: number): number =>
-    full === 1 ? value : Math.round(value * 2 ** 14) / 2 ** 14;
-  const store = (value: number): number =>
-    full === 1 ? (value + 1) / 2 : Math.min(Math.max(Math.round((value + full) / 2), 0), full);
-  return ([r, g, b, a]) => {
-    const [x, y] = [2 * r - full, 2 * g - full];
-    return [
-      store(term(cos * flipX) * x + term(-sin * flipY) * y),
-      store(term(sin * flipX) * x + term(cos * flipY) * y),
-      b,
-      a,
-    ];
-  };
+  return (s) => turnNormal(format, [cos * flipX, sin * flipX, -sin * flipY, cos * flipY], s);
 }
 
 /** The multiples of `size` that bring a span onto the surface. */

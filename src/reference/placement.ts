@@ -44,7 +44,7 @@ export function axis(origin: number, across: number, down: number): Axis {
 }
 
 /** Halves both axes together, and then the one that needs more. A texel is the mean of the area that it covers. */
-function halve(image: Image, width: number, height: number, meaning: Meaning): Image {
+export function halve(image: Image, width: number, height: number, meaning: Meaning): Image {
   if (image.width === width && image.height === height) return image;
   const next = (size: number, least: number): number => (size > least ? Math.ceil(size / 2) : size);
   const size = { width: next(image.width, width), height: next(image.height, height) };

@@ -17,6 +17,7 @@ import { histories } from './histories.ts';
 import { large } from './large.ts';
 import { layers } from './layers.ts';
 import { masks } from './masks.ts';
+import { meshes } from './meshes.ts';
 import { mips } from './mips.ts';
 import { mixing } from './mixing.ts';
 import { modes } from './modes.ts';
@@ -54,6 +55,7 @@ const groups = {
   refusals,
   strokes,
   filters,
+  meshes,
   'random programs': properties,
 };
 
