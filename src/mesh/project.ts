@@ -39,8 +39,11 @@ export interface Projection {
   readonly grid: Uint32Array | undefined;
 }
 
-export const checkPadding = (value: unknown, fallback: number): number =>
-  value === undefined ? fallback : integer('padding', value, 0, MAX_PADDING);
+export function checkPadding(value: unknown, fallback: number): number {
+  const padding = value === undefined ? fallback : integer('padding', value, 0);
+  checkLimit('padding', padding, MAX_PADDING, 'Ask for less.');
+  return padding;
+}
 
 /** Projections wait together, on all surfaces. */
 const GROUP = {};
