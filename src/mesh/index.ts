@@ -13,4 +13,4 @@ export type {
   UvLayout,
   Vector,
 } from './options.ts';
-export { meshKernels } from './prepare.ts';
+export { meshImageTipKernels, meshKernels, meshStrokeKernels } from './prepare.ts';

@@ -6,6 +6,10 @@ import { bordersOf, uvArea } from './borders.ts';
 import { Bvh, numbersFrom } from './bvh.ts';
 import type { Geometry } from './geometry.ts';
 import { TexelTriangle } from './texel-triangle.ts';
+import { cross, mix, type Vec3, vectorAt } from './vectors.ts';
+
+/** The most triangles that `texelSize` looks at. */
+const SAMPLES = 1024;
 
 /** Gets a triangle, and the texel of the rectangle's corner in that triangle's own repeats of the texture. */
 export type VisitCopy = (
@@ -59,6 +63,22 @@ export class Layout {
     const borders = this.#borders;
     const at = 3 * triangle;
     return (borders[indices[at]] | borders[indices[at + 1]] | borders[indices[at + 2]]) !== 0;
+  }
+
+  /** The side of a typical texel in the mesh's units, by the areas of a sample of the triangles. 0 if they have none. */
+  texelSize({ width, height }: Size): number {
+    const { positions, indices } = this.geometry;
+    const stride = Math.ceil((this.end - this.first) / SAMPLES);
+    let [inSpace, onTexture] = [0, 0];
+    for (let triangle = this.first; triangle < this.end; triangle += stride) {
+      const [a, b, c] = indices.subarray(3 * triangle, 3 * triangle + 3);
+      const side = (to: number): Vec3 =>
+        mix(vectorAt(positions, 3 * to), 1, vectorAt(positions, 3 * a), -1);
+      const area = Math.abs(uvArea(this.uvs, 2 * a, 2 * b, 2 * c));
+      if (area > 0) inSpace += Math.hypot(...cross(side(b), side(c)));
+      onTexture += area;
+    }
+    return Math.sqrt(inSpace / (onTexture * width * height)) || 0;
   }
 
   /** Visits, in the mesh's order, each repeat of each triangle that may lie within `margin` of a rectangle. */

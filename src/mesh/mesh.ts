@@ -14,6 +14,7 @@ import {
   within,
 } from '../check/values.ts';
 import { MAX_TEXTURE_SIDE } from '../common/limits.ts';
+import { meshSpaces } from '../paint/space.ts';
 import { checkAttribute, Geometry } from './geometry.ts';
 import { islandsOf } from './islands.ts';
 import { Layout } from './layout.ts';
@@ -35,6 +36,7 @@ import { padSurface } from './pad.ts';
 import { checkPadding, MAP_KEYS, planMap } from './project.ts';
 import { checkProjector, PROJECTOR_KEYS, trianglesIn } from './projector.ts';
 import { raycast } from './raycast.ts';
+import { meshSpace } from './space.ts';
 import { checkDirection, checkVector } from './vectors.ts';
 
 export type DecalMap = DecalMapOf<Editable, Source | Editable>;
@@ -75,6 +77,7 @@ export class UvMesh {
     this.#geometry = new Geometry(given);
     const uvs = checkAttribute('uvs', given.uvs, 2, this.#geometry.vertices);
     this.#main = new Layout(this.#geometry, uvs, 0, this.triangleCount);
+    meshSpaces.set(this, (...args) => meshSpace((layout) => this.#layoutOf(layout), ...args));
   }
 
   get triangleCount(): number {

@@ -2,10 +2,9 @@
 
 import type { ApplyOptions, Mask, Optional } from '../api/options.ts';
 import type { Size } from '../common/rect.ts';
+import type { Vector } from '../paint/options.ts';
 
-/** `[x, y, z]`, or an engine's vector. */
-export type Vector =
-  ArrayLike<number> | { readonly x: number; readonly y: number; readonly z: number };
+export type { Vector };
 
 export interface MeshPose {
   /** x, y and z of each vertex. */

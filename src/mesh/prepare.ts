@@ -1,6 +1,8 @@
 import type { Kernels } from '../api/options.ts';
 import { BLENDS } from '../common/blends.ts';
+import { meshStroke } from '../common/wgsl.generated.ts';
 import { saveKernel } from '../encode/kernels.ts';
+import { strokesWith } from '../paint/prepare.ts';
 import type { PlannedUse } from '../plan/style.ts';
 import type { Tuning } from '../plan/tuning.ts';
 import { padKernel } from './pad.ts';
@@ -17,3 +19,9 @@ export const meshKernels: Kernels = (
   projectKernel(storage, style.blend, false),
   padKernel(storage),
 ];
+
+/** For a `Stroke` on a mesh, with a round tip. */
+export const meshStrokeKernels: Kernels = /* @__PURE__ */ strokesWith(meshStroke, false);
+
+/** For one with an image tip. */
+export const meshImageTipKernels: Kernels = /* @__PURE__ */ strokesWith(meshStroke, true);

@@ -52,6 +52,8 @@ export interface Projector {
   /** Turns a vertex's normal into the directions of the box's right, down and away, by rows. */
   readonly toFacing: readonly Vec3[];
   readonly occlude: boolean;
+  /** A triangle is painted if the cosine of its angle from the projector is above this. Unless it is 0, the box is a cube. */
+  readonly leastFacing: number;
   /** The cosines of the angles at which the decal starts to fade, and is gone. */
   readonly fade: readonly [number, number] | undefined;
 }
@@ -72,7 +74,7 @@ function checkSides({ size, depth }: Fields<string>): Vec3 {
 }
 
 /** The decal's right, down and away, each of length 1. */
-function checkAxes({ normal, up, rotation = 0 }: Fields<string>): Vec3[] {
+export function checkAxes({ normal, up, rotation = 0 }: Fields<string>): Vec3[] {
   const towards = checkDirection('normal', normal);
   const isAcross = (it: Vec3): boolean => dot(it, it) > PARALLEL ** 2;
   let side = cross(up === undefined ? [0, 1, 0] : checkDirection('up', up), towards);
@@ -129,8 +131,23 @@ export function checkProjector(options: Fields<string>): Projector {
     // The inverse transpose, but for its scale.
     toFacing: rows.map((_, i) => scaled(cross(rows[(i + 1) % 3], rows[(i + 2) % 3]), handedness)),
     occlude: options.occlude === undefined || flag('occlude', options.occlude),
+    leastFacing: 0,
     fade: checkFade(options.fade),
   };
+}
+
+/** Whether the projector sees the front of the triangle whose box coordinates start at `at`. */
+export function faces(
+  { handedness, sides, leastFacing }: Projector,
+  points: Float64Array,
+  at: number,
+): boolean {
+  const side = (corner: number, axis: number): number =>
+    points[at + 3 * corner + axis] - points[at + axis];
+  const normal = (a: number, b: number): number =>
+    side(1, a) * side(2, b) - side(1, b) * side(2, a);
+  const facing = -normal(0, 1) * handedness * Math.sign(sides[0]) * Math.sign(sides[1]);
+  return facing > 0 || facing > leastFacing * Math.hypot(facing, normal(1, 2), normal(2, 0));
 }
 
 /** The triangles that may reach into a box, in the mesh's order. */

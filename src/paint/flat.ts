@@ -92,6 +92,7 @@ export class FlatPainter extends Painter<PlacedDab> {
     }
   }
 
+  /** Refuses numbers from a log that no stroke with these options would give. */
   checkDabs(dabs: unknown): DabList {
     const list = dabs as Float32Array;
     // Jitter and the curve may take a dab past the points that it was made from.

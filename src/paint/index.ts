@@ -4,6 +4,7 @@ export type {
   FilterOptions,
   HueSaturationOptions,
   LevelsOptions,
+  MeshPoint,
   NormalsOptions,
   PaintOptions,
   SharpenOptions,

@@ -95,7 +95,34 @@ export type TipOptions = Optional<{
   symmetry: Symmetry;
 }>;
 
-export type StrokeOptions = PaintOptions & PathOptions & TipOptions;
+/** For a stroke on a mesh: how one surface lies on it. */
+export type MapOptions = Optional<{
+  /** From `mesh.layout()`. */
+  layout: { readonly first: number; readonly count: number };
+  /** How many texels beyond an island continue it. 4 by default. */
+  padding: number;
+}>;
+
+export type StrokeOptions = PaintOptions &
+  PathOptions &
+  TipOptions &
+  MapOptions &
+  Optional<{
+    /** A `UvMesh`. The stroke's points are then places on it, and `size` and `stabilizer` are in its units. */
+    mesh: { readonly triangleCount: number };
+  }>;
+
+/** `[x, y, z]`, or an engine's vector. */
+export type Vector =
+  ArrayLike<number> | { readonly x: number; readonly y: number; readonly z: number };
+
+/** A place on a mesh, such as a ray's hit. It may have other keys too. */
+export interface MeshPoint {
+  readonly position: Vector;
+  /** With it, dabs land only on triangles that face this way. */
+  readonly normal?: Vector | undefined;
+  readonly pressure?: number | undefined;
+}
 
 /** In texels of the first surface, whose centres lie at halves. It may have other keys too. */
 export interface StrokePoint {

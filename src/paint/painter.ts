@@ -84,9 +84,6 @@ export abstract class Painter<Placed> implements DabSink {
     target.onDestroy.add(this.release);
   }
 
-  /** Refuses numbers from a log that no stroke with these options would give. */
-  abstract checkDabs(dabs: unknown): DabList;
-
   /** Where the dabs land, and boxes that hold all that they write. */
   protected abstract place(dabs: DabList): [placed: Placed[], boxes: Rect[]];
 

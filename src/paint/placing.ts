@@ -9,7 +9,7 @@ import { AS_COVERAGE, CLAMPED, MAPPED, ONE } from '../common/wgsl.generated.ts';
 import type { SourceTexels } from '../edit/source-texels.ts';
 import { type Paint, paintOf } from '../plan/paint.ts';
 import { place } from '../plan/place.ts';
-import { copyStyle } from '../plan/style.ts';
+import { copyStyle, type Style } from '../plan/style.ts';
 
 /** No point lies further from the origin. 32-bit floats still tell texels apart there. */
 export const MAX_COORDINATE = 2 ** 22;
@@ -168,6 +168,15 @@ function roundDab(
   }));
 }
 
+/** The style of an image tip on a surface of that format, but for where it lands. */
+export const tipStyle = (tip: SourceTexels, { float }: FormatInfo, flow: number): Style => ({
+  ...copyStyle(tip),
+  blend: BLENDS.over,
+  opacity: flow,
+  flags: (tip.format.channels === 1 ? AS_COVERAGE : 0) | (tip.format.float && !float ? CLAMPED : 0),
+  linearFilter: true,
+});
+
 function imageDab(
   placing: Placing,
   tip: SourceTexels,
@@ -183,17 +192,11 @@ function imageDab(
   const [across, down] = [Math.cos(turned) * stretch[0], Math.sin(turned) * stretch[1]];
   const [scale, length] = [size / Math.max(tip.width, tip.height), Math.hypot(across, down)];
   const style = {
-    ...copyStyle(tip),
-    blend: BLENDS.over,
-    opacity: flow,
+    ...tipStyle(tip, target.format, flow),
     scaleX: scale * length * flipX,
     scaleY: ((scale * stretch[0] * stretch[1]) / length) * flipY,
     // A whole turn more changes nothing, and makes sure that the patch has a mapping.
     rotation: Math.atan2(down, across) || 2 * Math.PI,
-    flags:
-      (tip.format.channels === 1 ? AS_COVERAGE : 0) |
-      (tip.format.float && !target.format.float ? CLAMPED : 0),
-    linearFilter: true,
     antialias: true,
     centred: true,
     wrap,

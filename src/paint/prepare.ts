@@ -2,6 +2,7 @@
 
 import type { Kernels } from '../api/options.ts';
 import { BLENDS } from '../common/blends.ts';
+import type { Piece } from '../common/piece.ts';
 import {
   blurColumns,
   blurRows,
@@ -17,18 +18,18 @@ import { filterKernel } from './window.ts';
 const PLAIN = { colour: [], opacity: 0, flags: 0 };
 
 /** `over` may have a kernel of its own, the other built-in blends share one, and the use's may be a defined one. */
-const strokesWith =
-  (imageTip: boolean): Kernels =>
+export const strokesWith =
+  (kernel: Piece, imageTip: boolean): Kernels =>
   ({ format, style }: PlannedUse) =>
     [BLENDS.over, BLENDS.replace, style.blend].map((blend) =>
-      strokeKernel(stroke, format.storage, imageTip, { blend, brush: PLAIN }),
+      strokeKernel(kernel, format.storage, imageTip, { blend, brush: PLAIN }),
     );
 
 /** For a `Stroke` with a round tip. */
-export const strokeKernels: Kernels = strokesWith(false);
+export const strokeKernels: Kernels = /* @__PURE__ */ strokesWith(stroke, false);
 
 /** For a `Stroke` with an image tip. */
-export const imageTipKernels: Kernels = strokesWith(true);
+export const imageTipKernels: Kernels = /* @__PURE__ */ strokesWith(stroke, true);
 
 /** For the filters, and for a `Stroke` that blurs. */
 export const filterKernels: Kernels = ({ format }: PlannedUse) =>

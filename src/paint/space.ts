@@ -1,4 +1,4 @@
-// What a stroke's points mean, and how its dabs are handed to painters.
+// What a stroke's points mean: texels of a flat surface, or places on a mesh.
 
 import type { Editable } from '../api/patcher.ts';
 import type { Fields } from '../check/values.ts';
@@ -15,3 +15,9 @@ export interface Space extends Scale {
   pack(dabs: readonly Dab[]): DabList;
   painterOf(...painting: Painting): DabSink;
 }
+
+/** By `UvMesh`, whose entry lies above this one: the space of a stroke with these options, first surface and layout. */
+export const meshSpaces = new WeakMap<
+  object,
+  (options: Fields<string>, first: Size, layout: unknown) => Space
+>();

@@ -64,6 +64,11 @@ export class StrokeTiles implements Gatherable {
     this.#formats = { paint, mask };
   }
 
+  /** The number of the tile that holds a texel. */
+  numberAt(x: number, y: number): number {
+    return Math.floor(y / TILE) * Math.ceil(this.width / TILE) + Math.floor(x / TILE);
+  }
+
   /** The numbers of the tiles under a rectangle of the surface. */
   under({ x, y, width, height }: Rect, tiles = new Set<number>()): Set<number> {
     const columns = Math.ceil(this.width / TILE);

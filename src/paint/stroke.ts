@@ -4,19 +4,21 @@ import { type Fields, fields, keys, noMoreOptions, refuse } from '../check/value
 import { PatchError } from '../common/errors.ts';
 import { flatSpace } from './flat.ts';
 import { keysOfMode, PAINT_KEYS } from './modes.ts';
-import type { PaintOptions, StrokeOptions, StrokePoint } from './options.ts';
+import type { MapOptions, MeshPoint, PaintOptions, StrokeOptions, StrokePoint } from './options.ts';
 import { type DabSink, TIP_KEYS } from './painter.ts';
 import { PATH_KEYS, Path } from './path.ts';
 import { checkPaintable, type Paintable, type PaintLog, paintLogs } from './sharing.ts';
-import type { Space } from './space.ts';
+import { meshSpaces, type Space } from './space.ts';
 
 /** One of a stroke's surfaces, with the options in which it differs from the others. */
-export interface StrokeTarget extends PaintOptions {
+export interface StrokeTarget extends PaintOptions, MapOptions {
   readonly surface: Paintable;
 }
 
-const STROKE_KEYS = keys<string>(...PAINT_KEYS, ...PATH_KEYS, ...TIP_KEYS);
-const TARGET_KEYS = keys<string>('surface', ...PAINT_KEYS);
+/** The options that only a stroke on a mesh takes. */
+const MESH_KEYS = ['layout', 'padding'];
+const STROKE_KEYS = keys<string>(...PAINT_KEYS, ...PATH_KEYS, ...TIP_KEYS, 'mesh', ...MESH_KEYS);
+const TARGET_KEYS = keys<string>('surface', ...PAINT_KEYS, ...MESH_KEYS);
 
 interface Target {
   readonly surface: Editable;
@@ -37,7 +39,11 @@ function checkTarget(item: unknown, name: string, common: Fields<string>): Targe
   const [surface, log] = checkPaintable(own.surface);
   const chosen = (key: string): unknown =>
     ((own as Fields<string>)[key] === undefined ? common : (own as Fields<string>))[key];
-  const used = keysOfMode(chosen('mode'));
+  const onMesh = common.mesh !== undefined;
+  if (onMesh && log) refuse('mesh', common.mesh, 'none on a shared surface');
+  for (const key of onMesh ? [] : MESH_KEYS)
+    if (chosen(key) !== undefined) refuse(key, chosen(key), 'it only with a mesh');
+  const used = [...keysOfMode(chosen('mode')), ...(onMesh ? MESH_KEYS : [])];
   for (const [key, value] of Object.entries(own))
     if (key !== 'surface' && value !== undefined && !used.includes(key))
       refuseUnused(`${name}.${key}`, value, chosen('mode'));
@@ -83,7 +89,7 @@ export class Stroke {
   /** None once the stroke has ended. */
   #path: Path | undefined;
 
-  /** Positions and sizes are in texels of the first surface. The others are painted in proportion. */
+  /** Positions and sizes are in texels of the first surface. The others are painted in proportion. With `mesh`, they are in its units. */
   constructor(
     surfaces: Paintable | StrokeTarget | readonly (Paintable | StrokeTarget)[],
     options?: StrokeOptions,
@@ -95,7 +101,11 @@ export class Stroke {
     const given = fields('options', options, STROKE_KEYS);
     const targets = checkTargets(surfaces, given);
     const { width, height } = targets[0].surface;
-    const space = flatSpace(given);
+    const spaceOf =
+      given.mesh === undefined
+        ? flatSpace
+        : (meshSpaces.get(given.mesh as object) ?? refuse('mesh', given.mesh, 'a UvMesh'));
+    const space = spaceOf(given, { width, height }, targets[0].options.layout);
     this.#space = space;
     this.#path = new Path([given, space]);
     try {
@@ -111,7 +121,7 @@ export class Stroke {
   }
 
   /** Moves the pen. The curve to a point is drawn once the next is known, or the stroke ends. */
-  to(point: StrokePoint): void {
+  to(point: StrokePoint | MeshPoint): void {
     this.#paint(this.#live().to(this.#space.checkPoint(point)));
   }
 

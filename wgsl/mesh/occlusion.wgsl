@@ -8,7 +8,7 @@
 //
 // A triangle is its bounds as two pairs, three edge functions (x, y, 1) and its plane (x, y, z, 1). These take
 // coarse points, counted from the box's centre, so that their sums fit 32 bits.
-@group(0) @binding(13) var<storage> occluders: array<u32>;
+@group(0) @binding(17) var<storage> occluders: array<u32>;
 
 const COARSE_SHIFT = 7u;
 const HALF_COARSE = 0x4000u;
@@ -49,4 +49,8 @@ fn is_hidden(grid: u32, place: Place) -> bool {
     hidden |= hides(grid + occluders[grid + index], point, bias);
   }
   return hidden;
+}
+
+fn is_seen(facet: Facet, place: Place) -> bool {
+  return place.found && in_box(place.nearest.xyz) && !is_hidden(facet.grid, place);
 }

@@ -9,16 +9,6 @@
 @group(0) @binding(11) var surface: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(12) var saved: texture_2d<f32>;
 
-// A facet with this brush keeps its texels from later facets, and is painted by another dispatch.
-const NO_BRUSH = 0xffffffffu;
-
-// The source's point under one of the box. The product has 36 bits, so it is taken in two parts.
-fn source_point(point: vec2i, extent: vec2u) -> Point {
-  let share = vec2u(clamp(point, vec2i(), vec2i(i32(BOX) - 1)));
-  let fine = (((share >> vec2u(11u)) * extent) << vec2u(5u)) + (((share & vec2u(0x7ffu)) * extent) >> vec2u(6u));
-  return Point(vec2i(fine >> vec2u(16u)), (fine << vec2u(16u)) | vec2u(0x8000u));
-}
-
 fn paint_facet(entry: Entry, facet: Facet, place: Place, in_tile: vec2u, below: vec4f) -> vec4f {
   var brush = brushes[facet.brush];
   var opacity = Value(brush.opacity);
@@ -52,7 +42,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     if (touches(entry, column) && facets[index].projection != found_by) {
       let facet = facets[index];
       let place = place_on(facet, in_tile);
-      if (place.found && in_box(place.nearest.xyz) && !is_hidden(facet.grid, place)) {
+      if (is_seen(facet, place)) {
         found_by = facet.projection;
         if (facet.brush != NO_BRUSH) {
           texel = paint_facet(entry, facet, place, in_tile, texel);

@@ -1,0 +1,69 @@
+// Strokes on a mesh: their points are places on the model, and their size is in its units.
+
+import { type Fields, finite, refuse, within } from '../check/values.ts';
+import type { Size } from '../common/rect.ts';
+import type { Dab, Point } from '../paint/path.ts';
+import type { Space } from '../paint/space.ts';
+import type { Layout } from './layout.ts';
+import { nearestTo } from './nearest.ts';
+import { DAB_NUMBERS, MeshPainter } from './painter.ts';
+import { checkAxes } from './projector.ts';
+import { checkDirection, checkVector, dot, mix, type Vec3 } from './vectors.ts';
+
+function checkPoint(value: unknown): Point {
+  if (typeof value !== 'object' || value === null)
+    refuse('The point', value, '{ position, normal, pressure }');
+  const { position, normal, pressure = 1 } = value as Fields<string>;
+  const [x, y, z] = checkVector('position', position);
+  return {
+    x,
+    y,
+    z,
+    pressure: within('pressure', pressure, 0, 1),
+    normal: normal === undefined ? undefined : checkDirection('normal', normal),
+  };
+}
+
+/** `first` is the stroke's first surface, whose texels measure the path. */
+export function meshSpace(
+  layoutOf: (option: unknown) => Layout,
+  options: Fields<string>,
+  first: Size,
+  firstLayout: unknown,
+): Space {
+  const layout = layoutOf(firstLayout);
+  const size = finite('size', options.size);
+  if (size <= 0) refuse('size', size, "a number above 0, in the mesh's units");
+
+  /** The path between two points leaves the surface, so each dab is put back on it. One that is too far off is dropped. */
+  const pack = (dabs: readonly Dab[]): Float64Array => {
+    const list = new Float64Array(dabs.length * DAB_NUMBERS);
+    let length = 0;
+    for (const { at, stray, span, heading, ...dab } of dabs) {
+      const contact = nearestTo(
+        layout.geometry,
+        [at.x, at.y, at.z],
+        (span + size) / 2,
+        at.normal as Vec3 | undefined,
+      );
+      if (!contact) continue;
+      const { position, normal } = contact;
+      const [right, down] = checkAxes({ normal });
+      const turn = heading
+        ? Math.atan2(dot(heading as Vec3, down), dot(heading as Vec3, right))
+        : 0;
+      const centre = mix(position, 1, mix(right, stray[0], down, stray[1]), 1);
+      list.set([...centre, ...normal, dab.size, dab.flow, dab.rotation + turn], length);
+      length += DAB_NUMBERS;
+    }
+    return list.subarray(0, length);
+  };
+  return {
+    size,
+    texel: layout.texelSize(first) || size,
+    checkPoint,
+    pack,
+    painterOf: (surface, own, base, stroke) =>
+      new MeshPainter(layoutOf(own.layout), surface, own, base, stroke),
+  };
+}
