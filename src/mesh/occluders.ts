@@ -11,6 +11,8 @@ const EDGE_UNIT = 2 ** 14;
 /** Triangles are grown by so many coarse steps, so that rounding opens no gap between two. */
 const GROWTH = 3;
 const MAX_CONSTANT = 2 ** 30;
+/** A triangle that is narrower than this share of its length is a line, and its plane is mere rounding. */
+const SLIVER = 1e-9;
 /** The side of the smallest cell and of the largest, as binary logarithms. */
 const FINEST = Math.log2(COARSE / 128);
 const COARSEST = Math.log2(COARSE);
@@ -46,6 +48,7 @@ function writeOccluder(
   const nx = sy * tz - sz * ty,
     ny = sz * tx - sx * tz,
     nz = sx * ty - sy * tx;
+  if (Math.abs(nz) <= SLIVER * (sx * sx + sy * sy + tx * tx + ty * ty)) return false;
   const winding = Math.sign(nz);
   const zoom = (winding * PLANE_UNIT) / Math.max(Math.abs(nx), Math.abs(ny), Math.abs(nz));
   if (!(zoom * winding > 0)) return false;
