@@ -11,6 +11,8 @@ const PLANE_UNIT = 2 ** 13;
 /** A triangle is grown by so many coarse steps, and hides only what lies so many behind it. */
 const GROWTH = 3;
 const DEPTH_BIAS = 32;
+/** A triangle that the projector sees narrower than this share of its length hides nothing. */
+const SLIVER = 1e-9;
 
 /** Takes a point in the box and how far rounding may have moved it, both with 22 binary places. */
 export type Hides = (point: Vec, slack: number) => boolean;
@@ -20,9 +22,11 @@ const constant = (value: number): number => clamp(Math.round(value), -(2 ** 30),
 /** Gives the test for the triangle with these box coordinates. Its back hides as its front does. */
 export function occluderOf(points: readonly Vec[]): Hides {
   const corners = points.map((point) => point.map((it) => (it - 0.5) * 2 * HALF));
-  const normal = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]));
+  const [s, t] = [minus(corners[1], corners[0]), minus(corners[2], corners[0])];
+  const normal = cross(s, t);
+  const squares = s[0] * s[0] + s[1] * s[1] + t[0] * t[0] + t[1] * t[1];
+  if (Math.abs(normal[2]) <= SLIVER * squares) return () => false;
   const winding = Math.sign(normal[2]);
-  if (winding === 0) return () => false;
 
   const [left, top, right, bottom] = boundsOf(corners).map((it, i) =>
     clamp(Math.floor(it + (i < 2 ? -GROWTH : GROWTH)), -HALF, HALF - 1),

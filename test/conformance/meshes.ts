@@ -39,6 +39,12 @@ export const meshes = {
     await project({ ...FRONT, size: 2.5, padding: 0 });
     await project({ occlude: false, size: [-1.7, 0.9], rotation: 2, padding: 11 });
     await project({ fade: [0.3, 1.1], opacity: 0.8, up: [1, 1, 0], depth: 0.7 });
+    // The triangles at a pole have next to no area, and must hide nothing.
+    await project({
+      ...FRONT,
+      size: 4,
+      transform: [1.6, 0, 0.3, 0, 0.2, 0.7, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 1],
+    });
     const positions = SCENE.positions.map(
       (it, i) => it + 0.1 * Math.sin(5 * SCENE.positions[i - (i % 3)]),
     );
