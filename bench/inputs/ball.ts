@@ -4,7 +4,7 @@ import type { MeshData } from 'texpatch/mesh';
 const ISLAND = 0.94;
 
 /** A ball of radius 1 with about so many triangles. It is a cube blown up, whose six faces are islands. */
-export function ball(triangles: number): MeshData {
+export function ball(triangles: number): MeshData & { readonly indices: Uint32Array } {
   const cells = Math.max(1, Math.round(Math.sqrt(triangles / 12)));
   const row = cells + 1;
   const positions = new Float32Array(6 * row * row * 3);

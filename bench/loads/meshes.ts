@@ -1,11 +1,10 @@
 // Rays and decals on a mesh, and the time to prepare one.
 
-import type { Source, Surface } from 'texpatch';
-import { UvMesh } from 'texpatch/mesh';
+import { type MeshHit, type ProjectOptions, UvMesh } from 'texpatch/mesh';
 import * as reference from 'texpatch/reference';
 import { patcherTrial } from '../contenders/texpatch.ts';
 import { ball, direction } from '../inputs/ball.ts';
-import { backdrop } from '../inputs/noise.ts';
+import { backdrop, noise } from '../inputs/noise.ts';
 import type { ExpectedWindow, Load } from '../measure/trial.ts';
 import { OURS } from '../report/names.ts';
 import { FULL_SIDE, type Scale, shrink } from './scale.ts';
@@ -15,36 +14,46 @@ const TRIANGLES = 500_000;
 const DECAL_SIZE = 0.11;
 /** Shots come back to a place after so many. */
 const PLACES = 1000;
-const COLOUR = [200, 40, 20, 255];
+const WINDOW = 128;
 const DECAL_SIDE = 256;
 
-function decalFor({ patcher }: Surface): Source {
-  const image = reference.createImage({ width: DECAL_SIDE, height: DECAL_SIDE });
-  reference.fill(image, COLOUR);
-  return patcher.createSource(image);
-}
+const decalImage = (): reference.Image => noise(DECAL_SIDE, 1);
 
-function shoot(mesh: UvMesh, surface: Surface, decal: Source, place: number, size: number): void {
+/** The decal where a ray from that place meets the ball. */
+function shotAt(mesh: UvMesh, place: number): ProjectOptions {
   const out = direction(place % PLACES);
-  const hit = mesh.raycast(
+  const { position, normal } = mesh.raycast(
     out.map((it) => 2 * it),
     out.map((it) => -it),
-  );
-  if (hit)
-    mesh.project(surface, decal, {
-      position: hit.position,
-      normal: hit.normal,
-      size,
-      blend: 'over',
-    });
+  ) as MeshHit;
+  return { position, normal, size: DECAL_SIZE, blend: 'over' };
 }
 
-/** The first shot lands in the middle of the fifth island. Conformance checks the rest against the reference. */
-function expectShot(side: number): ExpectedWindow[] {
-  const hit = { x: side / 2 - 1, y: (3 * side) / 4 - 1, width: 2, height: 2 };
-  const painted = backdrop(hit);
-  reference.fill(painted, COLOUR);
-  return [{ rect: hit, level: 0, data: painted.data }];
+/**
+ * A window round the first shot, which lands in the middle of the fifth island. The reference looks at every
+ * triangle, so it gets only those near the window. On a ball no other hides them.
+ */
+function expectShots(triangles: number, side: number, shots: number): ExpectedWindow[] {
+  const data = ball(triangles);
+  const mesh = new UvMesh(data);
+  const rect = {
+    x: (side - WINDOW) / 2,
+    y: Math.min((3 * side) / 4 - WINDOW / 2, side - WINDOW),
+    width: WINDOW,
+    height: WINDOW,
+  };
+  const reach = (0.5 * WINDOW) / side + 2 / Math.sqrt(triangles) + (side > WINDOW ? 0.01 : 1);
+  const isNear = (vertex: number): boolean =>
+    Math.abs(data.uvs[2 * vertex] - 1 / 2) < reach &&
+    Math.abs(data.uvs[2 * vertex + 1] - 3 / 4) < reach;
+  const indices = Array.from(data.indices).filter((_, i, all) => isNear(all[i - (i % 3)]));
+  const image = reference.createImage({ width: side, height: side });
+  reference.apply(image, backdrop(rect), { x: rect.x, y: rect.y });
+  const decals = Array.from({ length: shots }, (_, i) => shotAt(mesh, i));
+  new reference.UvMesh({ ...data, indices }).projectMany(image, decalImage(), decals, {
+    clip: rect,
+  });
+  return [{ rect, level: 0, data: reference.crop(image, rect).data }];
 }
 
 function shotsLoad(name: string, scale: Scale, shots: number): Load {
@@ -61,13 +70,16 @@ function shotsLoad(name: string, scale: Scale, shots: number): Load {
         name: OURS,
         open: (scope) =>
           patcherTrial(scope, { width: side, height: side }, (surface) => {
-            const [mesh, decal] = [new UvMesh(ball(triangles)), decalFor(surface)];
+            const [mesh, decal] = [
+              new UvMesh(ball(triangles)),
+              surface.patcher.createSource(decalImage()),
+            ];
             let place = 0;
             return () => {
-              for (let i = 0; i < shots; i++) shoot(mesh, surface, decal, place++, DECAL_SIZE);
+              for (let i = 0; i < shots; i++) mesh.project(surface, decal, shotAt(mesh, place++));
             };
           }),
-        expected: () => expectShot(side),
+        expected: () => expectShots(triangles, side, shots),
       },
     ],
   };
@@ -80,7 +92,7 @@ export const meshLoads = (scale: Scale): Load[] => [
 
 /** A batch prepares a mesh, and shoots it once to show that it works. */
 export function meshGrowthLoads(): Load[] {
-  const side = 256;
+  const side = 2048;
   return [TRIANGLES / 10, TRIANGLES].map((at) => ({
     name: `sweep/mesh/${at}`,
     size: `${at} triangles`,
@@ -93,10 +105,13 @@ export function meshGrowthLoads(): Load[] {
         name: OURS,
         open: (scope) =>
           patcherTrial(scope, { width: side, height: side }, (surface) => {
-            const [data, decal] = [ball(at), decalFor(surface)];
-            return () => shoot(new UvMesh(data), surface, decal, 0, DECAL_SIZE);
+            const [data, decal] = [ball(at), surface.patcher.createSource(decalImage())];
+            return () => {
+              const mesh = new UvMesh(data);
+              mesh.project(surface, decal, shotAt(mesh, 0));
+            };
           }),
-        expected: () => expectShot(side),
+        expected: () => expectShots(at, side, 1),
       },
     ],
   }));

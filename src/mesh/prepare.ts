@@ -21,7 +21,7 @@ export const meshKernels: Kernels = (
 ];
 
 /** For a `Stroke` on a mesh, with a round tip. */
-export const meshStrokeKernels: Kernels = /* @__PURE__ */ strokesWith(meshStroke, false);
+export const meshStrokeKernels: Kernels = strokesWith(meshStroke, false);
 
 /** For one with an image tip. */
-export const meshImageTipKernels: Kernels = /* @__PURE__ */ strokesWith(meshStroke, true);
+export const meshImageTipKernels: Kernels = strokesWith(meshStroke, true);

@@ -39,16 +39,17 @@ export class Deferred<Item> {
     const edit: KernelEdit = { kind: 'kernel', target, reads, boxes, draw() {} };
     target.residency?.reserve(tilesOf(edit), false);
     return () => {
-      // Undo's copies would flush what waits, although they are of other tiles.
+      // Undo's copies would flush what waits, although they are of other tiles. So would halving a source.
       const { deferred } = target.recorder.schedule;
       const aside = this.#mayWaitOn() ? deferred.splice(0) : [];
       record({
         ...edit,
         draw: (_, sources) => {
+          const items = itemsOf(sources);
           deferred.push(...aside);
           // Pages are made now, so that work which is recorded before the drawing finds them.
           if (target.residency) target.levels[0].holding(target.written);
-          this.#add(itemsOf(sources));
+          this.#add(items);
         },
       });
     };
@@ -58,7 +59,11 @@ export class Deferred<Item> {
   #mayWaitOn(): boolean {
     const { recorder, captures } = this.#target;
     if (waitingGroup.get(recorder.schedule) !== this.#group) return false;
-    return this.#waiting.length === 0 || (captures.size === 1 && this.#step?.open === true);
+    return (
+      this.#waiting.length === 0 ||
+      captures.size === 0 ||
+      (captures.size === 1 && this.#step?.open === true)
+    );
   }
 
   #add(items: readonly Item[]): void {

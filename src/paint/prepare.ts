@@ -26,10 +26,10 @@ export const strokesWith =
     );
 
 /** For a `Stroke` with a round tip. */
-export const strokeKernels: Kernels = /* @__PURE__ */ strokesWith(stroke, false);
+export const strokeKernels: Kernels = strokesWith(stroke, false);
 
 /** For a `Stroke` with an image tip. */
-export const imageTipKernels: Kernels = /* @__PURE__ */ strokesWith(stroke, true);
+export const imageTipKernels: Kernels = strokesWith(stroke, true);
 
 /** For the filters, and for a `Stroke` that blurs. */
 export const filterKernels: Kernels = ({ format }: PlannedUse) =>

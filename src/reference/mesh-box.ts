@@ -16,19 +16,23 @@ export const cross = (a: Vec, b: Vec): Vec => [
 
 export const minus = (a: Vec, b: Vec): Vec => a.map((it, i) => it - b[i]);
 
-const scaled = (a: Vec, by: number): Vec => a.map((it) => it * by);
+export const scaled = (a: Vec, by: number): Vec => a.map((it) => it * by);
 
 /** It divides by the largest term first, so that no square overflows. */
-function unit(a: Vec): Vec {
+export function unit(a: Vec): Vec {
   const tame = a.map((it) => it / Math.max(...a.map(Math.abs)));
   return scaled(tame, 1 / Math.sqrt(dot(tame, tame)));
 }
 
-const listOf = (vector: Vector): Vec =>
+export const listOf = (vector: Vector): Vec =>
   'length' in vector ? Array.from(vector) : [vector.x, vector.y, vector.z];
 
 /** The decal's right, down and away, each of length 1. */
-function axesOf({ normal, up = [0, 1, 0], rotation = 0 }: DecalBox): Vec[] {
+export function axesOf({
+  normal,
+  up = [0, 1, 0],
+  rotation = 0,
+}: Pick<DecalBox, 'normal' | 'up' | 'rotation'>): Vec[] {
   const towards = unit(listOf(normal));
   const side = cross(unit(listOf(up)), towards);
   const right = unit(dot(side, side) > 1e-12 ? side : cross([0, 0, -1], towards));
@@ -76,10 +80,11 @@ export class Box {
     );
   }
 
-  /** Whether the projector sees the front of the triangle with these box coordinates. */
-  faces(points: readonly Vec[]): boolean {
+  /** Whether the projector sees the front of the triangle with these box coordinates, at a cosine above `least`. */
+  faces(points: readonly Vec[], least: number): boolean {
     const [width, height] = this.#sides.map(Math.sign);
-    return areaOf(points) * this.#handedness * width * height < 0;
+    const normal = cross(minus(points[1], points[0]), minus(points[2], points[0]));
+    return -normal[2] * this.#handedness * width * height > least * Math.hypot(...normal);
   }
 
   /** The cosine of a triangle's angle from the projector: by a vertex's normal if there is one, or else by its plane. */

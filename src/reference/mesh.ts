@@ -12,8 +12,10 @@ import type {
 } from '../mesh/options.ts';
 import { createImage, getTexel, type Image, setTexel } from './image.ts';
 import type { Vec } from './mesh-box.ts';
-import { projectDecal, type Triangle } from './mesh-decal.ts';
+import { models } from './mesh-dabs.ts';
+import { projectDecal } from './mesh-decal.ts';
 import { Islands } from './mesh-islands.ts';
+import type { Model, Triangle } from './mesh-texels.ts';
 
 type DecalMap = DecalMapOf<Image, Image>;
 type Decal = Partial<ProjectOptions>;
@@ -45,6 +47,7 @@ export class UvMesh {
     this.#uvs = this.#byTriangle(data.uvs, 2);
     this.#main = this.layout({});
     this.update(data);
+    models.set(this, (layout) => this.#modelOf(layout));
   }
 
   get triangleCount(): number {
@@ -80,7 +83,7 @@ export class UvMesh {
     for (const decal of decals) {
       for (const { surface, source, ...own } of maps) {
         const options = merge(common, decal, own);
-        projectDecal(this.#triangles, this.#uvsOf(options.layout), surface, source, options);
+        projectDecal(this.#modelOf(options.layout), surface, source, options);
       }
     }
   }
@@ -109,6 +112,10 @@ export class UvMesh {
         }
       }
     }
+  }
+
+  #modelOf(layout: UvLayout | undefined): Model {
+    return { triangles: this.#triangles, layout: this.#uvsOf(layout) };
   }
 
   #uvsOf(layout = this.#main): Map<number, Vec[]> {

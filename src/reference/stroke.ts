@@ -2,7 +2,13 @@
 
 import type { ApplyOptions } from '../api/options.ts';
 import type { Size } from '../common/rect.ts';
-import type { PaintOptions, StrokeOptions, StrokePoint } from '../paint/options.ts';
+import type {
+  MapOptions,
+  MeshPoint,
+  PaintOptions,
+  StrokeOptions,
+  StrokePoint,
+} from '../paint/options.ts';
 import { wrapOffsets } from './apply.ts';
 import { type Dab, dabsOf } from './dabs.ts';
 import { blurred } from './filters.ts';
@@ -19,12 +25,14 @@ import {
   setTexel,
   type Texel,
 } from './image.ts';
+import { listOf } from './mesh-box.ts';
+import { footprintsOn, models, texelSize } from './mesh-dabs.ts';
 import { inUnitsOf, masked, mixerOf } from './mixing.ts';
 import { fade, lerp, times } from './modes.ts';
 import { type Footprint, footprintsOf } from './tips.ts';
 import { arithmeticOf } from './values.ts';
 
-type Target = PaintOptions & { readonly surface: Image };
+type Target = PaintOptions & MapOptions & { readonly surface: Image };
 
 /** How a paint blends, and its texel at each place where it has one. */
 type Paint = [mixing: ApplyOptions, texelAt: (x: number, y: number) => Texel | undefined];
@@ -167,15 +175,19 @@ function lay(
 export class Stroke {
   readonly #targets: readonly Target[];
   readonly #options: StrokeOptions;
-  #runs: StrokePoint[][] = [[]];
+  #runs: (StrokePoint | MeshPoint)[][] = [[]];
 
   constructor(surfaces: Image | Target | readonly (Image | Target)[], options: StrokeOptions = {}) {
     this.#targets = [surfaces].flat().map((it) => ('surface' in it ? it : { surface: it }));
     this.#options = options;
   }
 
-  to({ x, y, pressure }: StrokePoint): void {
-    this.#runs[this.#runs.length - 1].push({ x, y, pressure });
+  to(point: StrokePoint | MeshPoint): void {
+    const { x, y, position, normal, pressure } = point as StrokePoint & MeshPoint;
+    const place = this.#options.mesh
+      ? { position: listOf(position), normal: normal && listOf(normal) }
+      : { x, y };
+    this.#runs[this.#runs.length - 1].push({ ...place, pressure });
   }
 
   lift(): void {
@@ -183,21 +195,32 @@ export class Stroke {
   }
 
   end(): void {
-    const dabs = dabsOf(this.#runs, this.#options);
-    const base = this.#targets[0].surface;
+    const [{ surface: base, layout = this.#options.layout }] = this.#targets;
+    const modelOf = this.#options.mesh && models.get(this.#options.mesh);
+    const dabs = dabsOf(this.#runs, this.#options, modelOf && texelSize(modelOf(layout), base));
     for (const { surface, ...own } of dabs.length > 0 ? this.#targets : []) {
       const options = {
         ...this.#options,
         ...Object.fromEntries(Object.entries(own).filter(([, it]) => it !== undefined)),
       };
+      const model = modelOf?.(options.layout);
       const placed = dabs
         .filter(({ size, flow }) => size > 0 && flow > 0)
         .flatMap((dab) =>
-          footprintsOf(surface, base, dab, options).map((it) => [it, dab.flow] as const),
+          model
+            ? footprintsOn(model, surface, dab, options).map((it) => [it, dab.onPath.flow] as const)
+            : footprintsOf(surface, base, dab, options).map((it) => [it, dab.flow] as const),
         );
       if (options.mode !== 'smudge') {
-        const stretch = [surface.width / base.width, surface.height / base.height];
-        lay(surface, base, placed, paintOf(surface, stretch, dabs[0], options), options);
+        const stretch = model ? [1, 1] : [surface.width / base.width, surface.height / base.height];
+        const size = model ? (options.size as number) / texelSize(model, surface) : options.size;
+        lay(
+          surface,
+          base,
+          placed,
+          paintOf(surface, stretch, dabs[0], { ...options, size }),
+          options,
+        );
         continue;
       }
       // Each dab of a smudge fades in what lies under the dab before.

@@ -21,6 +21,17 @@ export interface Footprint {
 
 type Shape = Omit<Footprint, 'back' | 'centre'>;
 
+/** A smoothstep over the soft edge of a round dab, at this depth within its outline. */
+export function falloff(
+  math: ReturnType<typeof arithmeticOf>,
+  depth: number,
+  soft: number,
+): number {
+  const t = ratio(math, depth, soft);
+  const squared = times(math, t, t);
+  return Math.min(squared + 2 * times(math, squared, math.one - t), math.one);
+}
+
 function roundTip(surface: Image, centre: number[], sizes: number[], hardness: number): Shape {
   const math = arithmeticOf(surface.format);
   const { one, fraction } = math;
@@ -49,12 +60,7 @@ function roundTip(surface: Image, centre: number[], sizes: number[], hardness: n
       );
       const depth = one - math.root(Math.min(times(math, u, u) + times(math, v, v), one));
       if (depth <= 0) return undefined;
-      const t = ratio(math, depth, soft);
-      const squared = times(math, t, t);
-      return [
-        Math.min(squared + 2 * times(math, squared, one - t), one),
-        times(math, ratio(math, depth, rim), peak),
-      ];
+      return [falloff(math, depth, soft), times(math, ratio(math, depth, rim), peak)];
     },
   };
 }

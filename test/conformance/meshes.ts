@@ -5,6 +5,7 @@ import { History } from 'texpatch';
 import * as reference from 'texpatch/reference';
 import { noise, random } from '../support/images.ts';
 import { ball, FRONT, island, join, sheet, twinMesh, wall } from '../support/meshes.ts';
+import { stroke } from '../support/painting.ts';
 
 const SLANTED = { position: [0.1, 0.2, 0.6], normal: [0.3, 0.4, 1], size: 1.5, blend: 'over' };
 /** It stretches, shears and mirrors. */
@@ -51,6 +52,37 @@ export const meshes = {
     mesh.update({ positions, normals: SCENE.positions });
     await project({ fade: [0.4, 0.9], transform: TRANSFORM });
     await project({ position: [0, 0.9, 0], normal: [0, 1, 0], fade: [0.7, 0.7001] });
+  },
+
+  async 'strokes with round and image tips, on two maps and across pages'({ rig, patcher }) {
+    const mesh = twinMesh(SCENE);
+    const [skin, half] = [rig.paged(noise(100, 80)), rig.surface(noise(40, 50, 3))];
+    const layout = mesh.layout({ first: 7, uvs: SCENE.uvs.map((it) => 0.9 - it) });
+    const targets = [{ surface: skin }, { surface: half, layout, padding: 2, opacity: 0.6 }];
+    const histories = [new History(skin.gpu), new reference.History(skin.cpu)];
+    const points = [
+      [-0.81, 0.2],
+      [-0.13, -0.31],
+      [0.32, 0.43],
+      [0.77, 0.09],
+    ].map(([x, y], i) => ({
+      ...mesh.gpu.raycast([x, y, 3], [0, 0, -1]),
+      pressure: 1 - i / 7,
+    }));
+    for (const options of [
+      { size: 0.6, hardness: 0.3, flow: 0.4, jitter: { position: 0.3, size: 0.4 } },
+      { size: 0.02, spacing: 1.1, curve: false },
+      { size: 0.5, tip: rig.source(noise(30, 19, 5)), followPath: true, rotation: 0.4 },
+      { size: 0.4, mode: 'clone', source: rig.source(noise(100, 80, 6)) },
+      { size: 0.7, mode: 'original', mask: rig.source(noise(90, 70, 7, 'r8unorm')) },
+    ]) {
+      const all = { mesh, color: [220, 40, 10, 255], spacing: 0.4, ...options };
+      await checkAfter(skin, () =>
+        stroke(options.mode ? skin : targets, points, all, () => options.tip && patcher.submit()),
+      );
+      for (const history of histories) history.commit();
+      await half.check();
+    }
   },
 
   async 'repeating UVs, on textures of any size'({ rig }) {

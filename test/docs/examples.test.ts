@@ -245,7 +245,7 @@ testWalls(
 );
 
 test('the examples of decals on a model', async (rig) => {
-  const [shot, several] = examplesOf('docs/mesh.md');
+  const [shot, several, painting] = examplesOf('docs/mesh.md');
   const quad = {
     positions: Float32Array.of(-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0),
     uvs: Float32Array.of(0, 1, 1, 1, 1, 0, 0, 0),
@@ -261,12 +261,20 @@ test('the examples of decals on a model', async (rig) => {
     hole: scope.decal,
     dent: scope.decal,
   });
+  await runExample(painting, ENTRIES, { mesh, wall: colour });
 
   const twin = new reference.UvMesh(quad);
   const box = { position: [0, 0, 0], normal: [0, 0, 1], size: 0.5 };
   const expected = [crop(START), crop(START)];
   twin.projectMany(expected[0], decal, [box, box], { blend: 'over' });
   twin.project(expected[1], decal, { ...box, blend: 'normal-map', normalFormat: 'gl' });
+  const stroke = new reference.Stroke(expected[0], {
+    mesh: twin,
+    size: 0.2,
+    color: [255, 0, 0, 255],
+  });
+  for (const x of [-0.5, 0, 0.5]) stroke.to({ position: [x, 0, 0] });
+  stroke.end();
   expect(expected[0].data).not.toEqual(START.data);
   assertTexels(await colour.read(), expected[0]);
   assertTexels(await normals.read(), expected[1]);

@@ -18,7 +18,7 @@ export function twinMesh(data) {
     (name) =>
     (...args) => ({ gpu: gpu[name](...on('gpu', args)), cpu: cpu[name](...on('cpu', args)) });
   const names = ['update', 'layout', 'project', 'projectMany', 'islandMask', 'pad'];
-  return Object.fromEntries(names.map((name) => [name, both(name)]));
+  return { gpu, cpu, ...Object.fromEntries(names.map((name) => [name, both(name)])) };
 }
 
 /** A decal that looks down the Z axis at the origin. */

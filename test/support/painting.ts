@@ -14,7 +14,7 @@ export function stroke(targets, points, options, between) {
     const surfaces = [targets].flat().map((it) => it[side] ?? on(side, it));
     const made = new Stroke(surfaces, on(side, options));
     for (const point of points) {
-      if (point) made.to({ x: point[0], y: point[1], pressure: point[2] });
+      if (point) made.to(point.position ? point : { x: point[0], y: point[1], pressure: point[2] });
       else made.lift();
       if (side === 'gpu') between?.();
     }
