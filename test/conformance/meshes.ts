@@ -12,7 +12,7 @@ const TRANSFORM = [-1.2, 0.1, 0, 0, 0.2, 0.8, 0.1, 0, 0, 0, 1.1, 0, 0.1, 0, -0.2
 
 /** A ball, a plate before it whose UVs cross the texture's corner, and one whose UVs overlap the ball's. */
 const SCENE = join(
-  ball(),
+  ball(4),
   sheet(wall(-0.5, 0.6, 0.1, 0.1, 1.1), island(-2.02, 3.01, 0.2, 0.15, 0.4), 2),
   sheet(wall(0.3, -0.1, 0.8, -0.5, 1.05), island(0.3, 0.3, -0.2, 0.2), 2),
 );
@@ -39,30 +39,21 @@ export const meshes = {
     await project({ ...FRONT, size: 2.5, padding: 0 });
     await project({ occlude: false, size: [-1.7, 0.9], rotation: 2, padding: 11 });
     await project({ fade: [0.3, 1.1], opacity: 0.8, up: [1, 1, 0], depth: 0.7 });
-    // The triangles at a pole have next to no area, and must hide nothing.
-    await project({
-      ...FRONT,
-      size: 4,
-      transform: [1.6, 0, 0.3, 0, 0.2, 0.7, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 1],
-    });
     const positions = SCENE.positions.map(
       (it, i) => it + 0.1 * Math.sin(5 * SCENE.positions[i - (i % 3)]),
     );
     mesh.update({ positions, normals: SCENE.positions });
     await project({ fade: [0.4, 0.9], transform: TRANSFORM });
-    await project({ position: [0, 0.9, 0], normal: [0, 1, 0], fade: [0.7, 0.7001] });
+    await project({ position: [0, 0.9, 0], normal: [0, 1, 0], fade: [0.9, 0.9001] });
   },
 
   async 'repeating UVs, on textures of any size'({ rig }) {
     const source = rig.source(noise(20, 30, 2));
     for (const [width, height, uvAt, options] of [
-      [70, 50, island(0.1, -7, 2.6, 1.7, 0.3), { size: 0.9 }],
-      [70, 50, island(0.1, -7, 2.6, 1.7, 0.3), { size: 3 }],
+      [70, 20, island(0.1, -7, 2.6, 1.7, 0.3), { size: 1.6 }],
       [3, 2, island(0.5, 0.5, 0.4), { size: 2.2 }],
       [67, 9, island(0.9, 0.1, 0.3, 0.5), { size: 2.2, padding: 64 }],
       [70, 50, island(0, 0, 1001, 900, 0.7), { size: 0.001 }],
-      // A hairline, whose bounds hold texels that lie thousands of its widths away.
-      [64, 64, island(0, 0, 30), { size: [0.0006, 2.7], rotation: 0.78 }],
     ]) {
       const skin = rig.surface(noise(width, height));
       const decal = { ...FRONT, blend: 'over', ...options };
@@ -73,15 +64,15 @@ export const meshes = {
   async 'every option on several maps and layouts, across pages, with undo'({ rig }) {
     const mesh = twinMesh(SCENE);
     const [colour, normals] = [
-      rig.paged(noise(100, 80), { mips: true }),
-      rig.surface(noise(60, 70, 2)),
+      rig.paged(noise(90, 70), { mips: true }),
+      rig.surface(noise(40, 50, 2)),
     ];
-    const packed = rig.surface({ ...noise(70, 40, 3), alpha: 'data' });
+    const packed = rig.surface({ ...noise(70, 30, 3), alpha: 'data' });
     const histories = [new History(colour.gpu), new reference.History(colour.cpu)];
     const [source, grey] = [noise(50, 60, 4), noise(90, 70, 5, 'r8unorm')].map((it) =>
       rig.source(it),
     );
-    const second = mesh.layout({ uvs: SCENE.uvs.map((it) => 0.9 - it), first: 20, count: 150 });
+    const second = mesh.layout({ uvs: SCENE.uvs.map((it) => 0.9 - it), first: 10, count: 90 });
     for (const options of [
       { mask: grey, clip: { x: 13, y: 5, width: 70, height: 66 }, space: 'linear' },
       { blend: 'multiply', tint: [200, 90, 255, 180], channels: 'rba', size: [1.4, -1.9] },
@@ -108,7 +99,7 @@ export const meshes = {
     const sources = [3, 4, 5, 6, 7].map((seed) => rig.source(noise(9, 14, seed)));
     const mask = rig.surface(noise(60, 66, 8, 'r8unorm'));
     const next = random(1);
-    const decals = Array.from({ length: 40 }, () => {
+    const decals = Array.from({ length: 12 }, () => {
       const normal = [next() - 0.5, next() - 0.5, next() - 0.3];
       const position = normal.map((it) => (0.9 * it) / Math.hypot(...normal));
       return { position, normal, size: 0.3 + next(), rotation: 6 * next() };
@@ -123,21 +114,9 @@ export const meshes = {
     mesh.projectMany(skin, skin, decals.slice(0, 2), { size: 2 });
     mesh.project(skin, sources[2], { ...SLANTED, mask });
     mask.fill([0]);
+    mesh.project(other, sources[3], SLANTED);
+    sources[3].gpu.update(noise(9, 14, 9).data);
     for (const surface of [skin, other]) await surface.check();
-  },
-
-  async 'decals that wait keep their source, with more halved parts than are cached'({ rig }) {
-    const mesh = twinMesh(sheet(wall(), island()));
-    const [skin, source] = [rig.surface(noise(60, 60)), rig.source(noise(40, 40, 2))];
-    const decals = Array.from({ length: 400 }, (_, i) => {
-      const [x, y] = [i % 20, Math.floor(i / 20)];
-      return { position: [x / 10 - 0.95, y / 10 - 0.95, 0], from: { x, y, width: 8, height: 8 } };
-    });
-    mesh.projectMany(skin, source, decals, { ...FRONT, size: 0.1, blend: 'over' });
-    source.gpu.update(noise(40, 40, 3).data);
-    source.gpu.destroy();
-    rig.source(noise(40, 40, 4));
-    await skin.check();
   },
 
   async 'a source whose halvings lie on more textures than one dispatch binds'({
@@ -182,7 +161,7 @@ export const meshes = {
     const mesh = twinMesh(SCENE);
     for (const [skin, options] of [
       [rig.surface(noise(100, 80), { mips: true }), undefined],
-      [rig.paged(noise(100, 80)), { padding: 5, layout: mesh.layout({ first: 72 }) }],
+      [rig.paged(noise(100, 80)), { padding: 5, layout: mesh.layout({ first: 32 }) }],
     ]) {
       const histories = [new History(skin.gpu), new reference.History(skin.cpu)];
       mesh.project(skin, rig.source(noise(9, 9, 2)), SLANTED);

@@ -61,6 +61,33 @@ test('a decal that waits keeps the pose that it was projected on', async ({ rig 
   await skin.check();
 });
 
+test('a hairline shows once, although its bounds hold texels a thousand of its widths away', async ({
+  patcher,
+}) => {
+  const skin = patcher.createSurface({ width: 64, height: 64 });
+  const source = patcher.createSource(solid(1, 1, [255, 255, 255, 255]));
+  const hairline = { ...DECAL, size: [0.00108, 2.7] };
+  const diagonals = [{ rotation: Math.PI / 4 }, { rotation: -Math.PI / 4 }];
+  new UvMesh(sheet(wall(), island(0, 0, 16))).projectMany(skin, source, diagonals, hairline);
+  const texels = await skin.read();
+  const painted = Array.from({ length: 64 * 64 }, (_, i) => i).filter((i) => texels[4 * i]);
+  expect(painted.filter((i) => i % 64 !== i >> 6 && i % 64 !== 63 - (i >> 6))).toEqual([]);
+  expect(painted).toHaveLength(128);
+});
+
+test('the triangles at the poles of a ball, which have next to no area, hide nothing', async ({
+  rig,
+}) => {
+  const skin = rig.surface(noise(96, 96));
+  const transform = [1.6, 0, 0.3, 0, 0.2, 0.7, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 1];
+  twinMesh(ball()).project(skin, rig.source(solid(1, 1, [9, 9, 9, 255])), {
+    ...DECAL,
+    size: 4,
+    transform,
+  });
+  await skin.check();
+});
+
 describe('odd models', () => {
   const triangle = (positions, uvs) => ({ positions, uvs, indices: [0, 1, 2] });
   const [POINTS, UVS] = [
