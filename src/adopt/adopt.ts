@@ -66,18 +66,21 @@ function checkReading(options: Fields<'components' | 'upsideDown'>): Reading {
   };
 }
 
-async function adoptItem<Item, Texture>(
-  engine: EngineScene<Item, Texture>,
+export function checkOwner(patcher: Patcher, device: GPUDevice): void {
+  if (runtimeOf(patcher).device === device) return;
+  const message = `The patcher is on another GPUDevice than the renderer. Use patcherFor(renderer).`;
+  throw new PatchError('wrong-owner', message);
+}
+
+export async function adoptItem<Item, Texture>(
+  engine: Omit<EngineScene<Item, Texture>, 'childrenOf'>,
   item: Item,
   reading: Reading,
   chosen: Patcher | undefined,
 ): Promise<Surface> {
   const texture = engine.textureOf(item) ?? refuse('object', item, `one with ${engine.wanted}`);
   const device = await engine.device();
-  if (chosen && runtimeOf(chosen).device !== device) {
-    const message = `The patcher is on another GPUDevice than the renderer. Use patcherFor(renderer).`;
-    throw new PatchError('wrong-owner', message);
-  }
+  if (chosen) checkOwner(chosen, device);
   const key = await engine.ready(texture);
   const byImage = adoptions.get(device) ?? new WeakMap<object, Adoption>();
   adoptions.set(device, byImage);

@@ -2,6 +2,12 @@
 export const valueAt = (owner: unknown, slot: string): unknown =>
   slot.split('.').reduce((it, name) => (it as Record<string, unknown> | null)?.[name], owner);
 
+export function setValueAt(owner: unknown, slot: string, value: unknown): void {
+  const dot = slot.lastIndexOf('.');
+  const holder = dot < 0 ? owner : valueAt(owner, slot.slice(0, dot));
+  (holder as Record<string, unknown>)[slot.slice(dot + 1)] = value;
+}
+
 /**
  * Which texture a hit is traced through. One image may be in several slots of a material, each with its
  * own UV set and transform, as roughness and occlusion often are.

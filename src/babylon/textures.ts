@@ -13,6 +13,12 @@ import { valueAt } from '../adopt/slot.ts';
 
 const POLL_MS = 16;
 
+/** Those of the PBR, standard, metallic-roughness and OpenPBR materials. */
+export const COLOUR_SLOTS = ['albedoTexture', 'diffuseTexture', 'baseTexture', 'baseColorTexture'];
+
+export const isTexture = (value: unknown): value is BaseTexture =>
+  Boolean((value as BaseTexture | undefined)?.getInternalTexture);
+
 export const labelOf = ({ name, uniqueId }: BaseTexture): string =>
   name && !name.startsWith('data:') ? name : `Babylon.js ${uniqueId}`;
 
@@ -22,9 +28,9 @@ export function materialsOf(node: Node): (Material | null)[] {
   return (material as MultiMaterial | null)?.subMaterials ?? [material];
 }
 
-function textureAt(material: Material | null, slot: string): BaseTexture | undefined {
-  const value = valueAt(material, slot) as BaseTexture | undefined;
-  return value?.getInternalTexture ? value : undefined;
+export function textureAt(material: Material | null, slot: string): BaseTexture | undefined {
+  const value = valueAt(material, slot);
+  return isTexture(value) ? value : undefined;
 }
 
 /** Of several materials, the last that has one. */

@@ -50,7 +50,7 @@ function uvOf(hit: Intersection, channel: number): Uv | undefined {
 }
 
 /** A texture's `source`. three.js makes a GPU texture for each `Texture` that shares it. */
-export class ThreeImage implements EngineImage<Object3D, Texture> {
+export class ThreeImage implements EngineImage<Object3D | Texture, Texture> {
   readonly label: string;
   readonly keep: EngineImage['keep'];
   readonly #renderer: WebGPURenderer;
@@ -64,7 +64,7 @@ export class ThreeImage implements EngineImage<Object3D, Texture> {
   constructor(
     renderer: WebGPURenderer,
     texture: Texture,
-    object: Object3D,
+    object: Object3D | Texture,
     slots: readonly string[],
   ) {
     this.label = labelOf(texture);
@@ -93,7 +93,7 @@ export class ThreeImage implements EngineImage<Object3D, Texture> {
     return (this.#first as DataTexture).isDataTexture === true;
   }
 
-  join(object: Object3D): void {
+  join(object: Object3D | Texture): void {
     for (const texture of texturesAround(object)) {
       if (texture.source !== this.#source || this.#textures.has(texture)) continue;
       this.#textures.add(texture);

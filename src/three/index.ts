@@ -11,6 +11,8 @@ import {
 } from '../adopt/adopt.ts';
 import { Adoption } from '../adopt/adoption.ts';
 import type { EngineScene } from '../adopt/engine.ts';
+import { adoptModelOf } from '../adopt/model.ts';
+import type { AdoptedModel, ModelOptions } from '../adopt/model-options.ts';
 import { checkSlot, type TexelOptions, type TexelPosition, type Uv } from '../adopt/texel.ts';
 import { stateOf } from '../api/editable.ts';
 import type { Optional } from '../api/options.ts';
@@ -21,10 +23,19 @@ import { PatchError } from '../common/errors.ts';
 import type { SceneNode } from '../scene/tree.ts';
 import { type Display, display, isShowing } from './display.ts';
 import { backendOf, isUploaded, ThreeImage } from './image.ts';
-import { checkKind, labelOf, loaded, textureIn } from './textures.ts';
+import { modelOf } from './model.ts';
+import { checkKind, isTexture, labelOf, loaded, textureIn } from './textures.ts';
 
 export type { AdoptOptions, SceneOptions } from '../adopt/adopt.ts';
 export { release } from '../adopt/adoption.ts';
+export type {
+  AdoptedModel,
+  Decals,
+  HitBox,
+  MapDecal,
+  MapName,
+  ModelOptions,
+} from '../adopt/model-options.ts';
 export type { TexelOptions, TexelPosition, Uv } from '../adopt/texel.ts';
 
 export type { Display } from './display.ts';
@@ -62,18 +73,20 @@ function checkNotShowing(texture: Texture): Texture {
 
 function engineOf(
   renderer: WebGPURenderer,
-  object: Object3D,
+  object: Object3D | Texture,
   slot: unknown,
-): EngineScene<Object3D, Texture> {
+  takesTexture = false,
+): EngineScene<Object3D | Texture, Texture> {
   checkRenderer(renderer);
-  if (!object?.isObject3D) refuse('object', object, 'an Object3D', 'Of a glTF, pass its scene.');
+  if (!(object as Object3D)?.isObject3D && !(takesTexture && isTexture(object)))
+    refuse('object', object, 'an Object3D', 'Of a glTF, pass its scene.');
   const slots = slot === undefined ? COLOUR_SLOTS : [text('slot', slot)];
   return {
     slots,
     wanted: `a texture in its material's ${slots.join(' or ')}`,
     device: async () => deviceOf(await renderer.init()),
-    childrenOf: (item) => item.children,
-    textureOf: (item) => textureIn(item, slots),
+    childrenOf: (item) => (isTexture(item) ? [] : item.children),
+    textureOf: (item) => (isTexture(item) ? item : textureIn(item, slots)),
     ready: (texture) => loaded(checkNotShowing(texture), isUploaded(renderer, texture)),
     imageOf: (texture, item) => new ThreeImage(renderer, texture, item, slots),
   };
@@ -85,14 +98,29 @@ export function patcherFor(renderer: WebGPURenderer, ...surplus: []): Patcher {
   return patcherOn(deviceOf(renderer));
 }
 
-/** Finds the texture on or under an object, and gives its surface: the same one each time. */
+/** Gives the surface of a texture, or of the one on or under an object: the same one each time. */
 export function adopt(
   renderer: WebGPURenderer,
-  object: Object3D,
+  object: Object3D | Texture,
   options?: AdoptOptions<Object3D>,
   ...surplus: []
 ): Promise<Surface> {
-  return adoptUnder((slot) => engineOf(renderer, object, slot), object, options, surplus);
+  const given = options as AdoptOptions<Object3D | Texture> | undefined;
+  return adoptUnder((slot) => engineOf(renderer, object, slot, true), object, given, surplus);
+}
+
+/** Adopts the maps of all the meshes on or under an object, so that one call puts a decal at a hit. */
+export function adoptModel(
+  renderer: WebGPURenderer,
+  object: Object3D,
+  options?: ModelOptions,
+  ...surplus: []
+): Promise<AdoptedModel<Intersection>> {
+  return adoptModelOf(
+    () => modelOf(engineOf(renderer, object, undefined), object),
+    options,
+    surplus,
+  );
 }
 
 /** An object and all under it, as the target of an `ApplyTextureNode`. */
@@ -102,7 +130,12 @@ export function sceneOf(
   options?: SceneOptions,
   ...surplus: []
 ): SceneNode<Object3D> {
-  return sceneUnder((slot) => engineOf(renderer, object, slot), object, options, surplus);
+  return sceneUnder(
+    (slot) => engineOf(renderer, object, slot),
+    object,
+    options,
+    surplus,
+  ) as SceneNode<Object3D>;
 }
 
 /** The texel under a raycast hit or a UV. None for a miss, or where the surface does not show. */
@@ -141,6 +174,6 @@ export function show(
     maxSize: Math.min(integer('maxSize', maxSize, 1), maxSide),
     upsideDown: flag('upsideDown', given.upsideDown),
   };
-  const item = chooseUnder(engine, object, given.select);
+  const item = chooseUnder(engine, object, given.select) as Object3D;
   return display(renderer, item, checkKind(engine.textureOf(item) as Texture), showing);
 }

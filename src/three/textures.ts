@@ -21,7 +21,8 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   isArrayTexture: 'is an array texture',
 };
 
-const isTexture = (value: unknown): value is Texture => (value as Texture)?.isTexture === true;
+export const isTexture = (value: unknown): value is Texture =>
+  (value as Texture)?.isTexture === true;
 
 export const labelOf = (texture: Texture): string => texture.name || `three.js ${texture.id}`;
 
@@ -51,8 +52,9 @@ export function textureIn(object: Object3D, slots: readonly string[]): Texture |
     .findLast(Boolean);
 }
 
-/** Every texture of the scene that an object is in. */
-export function texturesAround(object: Object3D): Texture[] {
+/** Every texture of the scene that an object is in. A bare texture knows of no others. */
+export function texturesAround(object: Object3D | Texture): Texture[] {
+  if (isTexture(object)) return [object];
   let root = object;
   while (root.parent) root = root.parent;
   const materials = new Set<Material>();

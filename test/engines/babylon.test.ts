@@ -1,3 +1,4 @@
+import { testDecals } from './decals.ts';
 import { EXAMPLES, useEngine } from './engine.ts';
 import { testModel } from './model.ts';
 import { testEditing, testSlots } from './suite.ts';
@@ -10,6 +11,17 @@ testEditing(inPage, {
 });
 testSlots(inPage, ['diffuseTexture', 'ambientTexture']);
 testModel(inPage);
+testDecals(inPage, EXAMPLES.babylonShot, {
+  places: {
+    'a mesh wound as Babylon.js winds its own': { native: true, moved: true },
+    'a mesh in a right-handed scene': { rightHanded: true, moved: true },
+  },
+  lights: [
+    { native: true, rotated: true },
+    { native: true, tangents: true },
+    { rightHanded: true },
+  ],
+});
 
 inPage('reaches every texture of the URL, and a late one at the next adopt', async (kit) => {
   const { wall, decal, patched, at } = kit.opaque;

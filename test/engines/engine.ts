@@ -8,8 +8,8 @@ import { examplesOf } from '../support/examples.ts';
 import { noise } from '../support/images.ts';
 
 /** The docs' examples, in the page's order. */
-const [three, babylon, pixi, node, show] = examplesOf('docs/engines.md');
-export const EXAMPLES = { three, babylon, pixi, node, show };
+const [three, babylon, pixi, threeShot, babylonShot, node, show] = examplesOf('docs/engines.md');
+export const EXAMPLES = { three, babylon, pixi, threeShot, babylonShot, node, show };
 
 function file({ width, height, data }) {
   const bytes = PNG.sync.write({ width, height, data: Buffer.from(data) });

@@ -8,6 +8,7 @@ import * as scene from 'texpatch/scene';
 import { assertTexels, noise } from '../support/images.ts';
 import { Meter } from '../support/meter.ts';
 import { runExample } from '../support/run-example.ts';
+import { COLOURS, LEANING, quarters } from './figure.ts';
 
 export const canvas = document.querySelector('canvas');
 const { width, height } = canvas;
@@ -54,6 +55,9 @@ export function publish(engine) {
     rejects,
     noise,
     runExample,
+    quarters,
+    COLOURS,
+    LEANING,
   };
   // What the examples stamp: green, 16 texels a side.
   helpers.bitmap = new OffscreenCanvas(16, 16);

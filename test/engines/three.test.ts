@@ -1,4 +1,5 @@
 import { chunk, writePng } from '../image/png.ts';
+import { testDecals } from './decals.ts';
 import { EXAMPLES, useEngine } from './engine.ts';
 import { testModel } from './model.ts';
 import { testShow } from './show.ts';
@@ -23,6 +24,19 @@ testRelease(inPage, TEXTURES);
 testSlots(inPage, ['roughnessMap', 'aoMap']);
 testModel(inPage);
 testShow(inPage);
+testDecals(inPage, EXAMPLES.threeShot, { places: {}, lights: [] });
+
+inPage(
+  'refuses a decal on a rotated normal map, which three.js itself lights wrongly',
+  async (kit) => {
+    const { object, pick } = await kit.figure({ lit: true, rotated: true });
+    const model = await kit.adoptModel(kit.renderer, object, { maps: ['normal'] });
+    const normal = model.patcher.createSource(kit.quarters(kit.LEANING));
+    const shoot = () => model.project(pick(60, 30), { normal }, { size: 1 });
+    kit.throws(shoot, 'unsupported-texture', /is rotated/);
+    await model.release();
+  },
+);
 
 inPage('reaches every texture of the image, and a late clone at the next adopt', async (kit) => {
   const { THREE, TSL } = kit;

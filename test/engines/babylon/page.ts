@@ -19,6 +19,7 @@ import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import * as entry from 'texpatch/babylon';
 import { canvas, capture, publish } from '../kit.ts';
+import { figureIn } from './figure.ts';
 
 const deviceDescriptor = { requiredFeatures: ['texture-compression-bc'] };
 const renderer = new WebGPUEngine(canvas, { antialias: false, deviceDescriptor });
@@ -26,9 +27,11 @@ await renderer.initAsync();
 
 const blobUrl = async (url) => URL.createObjectURL(await (await fetch(url)).blob());
 
-function view() {
+function view(rightHanded = false) {
   const scene = new Scene(renderer);
-  const camera = new TargetCamera('camera', new Vector3(0, 0, -3), scene);
+  scene.useRightHandedSystem = rightHanded;
+  const camera = new TargetCamera('camera', new Vector3(0, 0, rightHanded ? 3 : -3), scene);
+  if (rightHanded) camera.setTarget(Vector3.Zero());
   const box = { orthoLeft: -1, orthoRight: 1, orthoTop: 1, orthoBottom: -1 };
   Object.assign(camera, { mode: Camera.ORTHOGRAPHIC_CAMERA, minZ: 0.1, maxZ: 10 }, box);
   return {
@@ -107,4 +110,6 @@ const BABYLON = {
   Texture,
   WebGPUEngine,
 };
-publish({ ...entry, entry, BABYLON, renderer, view, quad, stage, twoSlots, model });
+const figure = (options) => figureIn(view, options);
+
+publish({ ...entry, entry, BABYLON, renderer, view, quad, stage, twoSlots, model, figure });

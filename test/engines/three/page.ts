@@ -3,6 +3,7 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import * as TSL from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { canvas, capture, publish } from '../kit.ts';
+import { figureIn } from './figure.ts';
 
 const renderer = await new THREE.WebGPURenderer({ canvas }).init();
 const camera = new THREE.OrthographicCamera(-1, 1, 1, -1, 0.1, 10).translateZ(3);
@@ -74,4 +75,6 @@ async function model(url) {
   return shown;
 }
 
-publish({ ...entry, entry, THREE, TSL, renderer, view, quad, stage, twoSlots, model });
+const figure = (options) => figureIn(view, options);
+
+publish({ ...entry, entry, THREE, TSL, renderer, view, quad, stage, twoSlots, model, figure });
