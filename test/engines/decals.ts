@@ -6,7 +6,7 @@ async function landing(kit, options) {
   const color = model.patcher.createSource(kit.quarters(kit.COLOURS));
   // A second pose must not find the first one's triangles.
   for (const amount of options.posed ? [1, 0.4] : [0]) {
-    if (options.posed) figure.pose(amount);
+    if (options.posed) await figure.pose(amount);
     for (const surface of model.surfaces) surface.fill([0, 0, 0, 255]);
     model.patcher.submit();
     const before = await figure.frame();
@@ -79,7 +79,7 @@ export function testDecals(inPage, example, own) {
     async (kit, code) => {
       const { assert, pixel } = kit;
       const figure = await kit.figure({ lit: true, bare: true, posed: true });
-      figure.pose(0.5);
+      await figure.pose(0.5);
       const before = await figure.frame();
       const plain = (colour) => kit.quarters([colour, colour, colour, colour]);
       const scope = {

@@ -70,11 +70,13 @@ export async function figureIn(view, options = {}) {
     ...shown,
     mesh,
     textures: materials.map((it) => it.map),
-    pose(amount) {
+    async pose(amount) {
       bone.rotation.z = -0.7 * amount;
       bone.position.x = 0.1 * amount;
       mesh.morphTargetInfluences[0] = amount;
       mesh.boundingSphere = null;
+      // three.js uploads a skeleton once in each animation frame.
+      await new Promise(requestAnimationFrame);
     },
     /** Puts a clone in the figure's place. `back` swaps them again. */
     clone() {
