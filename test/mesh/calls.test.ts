@@ -23,7 +23,7 @@ test('1,000 decals take at most 12 dispatches, in one call or in many, also with
   device,
 }) => {
   const mesh = new UvMesh(ball(12));
-  const source = patcher.createSource(noise(8, 8));
+  const source = patcher.createSource(noise(128, 128));
   const next = random(1);
   const decals = Array.from({ length: 1000 }, () => {
     const normal = [0, 1, 2].map(() => next() - 0.5);
@@ -37,18 +37,20 @@ test('1,000 decals take at most 12 dispatches, in one call or in many, also with
   const [plain, undoable] = [0, 1].map(() => patcher.createSurface({ width: 256, height: 256 }));
   const history = new History(undoable);
   patcher.submit();
-  for (const work of [
+  for (const [frame, work] of [
+    () => mesh.projectMany(plain, source, decals),
     () => mesh.projectMany(plain, source, decals),
     () => decals.map((decal) => mesh.project(undoable, source, decal)),
-  ]) {
+  ].entries()) {
     const { dispatches, kernels } = meter.during(() => {
       work();
       // It is never submitted, because a software adapter would take a minute to draw it.
       patcher.encode(device.createCommandEncoder());
       patcher.submitted();
     });
-    expect(kernels.join()).toContain('project');
-    expect(dispatches).toBeLessThanOrEqual(12);
+    expect(kernels.filter((it) => it.includes('project'))).toHaveLength(1);
+    // The first frame also halves the source, which later ones find done.
+    if (frame > 0) expect(dispatches).toBeLessThanOrEqual(12);
   }
   expect(history.undoCount).toBe(1);
 });
@@ -86,6 +88,23 @@ test('the triangles at the poles of a ball, which have next to no area, hide not
     transform,
   });
   await skin.check();
+});
+
+test('a decal on more tiles than one dispatch takes has them all', async ({ patcher }) => {
+  // An island of two rows crosses each row of tiles, so there are 33 × 32.
+  const [width, height] = [2112, 2048];
+  const strips = Array.from({ length: 32 }, (_, row) =>
+    sheet(wall(), island(0.5, (row + 0.5) / 32, 1, 2 / height)),
+  );
+  const skin = patcher.createSurface({ width, height });
+  const source = patcher.createSource(solid(1, 1, [255, 255, 255, 255]));
+  new UvMesh(join(...strips)).project(skin, source, { ...DECAL, size: 3, padding: 0 });
+  const texels = new Int32Array((await skin.read()).buffer);
+  for (let y = 0; y < height; y++) {
+    const wrong = y % 64 === 31 || y % 64 === 32 ? 0 : -1;
+    expect(texels.subarray(y * width, (y + 1) * width).includes(wrong), `row ${y}`).toBe(false);
+  }
+  skin.destroy();
 });
 
 describe('odd models', () => {
