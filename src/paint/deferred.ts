@@ -42,16 +42,19 @@ export class Deferred<Item> {
       // Undo's copies would flush what waits, although they are of other tiles. So would halving a source.
       const { deferred } = target.recorder.schedule;
       const aside = this.#mayWaitOn() ? deferred.splice(0) : [];
-      record({
-        ...edit,
-        draw: (_, sources) => {
-          const items = itemsOf(sources);
-          deferred.push(...aside);
-          // Pages are made now, so that work which is recorded before the drawing finds them.
-          if (target.residency) target.levels[0].holding(target.written);
-          this.#add(items);
-        },
-      });
+      const draw: KernelEdit['draw'] = (_, sources) => {
+        const items = itemsOf(sources);
+        deferred.push(...aside.splice(0));
+        // Pages are made now, so that work which is recorded before the drawing finds them.
+        if (target.residency) target.levels[0].holding(target.written);
+        this.#add(items);
+      };
+      try {
+        record({ ...edit, draw });
+      } finally {
+        // Work that was planned along with this may have used up a paged surface's budget.
+        deferred.push(...aside);
+      }
     };
   }
 

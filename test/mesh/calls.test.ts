@@ -107,6 +107,27 @@ test('a decal on more tiles than one dispatch takes has them all', async ({ patc
   skin.destroy();
 });
 
+test('decals that wait are still drawn after a full budget, and after their source or surface is gone', async ({
+  patcher,
+}) => {
+  const white = patcher.createSource(solid(1, 1, [255, 255, 255, 255]));
+  const mesh = new UvMesh(sheet(wall(), island()));
+  const huge = new PagedSurface(patcher, { width: 65536, height: 65536, budget: 2 ** 24 });
+  const dots = Array.from({ length: 99 }, (_, i) => ({ position: [i / 100 - 0.5, 0, 0] }));
+  const dot = { ...DECAL, size: 1e-4 };
+  refuses(() => mesh.projectMany(huge, white, dots, dot), 'limit', /budget/);
+  mesh.project(huge, white, { ...dot, position: [-0.5, 2e-4, 0] });
+  const gone = patcher.createSurface(START);
+  mesh.project(gone, white, DECAL);
+  gone.destroy();
+  white.destroy();
+  for (const y of [32768, 32761]) {
+    const rect = { x: 16384, y, width: 1, height: 1 };
+    expect([...(await huge.read({ rect }))]).toEqual([255, 255, 255, 255]);
+  }
+  huge.destroy();
+});
+
 describe('odd models', () => {
   const triangle = (positions, uvs) => ({ positions, uvs, indices: [0, 1, 2] });
   const [POINTS, UVS] = [
