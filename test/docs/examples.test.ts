@@ -1,5 +1,6 @@
 // The manual's examples, beside the reference. Those of images.md and engines.md are with their tests.
 
+import { readFileSync } from 'node:fs';
 import * as texpatch from 'texpatch';
 import * as images from 'texpatch/image';
 import * as meshes from 'texpatch/mesh';
@@ -67,6 +68,8 @@ test("the README's example", async ({ device }) => {
 });
 
 const guide = examplesOf('docs/guide.md');
+// The last needs a browser, where the range's test runs it as part of that page.
+const shooting = guide.pop();
 testWalls(
   'the guide',
   guide.slice(0, -4),
@@ -216,6 +219,14 @@ test("the guide's glyph atlas prints each letter, and nothing for a space", asyn
     x += glyph.width;
   }
   assertTexels(await scope.wall.read(), expected);
+});
+
+test("the guide's lines for shooting a model are those of the range", () => {
+  const source = readFileSync(new URL('../../demo/range/shoot.ts', import.meta.url), 'utf8');
+  const linesOf = (text) => text.trim().split(/\s*\n\s*/);
+  const imports = source.match(/^import .* from 'texpatch.*$/gm);
+  const [, body] = source.match(/^export .*\s([\s\S]*)^ {2}return /m);
+  expect(linesOf(shooting)).toEqual([...imports, ...linesOf(body)]);
 });
 
 testWalls(

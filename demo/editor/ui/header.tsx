@@ -64,6 +64,7 @@ export function Header(): JSX.Element {
           Editor
         </a>
         <a href="./raycaster.html">Raycaster</a>
+        <a href="./range.html">Range</a>
         <a href="./bench.html">Benchmark</a>
       </nav>
       <div class="group first">

@@ -57,7 +57,7 @@ describe('at the start', () => {
 
   test('the links stay under the base path', async () => {
     const links = await page.$$eval('nav a', (all) => all.map(({ href }) => href));
-    const names = ['index.html', 'raycaster.html', 'bench.html'];
+    const names = ['index.html', 'raycaster.html', 'range.html', 'bench.html'];
     expect(links).toEqual(names.map((name) => site.url + name));
   });
 
@@ -69,6 +69,7 @@ describe('at the start', () => {
     const names = [
       'Editor',
       'Raycaster',
+      'Range',
       'Benchmark',
       'Level',
       'Paint splat',
