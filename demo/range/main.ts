@@ -1,8 +1,8 @@
 // The shooting range: opens a device, and connects the controls to the dummy.
 
 import { MathUtils, WebGPURenderer } from 'three/webgpu';
+import { byId, halt, messageOf, say, UNTIL_HALT } from '../common/dom.ts';
 import { isSoftware, openDevice } from '../common/gpu.ts';
-import { byId, halt, messageOf, say, UNTIL_HALT } from '../raycaster/page/dom.ts';
 import { followAim } from './aim.ts';
 import { Dummy } from './dummy.ts';
 import { holeImages } from './hole.ts';

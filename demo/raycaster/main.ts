@@ -2,9 +2,9 @@
 
 import { Patcher } from 'texpatch';
 import { decals } from '../art/index.ts';
+import { byId, halt, messageOf, say } from '../common/dom.ts';
 import { isSoftware, openDevice } from '../common/gpu.ts';
 import { DecalPicker } from './page/decal-picker.ts';
-import { byId, halt, messageOf, say } from './page/dom.ts';
 import { onImages, saveFrame } from './page/files.ts';
 import { Game } from './page/game.ts';
 import { Keyboard } from './page/keyboard.ts';

@@ -2,7 +2,7 @@
 
 import type { Surface, TexelImage } from 'texpatch';
 import { encodePng, loadImage } from 'texpatch/image';
-import { messageOf, say } from './dom.ts';
+import { messageOf, say } from '../../common/dom.ts';
 
 export interface NamedImage {
   readonly name: string;

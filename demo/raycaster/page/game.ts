@@ -1,8 +1,8 @@
 import type { Patcher, Source } from 'texpatch';
 import { walls } from '../../art/index.ts';
+import { byId, say } from '../../common/dom.ts';
 import { Scene } from '../view/scene.ts';
 import { formatPose, type Motion, move, type Pose, parsePose, START } from '../world/player.ts';
-import { byId, say } from './dom.ts';
 import type { NamedImage } from './files.ts';
 import { onDemand } from './loop.ts';
 import { drawMap } from './map.ts';

@@ -1,5 +1,5 @@
+import { UNTIL_HALT } from '../../common/dom.ts';
 import type { Motion } from '../world/player.ts';
-import { UNTIL_HALT } from './dom.ts';
 
 /** What a key does in a second. Keys go by their place, so WASD is the same shape on any layout. */
 const MOTIONS: Record<string, readonly [keyof Motion, number]> = {

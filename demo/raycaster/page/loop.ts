@@ -1,4 +1,4 @@
-import { halt, messageOf } from './dom.ts';
+import { halt, messageOf } from '../../common/dom.ts';
 
 /**
  * Frames on the GPU's queue at once. One would be too few: Firefox reports finished work only at the

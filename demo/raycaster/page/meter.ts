@@ -1,4 +1,4 @@
-import { byId } from './dom.ts';
+import { byId } from '../../common/dom.ts';
 
 /** Milliseconds on the page's clock. */
 export interface FrameTimes {

@@ -1,5 +1,5 @@
+import { say } from '../../common/dom.ts';
 import type { Motion } from '../world/player.ts';
-import { say } from './dom.ts';
 
 const DEGREES_PER_PIXEL = 0.12;
 const TILT_PER_PIXEL = 0.002;

@@ -1,4 +1,4 @@
-// The page's elements, and its two ways to tell the user something.
+// A page's elements, and its two ways to tell the user something. The raycaster and the range share them.
 
 export const byId = <Kind extends Element = HTMLElement>(id: string): Kind =>
   document.querySelector(`#${id}`) as Kind;
