@@ -127,6 +127,19 @@ const javaScript = (load: string, ms: number): Target => ({
   figure: (run) => run.time('js', run.atFullSize(load)),
 });
 
+const counts = (
+  load: string,
+  text: string,
+  most: number,
+  count: (run: RunFigures) => number | undefined,
+): Target => ({
+  load,
+  text,
+  bound: ['at most', most, ''],
+  anyAdapter: true,
+  figure: (run) => count(run) ?? Number.NaN,
+});
+
 const faster = (load: string, rival: string, times: number): Target => ({
   load,
   text: `# as fast as ${rival}`,
@@ -201,13 +214,12 @@ const TARGETS: readonly Target[] = [
   javaScript('calls', 2),
   javaScript('storm/replace', 0.7),
   javaScript('storm/history', 3),
-  {
-    load: 'mixed',
-    text: 'dispatches and copies: #',
-    bound: ['at most', 12, ''],
-    anyAdapter: true,
-    figure: (run) => run.of(run.atFullSize('mixed')).commands ?? Number.NaN,
-  },
+  counts(
+    'mixed',
+    'dispatches and copies: #',
+    12,
+    (run) => run.of(run.atFullSize('mixed')).commands,
+  ),
   within('stamp/16384', 0.3),
   {
     load: 'stamp',
@@ -222,43 +234,34 @@ const TARGETS: readonly Target[] = [
   javaScript('strips', 0.2),
   within('brush', 8),
   javaScript('brush', 0.3),
-  {
-    load: 'brush',
-    text: 'dispatches a frame, besides the mips: #',
-    bound: ['at most', 8, ''],
-    anyAdapter: true,
-    figure: (run) => run.of(run.atFullSize('brush'), NO_MIPS).dispatches ?? Number.NaN,
-  },
+  counts(
+    'brush',
+    'dispatches a frame, besides the mips: #',
+    8,
+    (run) => run.of(run.atFullSize('brush'), NO_MIPS).dispatches,
+  ),
   javaScript('mesh/shot', 1),
-  {
-    load: 'mesh/volley',
-    text: 'dispatches a frame: #',
-    bound: ['at most', 12, ''],
-    anyAdapter: true,
-    figure: (run) => run.of(run.atFullSize('mesh/volley')).dispatches ?? Number.NaN,
-  },
+  counts(
+    'mesh/volley',
+    'dispatches a frame: #',
+    12,
+    (run) => run.of(run.atFullSize('mesh/volley')).dispatches,
+  ),
   {
     ...within('startup', 150),
     // Later devices may find the kernel in a driver's cache, so the very first counts too.
     figure: (run) => Math.max(run.of('startup').first ?? 0, run.time('sustained', 'startup')),
   },
-  {
-    load: 'startup',
-    text: 'pipelines compiled: #',
-    bound: ['at most', 1, ''],
-    anyAdapter: true,
-    figure: (run) => run.of('startup', OURS, true).pipelines ?? Number.NaN,
-  },
+  counts('startup', 'pipelines compiled: #', 1, (run) => run.of('startup', OURS, true).pipelines),
   grows('sweep/count', '10× the patches take # the time', 12, TIME, 10),
   grows('sweep/count', '10× the patches take # the GPU memory', 12, MEMORY, 10),
   grows('sweep/brush/frames', 'in a stroke 16× as long, a frame takes # the time', 1.2, TIME),
-  {
-    load: 'sweep/brush/frames',
-    text: 'in a stroke 16× as long, dispatches a frame: #',
-    bound: ['at most', 8, ''],
-    anyAdapter: true,
-    figure: (run) => run.of('sweep/brush/frames/128').dispatches ?? Number.NaN,
-  },
+  counts(
+    'sweep/brush/frames',
+    'in a stroke 16× as long, dispatches a frame: #',
+    8,
+    (run) => run.of('sweep/brush/frames/128').dispatches,
+  ),
   grows('sweep/brush/frames', 'a stroke 16× as long takes # the GPU memory', 16, MEMORY),
   grows('sweep/brush/side', 'on the largest surface, a frame takes # the time', 1.2, TIME),
   grows(

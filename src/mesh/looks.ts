@@ -2,10 +2,10 @@
 
 import type { FormatInfo } from '../common/formats.ts';
 import { clamp } from '../common/numbers.ts';
-import { FACET_REACH, FACET_TURN, NORMALS, ONE, SHRINKS } from '../common/wgsl.generated.ts';
+import { FACET_REACH, FACET_TURN, NORMALS, SHRINKS } from '../common/wgsl.generated.ts';
 import type { SourceTexels } from '../edit/source-texels.ts';
 import { halved, halvingsFor, mapPatch } from '../plan/mapping.ts';
-import { type Brush, type Paint, paintOf } from '../plan/paint.ts';
+import { type Brush, type Paint, paintOf, toTurn, toValue } from '../plan/paint.ts';
 import type { Style } from '../plan/style.ts';
 import type { Projector } from './projector.ts';
 import type { Ramps } from './ramps.ts';
@@ -30,10 +30,9 @@ export function imageLook(
   { cut, greenDown, linearFilter }: Style,
   format: FormatInfo,
 ): Look {
-  // With 14 binary places, products with bytes are exact in 32-bit floats.
-  const term = (it: number): number => (format.float ? it : Math.round(it * 2 ** 14) / 2 ** 14);
   return (ramps) => {
-    if (greenDown) ramps.floats.set(turnOf(projector, ramps, greenDown).map(term), FACET_TURN);
+    if (greenDown)
+      ramps.floats.set(toTurn(turnOf(projector, ramps, greenDown), format), FACET_TURN);
     return linearFilter
       ? filterAlong(ramps, 0, cut.width, format) + 16 * filterAlong(ramps, 1, cut.height, format)
       : 0;
@@ -69,8 +68,8 @@ export function imagePaints(
  * A ball in a cubic box, as `ball_dab` of mesh_stroke.wgsl reads it. `radius` is a share of the box's half side.
  * As on a flat surface, the antialiased rim adds a texel, and a thinner dab is one texel wide and fainter.
  */
-export function ballLook(radius: number, hardness: number, { float }: FormatInfo): Look {
-  const value = (share: number): number => (float ? share : Math.round(share * ONE));
+export function ballLook(radius: number, hardness: number, format: FormatInfo): Look {
+  const value = (share: number): number => toValue(share, format);
   return (ramps) => {
     // The root mean square of a texel's two sides.
     const texel = Math.sqrt(2 * (ramps.span(0) ** 2 + ramps.span(1) ** 2 + ramps.span(2) ** 2));

@@ -3,7 +3,7 @@
 import * as bind from '../common/bindings.generated.ts';
 import type { StorageFormat } from '../common/formats.ts';
 import { pair, roundUp } from '../common/numbers.ts';
-import { type Rect, type Size, whole } from '../common/rect.ts';
+import { type Size, whole } from '../common/rect.ts';
 import { MOVE_ORIGIN, MOVE_TO, MOVE_WORDS, PAD_GROUP, pad } from '../common/wgsl.generated.ts';
 import { record } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
@@ -96,11 +96,10 @@ export function padSurface(target: SurfaceState, layout: Layout, padding: number
     moves.push(pair(fromX, fromY));
   });
   if (moves.length === 0) return;
-  const all: Rect = whole(target);
   record({
     kind: 'kernel',
     target,
-    reads: [{ from: target, rect: all }],
+    reads: [{ from: target, rect: whole(target) }],
     boxes: tiles.rects(),
     draw(schedule, [copy]) {
       table.holding(tiles);

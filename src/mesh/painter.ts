@@ -6,7 +6,7 @@ import * as bind from '../common/bindings.generated.ts';
 import { BLENDS } from '../common/blends.ts';
 import { MAX_DAB_SIZE, MAX_FACETS } from '../common/limits.ts';
 import { type Rect, type Size, whole } from '../common/rect.ts';
-import { meshStroke, ONE } from '../common/wgsl.generated.ts';
+import { meshStroke } from '../common/wgsl.generated.ts';
 import type { SourceTexels } from '../edit/source-texels.ts';
 import { cloneFill } from '../paint/fresh-tiles.ts';
 import { gatherable } from '../paint/gather.ts';
@@ -15,6 +15,7 @@ import { type DabList, Painter } from '../paint/painter.ts';
 import { tipStyle } from '../paint/placing.ts';
 import type { Painting } from '../paint/space.ts';
 import { type Dabs, strokeOp } from '../paint/stroke-op.ts';
+import { toValue } from '../plan/paint.ts';
 import { batchesOf, facetCount, type Pass, passesOf, type Tile, uploadTiles } from './batch.ts';
 import { type Facets, facetsOf } from './facets.ts';
 import type { Layout } from './layout.ts';
@@ -141,7 +142,7 @@ export class MeshPainter extends Painter<Pass> {
     const projector = { ...checkProjector({ ...box, size: side }), leastFacing: BALL_FACING };
     const reached = trianglesIn(this.#layout.geometry, projector);
     const facets = this.#facetsOf(projector, reached, ballLook(size / side, this.hardness, format));
-    const brush = { colour: [], opacity: format.float ? flow : Math.round(flow * ONE), flags: 0 };
+    const brush = { colour: [], opacity: toValue(flow, format), flags: 0 };
     const paint = { source: undefined, blend: BLENDS.over, threshold: 0, brush };
     return { facets, grid: undefined, paints: new Map([[0, paint]]), mask: undefined };
   }

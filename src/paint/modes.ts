@@ -17,9 +17,10 @@ import { BLENDS } from '../common/blends.ts';
 import { PatchError } from '../common/errors.ts';
 import { fullValue } from '../common/formats.ts';
 import { MAX_BLUR_RADIUS } from '../common/limits.ts';
-import { ONE, SOLID } from '../common/wgsl.generated.ts';
+import { SOLID } from '../common/wgsl.generated.ts';
 import type { Read } from '../edit/edit.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
+import { toValue } from '../plan/paint.ts';
 import type { StrokeMode } from './options.ts';
 import { MAX_COORDINATE } from './placing.ts';
 import type { StrokePaint } from './stroke-op.ts';
@@ -91,9 +92,7 @@ export function checkMode(
     const style = checkStyle({ opacity, channels, space, mask, ...mixing }, surface, surface);
     const brush = {
       colour: colour ?? [full, full, full, full],
-      opacity: format.float
-        ? (style.opacity as number)
-        : Math.round((style.opacity as number) * ONE),
+      opacity: toValue(style.opacity as number, format),
       flags: style.flags | (colour ? SOLID : 0),
     };
     return { source: undefined, blend: style.blend, threshold: style.threshold, brush };

@@ -5,9 +5,9 @@ import { BLENDS } from '../common/blends.ts';
 import type { FormatInfo } from '../common/formats.ts';
 import { MAX_DAB_COPIES } from '../common/limits.ts';
 import { intersect, isEmpty, type Rect, type Size, whole } from '../common/rect.ts';
-import { AS_COVERAGE, CLAMPED, MAPPED, ONE } from '../common/wgsl.generated.ts';
+import { AS_COVERAGE, CLAMPED, MAPPED } from '../common/wgsl.generated.ts';
 import type { SourceTexels } from '../edit/source-texels.ts';
-import { type Paint, paintOf } from '../plan/paint.ts';
+import { type Paint, paintOf, toValue } from '../plan/paint.ts';
 import { place } from '../plan/place.ts';
 import { copyStyle, type Style } from '../plan/style.ts';
 
@@ -155,7 +155,7 @@ function roundDab(
   flow: number,
 ): PlacedDab['parts'] {
   const { target, stretch, hardness, wrap } = placing;
-  const value = (share: number): number => (target.format.float ? share : Math.round(share * ONE));
+  const value = (share: number): number => toValue(share, target.format);
   const [scaleX, scaleY] = stretch.map((it) => Math.max(size * it, 1) + 1);
   const colour = [value(Math.min(size * Math.min(...stretch), 1))];
   const reach = [value(2 / Math.min(scaleX, scaleY)), value(1 - hardness)];

@@ -9,6 +9,7 @@ import type { Recorder } from '../edit/recorder.ts';
 import type { Commands } from '../encode/commands.ts';
 import type { Variant } from '../gpu/pipelines.ts';
 import { type Region, regionOf } from '../memory/handles.ts';
+import { toValue } from '../plan/paint.ts';
 import { TILE } from '../plan/tiles.ts';
 import { type Gatherable, gather } from './gather.ts';
 
@@ -40,8 +41,7 @@ export function gaussian(format: FormatInfo, sigma: number, options: number, amo
   const bell = Array.from({ length: reach }, (_, i) => Math.exp(-0.5 * ((i + 1) / sigma) ** 2));
   const total = 1 + 2 * bell.reduce((sum, it) => sum + it, 0);
   // In fixed point each weight takes over the rounding error of those before it, so that none is lost.
-  const value = (sum: number): number =>
-    format.float ? sum / total : Math.round((sum / total) * wgsl.ONE);
+  const value = (sum: number): number => toValue(sum / total, format);
   let sum = 0;
   const weights = bell.map((it) => {
     const before = value(sum);

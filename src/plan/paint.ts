@@ -92,6 +92,14 @@ export interface SourceParts {
   part(cut: Rect, halvings?: readonly [number, number], flags?: number): Region;
 }
 
+/** A share from 0 to 1, as the kernels' `Value` for that format. */
+export const toValue = (share: number, format: FormatInfo): number =>
+  format.float ? share : Math.round(share * ONE);
+
+/** A brush's `turn` for that format. With 14 binary places, products with bytes are exact in 32-bit floats. */
+export const toTurn = (matrix: number[], format: FormatInfo): number[] =>
+  format.float ? matrix : matrix.map((it) => Math.round(it * 2 ** 14) / 2 ** 14);
+
 /** The matrix that turns and flips a patch's normals with it, by columns. None if they stay as they are. */
 function turnOf(style: Style, format: FormatInfo, index: number): number[] | undefined {
   const [flipX, flipY] = [
@@ -101,9 +109,7 @@ function turnOf(style: Style, format: FormatInfo, index: number): number[] | und
   const rotation = valueAt(style.rotation, index);
   if (!style.greenDown || (flipX > 0 && flipY > 0 && rotation === 0)) return undefined;
   const [cos, sin] = [Math.cos(rotation), style.greenDown * Math.sin(rotation)];
-  const matrix = [cos * flipX, sin * flipX, -sin * flipY, cos * flipY];
-  // With 14 binary places, products with bytes are exact in 32-bit floats.
-  return format.float ? matrix : matrix.map((it) => Math.round(it * 2 ** 14) / 2 ** 14);
+  return toTurn([cos * flipX, sin * flipX, -sin * flipY, cos * flipY], format);
 }
 
 /** The flags of a mapped patch, and the reach of its filter. */
@@ -145,7 +151,7 @@ export function paintOf(
   const turn = turnOf(style, format, index);
   const brush = {
     colour: tints ? itemAt(tints, index) : new Array(4).fill(fullValue(format)),
-    opacity: format.float ? opacity : Math.round(opacity * ONE),
+    opacity: toValue(opacity, format),
     flags: flags | sampling | (turn ? NORMALS : 0) | (source ? 0 : SOLID),
     mapping,
     turn,
