@@ -41,6 +41,8 @@ test('1,000 decals take at most 12 dispatches, in one call or in many, also with
     () => mesh.projectMany(plain, source, decals),
     () => mesh.projectMany(plain, source, decals),
     () => decals.map((decal) => mesh.project(undoable, source, decal)),
+    // A small source is within the bound even in its first frame.
+    () => mesh.projectMany(plain, patcher.createSource(noise(8, 8)), decals),
   ].entries()) {
     const { dispatches, kernels } = meter.during(() => {
       work();
