@@ -75,7 +75,7 @@ export function inFormatOfMap(map: DecalMap, [red, green]: Signs, scratch: Edita
   const { width, height } = from ?? source;
   const format = source.format.includes('float') ? 'rgba16float' : 'rgba8unorm';
   const [mirrored, upright] = [0, 1].map(() => {
-    const surface = map.surface.patcher.createSurface({ width, height, format });
+    const surface = (map.surface as Editable).patcher.createSurface({ width, height, format });
     scratch.push(surface);
     return surface as Surface;
   });

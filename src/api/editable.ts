@@ -322,8 +322,8 @@ export function checkMask(runtime: Recorder, mask: unknown): Read['from'] {
   );
 }
 
-/** A part of a paged surface may be larger than the one texture that it would be copied to. */
-function checkedRead(from: Read['from'], rect: Rect): Read {
+/** @internal A part of a paged surface may be larger than the one texture that it would be copied to. */
+export function checkedRead(from: Read['from'], rect: Rect): Read {
   const side = Math.max(rect.width, rect.height);
   checkLimit(
     "The source's longer side",

@@ -11,7 +11,8 @@ export type PatchErrorCode =
   | 'bad-image'
   | 'load-failed'
   | 'bad-entry'
-  | 'newer-format';
+  | 'newer-format'
+  | 'other-mesh';
 
 /** Every refusal of texpatch. The call that threw it has changed nothing. */
 export class PatchError extends Error {

@@ -8,6 +8,7 @@ import { FACET_NAME, FACET_WORDS } from '../common/wgsl.generated.ts';
 import { TILE } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
 import { clippedBounds } from './clipping.ts';
+import type { Geometry } from './geometry.ts';
 import { type Gutter, guttersOf, keyOf } from './gutters.ts';
 import type { Layout } from './layout.ts';
 import type { Look } from './looks.ts';
@@ -48,7 +49,7 @@ const ramps = new Ramps(shape);
 /** Sets the ramps of the triangle in `shape`. Returns whether it shows the decal. */
 function setRamps(
   projector: Projector,
-  { geometry }: Layout,
+  geometry: Geometry,
   triangle: number,
   points: Float64Array,
   at: number,
@@ -79,7 +80,7 @@ function checkRepeats(
 
 export function facetsOf(
   projector: Projector,
-  { triangles, points }: Reached,
+  { geometry, triangles, points }: Reached,
   plan: MapPlan,
 ): Facets {
   const { layout, target, look, padding, area } = plan;
@@ -140,7 +141,8 @@ export function facetsOf(
     words.data[at + FACET_NAME] = name;
   };
 
-  triangles.forEach((triangle, i) => {
+  triangles.forEach((own, i) => {
+    const triangle = geometry.numbers?.[own] ?? own;
     const at = 9 * i;
     if (triangle < layout.first || triangle >= layout.end || !faces(projector, points, at)) return;
     if (!shape.load(layout.uvs, layout.geometry.indices, triangle, target)) return;
@@ -150,7 +152,7 @@ export function facetsOf(
     const bounds = small ? [left, top, right, bottom] : clippedBounds(shape, points, at);
     if (!bounds) return;
     if (!small) checkRepeats(bounds, target);
-    if (!setRamps(projector, layout, triangle, points, at)) return;
+    if (!setRamps(projector, geometry, own, points, at)) return;
     const level = look(ramps);
     const reach = layout.isOnBorder(triangle) ? padding : 0;
     const reachX = Math.min(reach, width);

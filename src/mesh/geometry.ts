@@ -44,10 +44,16 @@ export class Geometry {
   readonly indices: Uint32Array;
   positions: Float32Array;
   normals: Float32Array | undefined;
+  /** Of an excerpt from a mesh: the number that each of its triangles has there. */
+  readonly numbers: ArrayLike<number> | undefined;
   readonly #bvh: Bvh;
   #moved = false;
 
-  constructor({ positions, normals, indices }: Fields<'positions' | 'normals' | 'indices'>) {
+  constructor(
+    { positions, normals, indices }: Fields<'positions' | 'normals' | 'indices'>,
+    numbers?: ArrayLike<number>,
+  ) {
+    this.numbers = numbers;
     this.positions = checkAttribute('positions', positions, 3);
     this.vertices = this.positions.length / 3;
     this.indices = checkIndices(indices, this.vertices);

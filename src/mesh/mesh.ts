@@ -14,11 +14,13 @@ import {
   within,
 } from '../check/values.ts';
 import { MAX_TEXTURE_SIDE } from '../common/limits.ts';
+import { clearPreview } from '../edit/preview.ts';
+import { checkPaintable, loggedLayouts, type Paintable, paintLogs } from '../paint/sharing.ts';
 import { meshSpaces } from '../paint/space.ts';
 import { checkAttribute, Geometry } from './geometry.ts';
 import { islandsOf } from './islands.ts';
 import { Layout } from './layout.ts';
-import { gridOf } from './occluders.ts';
+import { MeshLog } from './logged.ts';
 import type {
   DecalMapOf,
   IslandOptions,
@@ -32,14 +34,22 @@ import type {
   UvLayout,
   Vector,
 } from './options.ts';
-import { padSurface } from './pad.ts';
-import { checkPadding, MAP_KEYS, planMap } from './project.ts';
-import { checkProjector, PROJECTOR_KEYS, trianglesIn } from './projector.ts';
+import { planPad } from './pad.ts';
+import { Poses } from './poses.ts';
+import {
+  checkPadding,
+  decalOf,
+  MAP_KEYS,
+  planDecal,
+  previewDecal,
+  projectionOf,
+} from './project.ts';
+import { PROJECTOR_KEYS } from './projector.ts';
 import { raycast } from './raycast.ts';
 import { meshSpace } from './space.ts';
 import { checkDirection, checkVector } from './vectors.ts';
 
-export type DecalMap = DecalMapOf<Editable, Source | Editable>;
+export type DecalMap = DecalMapOf<Paintable, Source | Editable>;
 
 const POSE_KEYS = keys('positions', 'normals');
 const MESH_KEYS = keys(...POSE_KEYS, 'uvs', 'indices');
@@ -49,11 +59,15 @@ const ISLAND_KEYS = keys(...PADDING_KEYS, 'width', 'height');
 const RAY_KEYS = keys('far', 'backFaces');
 const DECAL_KEYS = keys<string>(...PROJECTOR_KEYS, ...MAP_KEYS);
 const TARGET_KEYS = keys<string>('surface', 'source', ...MAP_KEYS);
+const ALL_KEYS = ['source', ...DECAL_KEYS];
 
 /** The options of `own`, and for those that it leaves out the `common` ones. */
 function over(common: Fields<string>, own: Fields<string>): Fields<string> {
-  const merged: Record<string, unknown> = { ...common };
-  for (const key in own) if (own[key] !== undefined) merged[key] = own[key];
+  const merged: Record<string, unknown> = {};
+  for (const key of ALL_KEYS) {
+    const value = own[key] === undefined ? common[key] : own[key];
+    if (value !== undefined) merged[key] = value;
+  }
   return merged;
 }
 
@@ -68,16 +82,18 @@ function checkMaps(args: readonly unknown[]): [maps: Fields<string>[], rest: unk
 /** A model's triangles and their UVs. It keeps copies of its arrays, and nothing on the GPU. */
 export class UvMesh {
   readonly #geometry: Geometry;
-  readonly #main: Layout;
-  readonly #layouts = new WeakMap<object, Layout>();
+  readonly #poses: Poses;
+  readonly #main: MeshLog;
+  readonly #layouts = new WeakMap<object, MeshLog>();
 
   constructor(data: MeshData, ...surplus: []) {
     noMoreOptions('new UvMesh', surplus);
     const given = fields('The mesh', data, MESH_KEYS);
     this.#geometry = new Geometry(given);
     const uvs = checkAttribute('uvs', given.uvs, 2, this.#geometry.vertices);
-    this.#main = new Layout(this.#geometry, uvs, 0, this.triangleCount);
-    meshSpaces.set(this, (...args) => meshSpace((layout) => this.#layoutOf(layout), ...args));
+    this.#poses = new Poses(this.#geometry);
+    this.#main = this.#prepare(this, uvs, 0, this.triangleCount);
+    meshSpaces.set(this, (...args) => meshSpace((layout) => this.#logOf(layout), ...args));
   }
 
   get triangleCount(): number {
@@ -100,15 +116,15 @@ export class UvMesh {
       given.count === undefined ? total - first : integer('count', given.count, 0, total - first);
     const uvs =
       given.uvs === undefined
-        ? this.#main.uvs
+        ? this.#main.layout.uvs
         : checkAttribute('uvs', given.uvs, 2, this.#geometry.vertices);
     const layout = Object.freeze({ first, count });
-    this.#layouts.set(layout, new Layout(this.#geometry, uvs, first, first + count));
+    this.#layouts.set(layout, this.#prepare(layout, uvs, first, first + count));
     return layout;
   }
 
   /** Projects a decal on the model, and records it on one map or on several. */
-  project(surface: Editable, source: Source | Editable, options: ProjectOptions): void;
+  project(surface: Paintable, source: Source | Editable, options: ProjectOptions): void;
   project(maps: readonly DecalMap[], options: ProjectOptions): void;
   project(...args: unknown[]): void {
     const [maps, [options, ...surplus]] = checkMaps(args);
@@ -118,7 +134,7 @@ export class UvMesh {
 
   /** Projects decals in order. Each has the options in which it differs from `common`. If one is refused, all are. */
   projectMany(
-    surface: Editable,
+    surface: Paintable,
     source: Source | Editable,
     decals: readonly Partial<ProjectOptions>[],
     common?: Partial<ProjectOptions>,
@@ -139,6 +155,23 @@ export class UvMesh {
     for (const record of planned.flat()) record();
   }
 
+  /** Shows a decal in each map's texture, in place of that surface's last preview. Nothing else ever sees it. */
+  preview(surface: Paintable, source: Source | Editable, options: ProjectOptions): void;
+  preview(maps: readonly DecalMap[], options: ProjectOptions): void;
+  preview(...args: unknown[]): void {
+    const [maps, [options, ...surplus]] = checkMaps(args);
+    noMoreOptions('preview', surplus);
+    const common = fields('options', options, DECAL_KEYS);
+    const projection = projectionOf(this.#geometry, common);
+    const shows = maps.map((map) => {
+      const own = over(common, map);
+      const target = stateOf(paintLogs.get(map.surface as object)?.surface ?? map.surface);
+      const decal = decalOf(projection, this.#logOf(own.layout).layout, target, own);
+      return () => (decal ? previewDecal(decal) : clearPreview(target));
+    });
+    for (const show of shows) show();
+  }
+
   /** The first triangle that a ray meets, in the mesh's own space. */
   raycast(
     origin: Vector,
@@ -148,7 +181,7 @@ export class UvMesh {
   ): MeshHit | undefined {
     noMoreOptions('raycast', surplus);
     const { far = Infinity, backFaces } = fields('options', options, RAY_KEYS);
-    return raycast(this.#geometry, this.#main.uvs, {
+    return raycast(this.#geometry, this.#main.layout.uvs, {
       origin: checkVector('origin', origin),
       direction: checkDirection('direction', direction),
       far: within('far', far, 0, Infinity),
@@ -168,7 +201,7 @@ export class UvMesh {
       return given[side] as number;
     });
     const data = islandsOf(
-      this.#layoutOf(given.layout),
+      this.#logOf(given.layout).layout,
       { width, height },
       checkPadding(given.padding, 0),
     );
@@ -176,21 +209,26 @@ export class UvMesh {
   }
 
   /** Gives each texel that lies in no triangle the nearest that does, if that is within `padding` (16). */
-  pad(surface: Editable, options?: PaddingOptions, ...surplus: []): void {
+  pad(surface: Paintable, options?: PaddingOptions, ...surplus: []): void {
     noMoreOptions('pad', surplus);
-    const target = stateOf(surface).checkWritable();
+    const [target, log] = checkPaintable(surface);
     const { layout, padding } = fields('options', options, PADDING_KEYS);
-    const side = Math.max(target.width, target.height);
-    checkLimit(
-      "The surface's longer side",
-      side,
-      target.recorder.maxSide,
-      'Only what fits one texture can be padded.',
-    );
-    padSurface(target, this.#layoutOf(layout), checkPadding(padding, 16));
+    const logged = this.#logOf(layout);
+    (
+      log?.planOnMesh('pad', logged, { padding }) ??
+      planPad(stateOf(target), logged.layout, padding)
+    )();
   }
 
-  #layoutOf(value: unknown): Layout {
+  /** Prepares the layout that a public object stands for. */
+  #prepare(key: object, uvs: Float32Array, first: number, end: number): MeshLog {
+    const logged = new MeshLog(new Layout(this.#geometry, uvs, first, end), this.#poses);
+    loggedLayouts.set(key, logged);
+    return logged;
+  }
+
+  /** Takes the option `layout`. */
+  #logOf(value: unknown): MeshLog {
     if (value === undefined) return this.#main;
     return (
       this.#layouts.get(value as object) ??
@@ -200,17 +238,14 @@ export class UvMesh {
 
   /** Refuses a projection, or returns the functions that record its maps. */
   #plan(maps: readonly Fields<string>[], options: Fields<string>): (() => void)[] {
-    const projector = checkProjector(options);
-    const reached = trianglesIn(this.#geometry, projector);
-    const projection = {
-      projector,
-      reached,
-      grid: projector.occlude ? gridOf(reached) : undefined,
-    };
-    return maps.map((map) => {
+    const projection = projectionOf(this.#geometry, options);
+    return maps.flatMap((map) => {
       const own = over(options, map);
-      const target = stateOf(map.surface).checkWritable();
-      return planMap(projection, this.#layoutOf(own.layout), target, map.source, own);
+      const [surface, log] = checkPaintable(map.surface);
+      const logged = this.#logOf(own.layout);
+      if (log) return log.planOnMesh('project', logged, logged.describeDecal(projection, own));
+      const decal = decalOf(projection, logged.layout, stateOf(surface), own);
+      return decal ? planDecal(decal) : [];
     });
   }
 }

@@ -7,10 +7,14 @@ import { cross, dot, mix, scaled, unit, type Vec3, vectorAt } from './vectors.ts
 /** Squared distances within this share of each other are the same. */
 const TIE = 1e-9;
 
-export interface Contact {
+/** A point of a surface, and the way that it faces. */
+export interface Placed {
   readonly position: Vec3;
-  /** That of its triangle. */
   readonly normal: Vec3;
+}
+
+export interface Contact extends Placed {
+  readonly triangle: number;
 }
 
 /** The way to a triangle from the origin, where its corners are given. */
@@ -26,18 +30,18 @@ function wayTo(corners: readonly Vec3[], normal: Vec3): Vec3 {
 }
 
 /**
- * None if no triangle lies within `reach`. With `facing`, only the triangles count that are turned less than a right
- * angle from it. Of those that are equally near, the first in the mesh wins.
+ * None if no triangle lies within `reach`. With `counts`, only the triangles that it accepts are looked at.
+ * Of those that are equally near, the first in the mesh wins.
  */
 export function nearestTo(
   geometry: Geometry,
   point: Vec3,
   reach: number,
-  facing?: Vec3,
+  counts?: (normal: Vec3, triangle: number) => boolean,
 ): Contact | undefined {
   const { positions, indices } = geometry;
   let least = reach * reach;
-  let best: (Contact & { triangle: number }) | undefined;
+  let best: Contact | undefined;
   const meets = (boxes: Float32Array, at: number): boolean => {
     let squared = 0;
     for (let axis = 0; axis < 3; axis++)
@@ -53,7 +57,7 @@ export function nearestTo(
       cross(mix(corners[1], 1, corners[0], -1), mix(corners[2], 1, corners[0], -1)),
     );
     // A triangle with no area has NaN for a normal.
-    if (!(dot(normal, facing ?? normal) > 0)) return;
+    if (Number.isNaN(normal[0]) || counts?.(normal, triangle) === false) return;
     const way = wayTo(corners, normal);
     const nearer = least - dot(way, way);
     if (best && Math.abs(nearer) <= TIE * reach * reach ? triangle > best.triangle : nearer < 0)

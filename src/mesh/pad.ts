@@ -1,26 +1,17 @@
 // Pads a whole texture: each texel near an island takes the island's nearest.
 
-import * as bind from '../common/bindings.generated.ts';
-import type { StorageFormat } from '../common/formats.ts';
-import { pair, roundUp } from '../common/numbers.ts';
+import { checkLimit } from '../check/values.ts';
+import { pair } from '../common/numbers.ts';
 import { type Size, whole } from '../common/rect.ts';
-import { MOVE_ORIGIN, MOVE_TO, MOVE_WORDS, PAD_GROUP, pad } from '../common/wgsl.generated.ts';
 import { record } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
-import type { Commands } from '../encode/commands.ts';
-import type { Variant } from '../gpu/pipelines.ts';
-import type { Region } from '../memory/handles.ts';
-import type { KernelOp } from '../plan/ops.ts';
 import type { Page } from '../plan/page-table.ts';
 import { TileSet } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
 import { islandsOf } from './islands.ts';
 import type { Layout } from './layout.ts';
-
-/** The texels of one dispatch. */
-const MAX_MOVES = 2 ** 21;
-
-export const padKernel = (format: StorageFormat): Variant => ({ kernel: pad, format });
+import { Moves } from './moves.ts';
+import { checkPadding } from './project.ts';
 
 type Visit = (x: number, y: number, fromX: number, fromY: number) => void;
 
@@ -63,58 +54,47 @@ function eachNearest(set: Uint8Array, { width, height }: Size, reach: number, vi
   }
 }
 
-/** `moves` has pairs of texels of the surface, each as a pair: where to, and where from. */
-function padOp(page: Page, copy: Region, moves: Uint32Array): KernelOp {
-  const count = moves.length / 2;
-  const words = new Uint32Array(roundUp(count, PAD_GROUP) * MOVE_WORDS);
-  // The last move is repeated, to fill its workgroup.
-  for (let i = 0; i < words.length / MOVE_WORDS; i++) {
-    const own = 2 * Math.min(i, count - 1);
-    words[i * MOVE_WORDS + MOVE_TO] = moves[own] - pair(page.x, page.y);
-    words[i * MOVE_WORDS + MOVE_ORIGIN] = moves[own + 1] + pair(copy.x, copy.y);
-  }
-  const encode = (commands: Commands): void =>
-    commands.dispatch(
-      padKernel(page.subresource.format),
-      {
-        [bind.moves]: commands.frame.upload(words),
-        [bind.surface]: page.subresource,
-        [bind.saved]: copy.subresource,
-      },
-      Math.ceil(count / PAD_GROUP),
-    );
-  return { kind: 'kernel', reads: [copy.subresource], writes: [page.subresource], encode };
+/** Refuses to pad a surface, or returns the function that does. */
+export function planPad(target: SurfaceState, layout: Layout, option: unknown): () => void {
+  checkLimit(
+    "The surface's longer side",
+    Math.max(target.width, target.height),
+    target.recorder.maxSide,
+    'Only what fits one texture can be padded.',
+  );
+  const padding = checkPadding(option, 16);
+  return () => padSurface(target, layout, padding);
 }
 
-export function padSurface(target: SurfaceState, layout: Layout, padding: number): void {
+function padSurface(target: SurfaceState, layout: Layout, padding: number): void {
   const [table] = target.levels;
   const tiles = new TileSet(target);
-  const moves = new Words();
+  // Each texel to write, and then the one that it takes.
+  const texels = new Words();
   eachNearest(islandsOf(layout, target, 0), target, padding, (x, y, fromX, fromY) => {
     tiles.mark(x, y, 1, 1);
-    moves.push(pair(x, y));
-    moves.push(pair(fromX, fromY));
+    texels.push(pair(x, y));
+    texels.push(pair(fromX, fromY));
   });
-  if (moves.length === 0) return;
+  if (texels.length === 0) return;
   record({
     kind: 'kernel',
     target,
     reads: [{ from: target, rect: whole(target) }],
     boxes: tiles.rects(),
-    draw(schedule, [copy]) {
+    draw(schedule, [{ region }]) {
       table.holding(tiles);
-      const pages = new Map<Page, Words>();
-      for (let i = 0; i < moves.length; i += 2) {
-        const page = table.at(moves.data[i] & 0xffff, moves.data[i] >>> 16) as Page;
-        const own = pages.get(page) ?? new Words();
-        pages.set(page, own);
-        own.push(moves.data[i]);
-        own.push(moves.data[i + 1]);
+      const moves = new Moves(region.subresource);
+      for (let i = 0; i < texels.length; i += 2) {
+        const to = texels.data[i];
+        const page = table.at(to & 0xffff, to >>> 16) as Page;
+        moves.add(
+          page.subresource,
+          to - pair(page.x, page.y),
+          texels.data[i + 1] + pair(region.x, region.y),
+        );
       }
-      for (const [page, own] of pages) {
-        for (let first = 0; first < own.length; first += 2 * MAX_MOVES)
-          schedule.add(padOp(page, copy.region, own.view().subarray(first, first + 2 * MAX_MOVES)));
-      }
+      moves.schedule(schedule);
     },
   });
 }

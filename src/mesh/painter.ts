@@ -1,11 +1,12 @@
 // One stroke on one of a mesh's maps. Each dab is a projection.
 
 import { stateOf } from '../api/editable.ts';
-import { checkLimit, type Fields, refuse } from '../check/values.ts';
+import { checkLimit, type Fields, finite, kindOf, refuse } from '../check/values.ts';
 import * as bind from '../common/bindings.generated.ts';
 import { BLENDS } from '../common/blends.ts';
+import { PatchError } from '../common/errors.ts';
 import { MAX_DAB_SIZE, MAX_FACETS } from '../common/limits.ts';
-import { type Rect, type Size, whole } from '../common/rect.ts';
+import { isEmpty, type Rect, type Size, whole } from '../common/rect.ts';
 import { meshStroke } from '../common/wgsl.generated.ts';
 import type { SourceTexels } from '../edit/source-texels.ts';
 import { cloneFill } from '../paint/fresh-tiles.ts';
@@ -17,71 +18,124 @@ import type { Painting } from '../paint/space.ts';
 import { type Dabs, strokeOp } from '../paint/stroke-op.ts';
 import { toValue } from '../plan/paint.ts';
 import { batchesOf, facetCount, type Pass, passesOf, type Tile, uploadTiles } from './batch.ts';
+import { MeshClone } from './clone.ts';
 import { type Facets, facetsOf } from './facets.ts';
+import type { Geometry } from './geometry.ts';
 import type { Layout } from './layout.ts';
 import { ballLook, imageLook, imagePaints, type Look } from './looks.ts';
+import type { Placed } from './nearest.ts';
 import { gridOf } from './occluders.ts';
 import { checkPadding } from './project.ts';
 import { checkProjector, type Projector, type Reached, trianglesIn } from './projector.ts';
+import { checkVector, vectorAt } from './vectors.ts';
 
 /** A list of dabs has these numbers for each: its centre, its normal, and its size, flow and rotation. */
 export const DAB_NUMBERS = 9;
 /** A round dab goes a little further than a right angle round an edge, but not to the back of a thin wall. */
 const BALL_FACING = -0.25;
 
+export function checkSize(value: unknown): number {
+  const size = finite('size', value);
+  return size > 0 ? size : refuse('size', size, "a number above 0, in the mesh's units");
+}
+
+/** An excerpt has the triangles under the dabs, and not those that they copy from. */
+export const cloneInPose = (): PatchError =>
+  new PatchError(
+    'wrong-state',
+    'On a shared surface, a clone with an offset needs the mesh in its first pose, and this one was updated. Clone on a new UvMesh.',
+  );
+
 /** Refuses the options whose meaning is tied to a flat surface. */
 function checkOnMesh(options: Fields<string>, texels: Texels | undefined, target: Size): void {
-  for (const key of ['wrap', 'symmetry', 'offset'])
+  for (const key of ['wrap', 'symmetry'])
     if (options[key] !== undefined) refuse(key, options[key], 'none on a mesh');
+  if (texels?.kind === 'clone' && isEmpty(texels.from))
+    refuse('source', options.source, 'one with texels');
   if (texels?.kind === 'smudge') refuse('mode', options.mode, 'another on a mesh');
   if (texels?.kind === 'first texel')
     refuse('height', undefined, 'the level to flatten to, on a mesh');
   if (
     texels?.kind === 'clone' &&
+    options.offset === undefined &&
     (texels.from.width !== target.width || texels.from.height !== target.height)
   )
-    refuse('source', options.source, "one of the surface's size, on a mesh");
+    refuse('source', options.source, "one of the surface's size, on a mesh with no offset");
 }
 
-export class MeshPainter extends Painter<Pass> {
+interface BoxedDab {
+  readonly centre: Placed;
+  readonly projector: Projector;
+  readonly size: number;
+  readonly flow: number;
+}
+
+type DabPass = Pass & Pick<BoxedDab, 'centre'>;
+
+export class MeshPainter extends Painter<DabPass> {
+  /** Where the triangles lie for the next dabs. A shared surface sets it for each op. */
+  pose: Geometry;
   readonly #layout: Layout;
   readonly #padding: number;
-  /** The side of a typical texel, in the mesh's units. */
+  readonly #size: number;
   readonly #texel: number;
+  readonly #clone: MeshClone | undefined;
 
-  constructor(layout: Layout, ...[surface, options, base, stroke]: Painting) {
+  /** `texel` is the side of a typical texel, in the mesh's units. */
+  constructor(layout: Layout, texel: number, ...[surface, options, base, stroke]: Painting) {
     const target = stateOf(surface);
-    const texel = layout.texelSize(target) || (options.size as number);
-    const size = (options.size as number) / texel;
+    const size = checkSize(options.size);
     checkLimit(
       `The size in texels of "${target.label}"`,
-      Math.floor(size),
+      Math.floor(size / texel),
       MAX_DAB_SIZE,
       "On a mesh, size is in the mesh's units.",
     );
-    if (options.mode === 'clone' && options.source === undefined)
-      refuse('source', undefined, 'a texture with the same UVs, to clone from on a mesh');
-    const mode = checkMode(options, target, size, [1, 1]);
+    const offset = options.offset === undefined ? undefined : checkVector('offset', options.offset);
+    if (options.mode === 'clone' && !offset && (options.source ?? surface) === surface)
+      refuse('offset', offset, '[x, y, z], or a source to clone from');
+    // The offset lies in space, so the mode gets one of no texels.
+    const mode = checkMode({ ...options, offset: offset && {} }, target, size / texel, [1, 1]);
     checkOnMesh(options, mode[1], target);
     const padding = checkPadding(options.padding, 4);
     super(target, options, mode, base, stroke);
+    this.pose = layout.geometry;
     this.#layout = layout;
     this.#padding = padding;
+    this.#size = size;
     this.#texel = texel;
-    if (this.texels?.kind === 'clone')
-      this.paintFill = cloneFill(gatherable(this.keep(this.texels.from)), [0, 0], false);
+    if (this.texels?.kind !== 'clone') return;
+    const { from } = this.texels;
+    const texels = from === target ? this.tiles : gatherable(this.keep(from));
+    this.#clone = offset && new MeshClone({ layout, target, padding, offset, size, texel }, texels);
+    this.paintFill = this.#clone?.fill ?? cloneFill(texels, [0, 0], false);
   }
 
-  protected place(dabs: DabList): [Pass[], Rect[]] {
-    const passes: Pass[] = [];
+  /** Refuses numbers from a log that no stroke with these options would give. */
+  checkDabs(dabs: unknown): DabList {
+    const list = dabs as Float64Array;
+    const most = [...Array(6).fill(Infinity), this.#size, 1, Infinity];
+    const sound =
+      kindOf(dabs) === 'Float64Array' &&
+      list.length % DAB_NUMBERS === 0 &&
+      list.every((value, i) => Number.isFinite(value) && value <= most[i % DAB_NUMBERS]);
+    return sound ? list : refuse('dabs', dabs, 'those of this stroke');
+  }
+
+  /** The triangles that some dabs can reach, in the mesh's pose at hand. */
+  trianglesUnder(dabs: DabList): Set<number> {
+    const triangles = new Set<number>();
+    for (const { projector } of this.#boxed(dabs))
+      for (const it of trianglesIn(this.#layout.geometry, projector).triangles) triangles.add(it);
+    return triangles;
+  }
+
+  protected place(dabs: DabList): [DabPass[], Rect[]] {
+    if (this.#clone && this.pose.numbers) throw cloneInPose();
+    const passes: DabPass[] = [];
     const boxes: Rect[] = [];
-    for (let at = 0; at < dabs.length; at += DAB_NUMBERS) {
-      const [size, flow, rotation] = dabs.subarray(at + 6, at + DAB_NUMBERS);
-      if (size <= 0 || flow <= 0) continue;
-      const box = { position: dabs.subarray(at, at + 3), normal: dabs.subarray(at + 3, at + 6) };
-      const pass = this.tip
-        ? this.#imageDab(this.tip, { ...box, rotation }, size, flow)
-        : this.#ballDab(box, size, flow);
+    for (const dab of this.#boxed(dabs)) {
+      const pass = this.tip ? this.#imageDab(this.tip, dab) : this.#ballDab(dab);
       for (const facet of pass.facets.list) boxes.push(facet);
       checkLimit(
         'The number of parts that tiles cut these dabs into',
@@ -89,9 +143,14 @@ export class MeshPainter extends Painter<Pass> {
         4 * MAX_FACETS,
         'Pass points in between, or raise spacing.',
       );
-      if (pass.facets.list.length > 0) passes.push(...passesOf(pass));
+      if (pass.facets.list.length === 0) continue;
+      for (const part of passesOf(pass)) passes.push({ ...part, centre: dab.centre });
     }
     return [passes, boxes];
+  }
+
+  protected override onRecord(passes: DabPass[]): void {
+    for (const { centre, facets } of passes) this.#clone?.reach(this.pose, centre, facets.list);
   }
 
   protected draw(passes: Pass[]): void {
@@ -135,23 +194,34 @@ export class MeshPainter extends Painter<Pass> {
     });
   }
 
-  /** Its box leaves room for the antialiased rim, also where texels are twice the typical size. */
-  #ballDab(box: Fields<string>, size: number, flow: number): Pass {
+  /** The dabs that paint, each with its box. A ball's leaves room for the antialiased rim, also where texels are twice the typical size. */
+  *#boxed(dabs: DabList): Generator<BoxedDab> {
+    const { tip } = this;
+    for (let at = 0; at < dabs.length; at += DAB_NUMBERS) {
+      const [size, flow, rotation] = vectorAt(dabs, at + 6);
+      if (size <= 0 || flow <= 0) continue;
+      const centre = { position: vectorAt(dabs, at), normal: vectorAt(dabs, at + 3) };
+      const scale = tip ? size / Math.max(tip.width, tip.height) : 0;
+      const side = Math.max(size, 2 * this.#texel) + 2 * this.#texel;
+      const projector = tip
+        ? checkProjector({ ...centre, rotation, size: [tip.width * scale, tip.height * scale] })
+        : { ...checkProjector({ ...centre, size: side }), leastFacing: BALL_FACING };
+      yield { centre, projector, size, flow };
+    }
+  }
+
+  #ballDab({ projector, size, flow }: BoxedDab): Pass {
     const { format } = this.target;
-    const side = Math.max(size, 2 * this.#texel) + 2 * this.#texel;
-    const projector = { ...checkProjector({ ...box, size: side }), leastFacing: BALL_FACING };
-    const reached = trianglesIn(this.#layout.geometry, projector);
-    const facets = this.#facetsOf(projector, reached, ballLook(size / side, this.hardness, format));
+    const look = ballLook(size / projector.sides[0], this.hardness, format);
+    const facets = this.#facetsOf(projector, trianglesIn(this.pose, projector), look);
     const brush = { colour: [], opacity: toValue(flow, format), flags: 0 };
     const paint = { source: undefined, blend: BLENDS.over, threshold: 0, brush };
     return { facets, grid: undefined, paints: new Map([[0, paint]]), mask: undefined };
   }
 
-  #imageDab(tip: SourceTexels, box: Fields<string>, size: number, flow: number): Pass {
+  #imageDab(tip: SourceTexels, { projector, flow }: BoxedDab): Pass {
     const { format } = this.target;
-    const scale = size / Math.max(tip.width, tip.height);
-    const projector = checkProjector({ ...box, size: [tip.width * scale, tip.height * scale] });
-    const reached = trianglesIn(this.#layout.geometry, projector);
+    const reached = trianglesIn(this.pose, projector);
     const style = tipStyle(tip, format, flow);
     const facets = this.#facetsOf(projector, reached, imageLook(projector, style, format));
     return {

@@ -9,7 +9,7 @@ import { halvingPaint } from '../plan/paint.ts';
 import type { PlannedUse } from '../plan/style.ts';
 import type { Tuning } from '../plan/tuning.ts';
 import { needsOf } from '../plan/variants.ts';
-import { padKernel } from './pad.ts';
+import { moveKernel } from './moves.ts';
 import { projectKernel } from './project-op.ts';
 
 const HALVING = needsOf(
@@ -25,13 +25,17 @@ export const meshKernels: Kernels = (
   projectKernel(storage, BLENDS.over, true),
   projectKernel(storage, BLENDS.over, false),
   projectKernel(storage, style.blend, false),
-  padKernel(storage),
+  moveKernel(storage),
   // A source is halved in its own format, which may have 8 bits.
   ...[storage, 'rgba8unorm' as const].map((it) => patchKernel(tuning, it, HALVING, false)),
 ];
 
+const meshStrokesWith =
+  (imageTip: boolean): Kernels =>
+  (use: PlannedUse) => [...strokesWith(meshStroke, imageTip)(use), moveKernel(use.format.storage)];
+
 /** For a `Stroke` on a mesh, with a round tip. */
-export const meshStrokeKernels: Kernels = strokesWith(meshStroke, false);
+export const meshStrokeKernels: Kernels = meshStrokesWith(false);
 
 /** For one with an image tip. */
-export const meshImageTipKernels: Kernels = strokesWith(meshStroke, true);
+export const meshImageTipKernels: Kernels = meshStrokesWith(true);

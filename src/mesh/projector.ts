@@ -19,6 +19,7 @@ import {
   checkVector,
   cross,
   dot,
+  length,
   mix,
   scaled,
   unit,
@@ -147,11 +148,13 @@ export function faces(
   const normal = (a: number, b: number): number =>
     side(1, a) * side(2, b) - side(1, b) * side(2, a);
   const facing = -normal(0, 1) * handedness * Math.sign(sides[0]) * Math.sign(sides[1]);
-  return facing > 0 || facing > leastFacing * Math.hypot(facing, normal(1, 2), normal(2, 0));
+  return facing > 0 || facing > leastFacing * length([facing, normal(1, 2), normal(2, 0)]);
 }
 
 /** The triangles that may reach into a box, in the mesh's order. */
 export interface Reached {
+  /** The triangles are numbered as in this, which may be an excerpt. */
+  readonly geometry: Geometry;
   readonly triangles: Uint32Array;
   /** For each: u, v and w of its three corners. */
   readonly points: Float64Array;
@@ -206,5 +209,5 @@ export function trianglesIn(geometry: Geometry, { toBox }: Projector): Reached {
         'Project a smaller decal.',
       );
   }
-  return { triangles: triangles.subarray(0, count), points };
+  return { geometry, triangles: triangles.subarray(0, count), points };
 }

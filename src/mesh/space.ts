@@ -1,12 +1,12 @@
 // Strokes on a mesh: their points are places on the model, and their size is in its units.
 
-import { type Fields, finite, refuse, within } from '../check/values.ts';
+import { type Fields, refuse, within } from '../check/values.ts';
 import type { Size } from '../common/rect.ts';
 import type { Dab, Point } from '../paint/path.ts';
 import type { Space } from '../paint/space.ts';
-import type { Layout } from './layout.ts';
+import type { MeshLog } from './logged.ts';
 import { nearestTo } from './nearest.ts';
-import { DAB_NUMBERS, MeshPainter } from './painter.ts';
+import { checkSize, DAB_NUMBERS, MeshPainter } from './painter.ts';
 import { checkAxes } from './projector.ts';
 import { checkDirection, checkVector, dot, mix, type Vec3 } from './vectors.ts';
 
@@ -26,14 +26,13 @@ function checkPoint(value: unknown): Point {
 
 /** `first` is the stroke's first surface, whose texels measure the path. */
 export function meshSpace(
-  layoutOf: (option: unknown) => Layout,
+  logOf: (option: unknown) => MeshLog,
   options: Fields<string>,
   first: Size,
   firstLayout: unknown,
 ): Space {
-  const layout = layoutOf(firstLayout);
-  const size = finite('size', options.size);
-  if (size <= 0) refuse('size', size, "a number above 0, in the mesh's units");
+  const { layout } = logOf(firstLayout);
+  const size = checkSize(options.size);
 
   /** The path between two points leaves the surface, so each dab is put back on it. One that is too far off is dropped. */
   const pack = (dabs: readonly Dab[]): Float64Array => {
@@ -44,7 +43,7 @@ export function meshSpace(
         layout.geometry,
         [at.x, at.y, at.z],
         (span + size) / 2,
-        at.normal as Vec3 | undefined,
+        at.normal && ((own) => dot(own, at.normal as Vec3) > 0),
       );
       if (!contact) continue;
       const { position, normal } = contact;
@@ -63,7 +62,10 @@ export function meshSpace(
     texel: layout.texelSize(first) || size,
     checkPoint,
     pack,
-    painterOf: (surface, own, base, stroke) =>
-      new MeshPainter(layoutOf(own.layout), surface, own, base, stroke),
+    painterOf(surface, own, base, stroke) {
+      const map = logOf(own.layout).layout;
+      return new MeshPainter(map, map.texelSize(surface) || size, surface, own, base, stroke);
+    },
+    loggedLayout: logOf,
   };
 }

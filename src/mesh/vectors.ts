@@ -21,6 +21,10 @@ export const mix = (a: Vec3, s: number, b: Vec3, t: number): Vec3 => [
   a[2] * s + b[2] * t,
 ];
 
+export const length = (a: Vec3): number => Math.sqrt(dot(a, a));
+
+export const distance = (a: Vec3, b: Vec3): number => length(mix(a, 1, b, -1));
+
 /** Of length 1, or NaN for a vector of none. It is scaled first, so that no square overflows. */
 export function unit(a: Vec3): Vec3 {
   const most = Math.max(Math.abs(a[0]), Math.abs(a[1]), Math.abs(a[2]));

@@ -31,8 +31,8 @@ export type PaintOptions = Pick<FillOptions, 'threshold' | 'opacity' | 'channels
     height: number;
     /** For `clone`: what to copy. By default the surface, as it was at the stroke's start. */
     source: PaintImage;
-    /** For `clone`: from a painted texel to the one that it copies. */
-    offset: { readonly x: number; readonly y: number };
+    /** For `clone`: from a painted texel to the one that it copies. On a mesh, from the first dab to the place that it copies. */
+    offset: { readonly x: number; readonly y: number } | Vector;
     /** For `blur` and `smooth`: the Gaussian's sigma. By default an eighth of `size`. */
     radius: number;
   }>;

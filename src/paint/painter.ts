@@ -87,6 +87,9 @@ export abstract class Painter<Placed> implements DabSink {
   /** Where the dabs land, and boxes that hold all that they write. */
   protected abstract place(dabs: DabList): [placed: Placed[], boxes: Rect[]];
 
+  /** Hears of dabs as they are recorded, which may be long before they are drawn. */
+  protected onRecord?(placed: Placed[]): void;
+
   protected abstract draw(placed: Placed[]): void;
 
   plan(dabs: DabList): () => void {
@@ -102,6 +105,7 @@ export abstract class Painter<Placed> implements DabSink {
     if (boxes.length === 0) return () => {};
     const paint = this.#deferred.plan(boxes, [], () => placed);
     return () => {
+      this.onRecord?.(placed);
       stroking = true;
       try {
         paint();

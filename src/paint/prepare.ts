@@ -11,6 +11,7 @@ import {
   normals,
   stroke,
 } from '../common/wgsl.generated.ts';
+import type { Variant } from '../gpu/pipelines.ts';
 import type { PlannedUse } from '../plan/style.ts';
 import { strokeKernel } from './stroke-op.ts';
 import { filterKernel } from './window.ts';
@@ -19,8 +20,8 @@ const PLAIN = { colour: [], opacity: 0, flags: 0 };
 
 /** `over` may have a kernel of its own, the other built-in blends share one, and the use's may be a defined one. */
 export const strokesWith =
-  (kernel: Piece, imageTip: boolean): Kernels =>
-  ({ format, style }: PlannedUse) =>
+  (kernel: Piece, imageTip: boolean) =>
+  ({ format, style }: PlannedUse): Variant[] =>
     [BLENDS.over, BLENDS.replace, style.blend].map((blend) =>
       strokeKernel(kernel, format.storage, imageTip, { blend, brush: PLAIN }),
     );

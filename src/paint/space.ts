@@ -5,6 +5,7 @@ import type { Fields } from '../check/values.ts';
 import type { Size } from '../common/rect.ts';
 import type { DabList, DabSink } from './painter.ts';
 import type { Dab, Point, Scale } from './path.ts';
+import type { LoggedLayout } from './sharing.ts';
 
 /** The arguments of a `Painter`. */
 export type Painting = [surface: Editable, options: Fields<string>, base: Size, stroke: object];
@@ -14,6 +15,8 @@ export interface Space extends Scale {
   /** The numbers that painters, and a shared log, take for dabs. */
   pack(dabs: readonly Dab[]): DabList;
   painterOf(...painting: Painting): DabSink;
+  /** On a mesh: what a shared surface paints through, for its option `layout`. */
+  loggedLayout?(option: unknown): LoggedLayout;
 }
 
 /** By `UvMesh`, whose entry lies above this one: the space of a stroke with these options, first surface and layout. */

@@ -40,7 +40,6 @@ function checkTarget(item: unknown, name: string, common: Fields<string>): Targe
   const chosen = (key: string): unknown =>
     ((own as Fields<string>)[key] === undefined ? common : (own as Fields<string>))[key];
   const onMesh = common.mesh !== undefined;
-  if (onMesh && log) refuse('mesh', common.mesh, 'none on a shared surface');
   for (const key of onMesh ? [] : MESH_KEYS)
     if (chosen(key) !== undefined) refuse(key, chosen(key), 'it only with a mesh');
   const used = [...keysOfMode(chosen('mode')), ...(onMesh ? MESH_KEYS : [])];
@@ -111,7 +110,7 @@ export class Stroke {
     try {
       for (const { surface, log, options } of targets)
         this.#sinks.push(
-          log?.stroke(options, { width, height }) ??
+          log?.stroke(options, { width, height }, space.loggedLayout?.(options.layout)) ??
             space.painterOf(surface, options, { width, height }, this),
         );
     } catch (error) {

@@ -16,7 +16,7 @@ import { arithmeticOf } from './values.ts';
 /** By `UvMesh`. */
 export const models = new WeakMap<object, (layout: UvLayout | undefined) => Model>();
 
-const normalOf = ([a, b, c]: readonly Vec[]): Vec => cross(minus(b, a), minus(c, a));
+export const normalOf = ([a, b, c]: readonly Vec[]): Vec => cross(minus(b, a), minus(c, a));
 
 /** The side of a typical texel, by the areas of up to 1,024 triangles. */
 export function texelSize({ triangles, layout }: Model, { width, height }: Size): number {
@@ -31,6 +31,18 @@ export function texelSize({ triangles, layout }: Model, { width, height }: Size)
   return Math.sqrt(inSpace / (onTexture * width * height));
 }
 
+/** The way from a point to the nearest of a triangle that has an area. */
+export function wayTo(positions: readonly Vec[], point: Vec): Vec {
+  const [corners, normal] = [positions.map((it) => minus(it, point)), unit(normalOf(positions))];
+  const edges = corners.map((from, i) => minus(corners[(i + 1) % 3], from));
+  const ways = corners.every((from, i) => dot(cross(from, edges[i]), normal) >= 0)
+    ? [scaled(normal, dot(corners[0], normal))]
+    : edges.map((edge, i) =>
+        minus(corners[i], scaled(edge, clamp(dot(corners[i], edge) / dot(edge, edge), -1, 0))),
+      );
+  return ways.sort((a, b) => dot(a, a) - dot(b, b))[0];
+}
+
 /** The mesh's nearest point within reach, and its triangle's normal. */
 function contactOf(
   { triangles }: Model,
@@ -41,15 +53,9 @@ function contactOf(
   let least = reach ** 2;
   let contact: Vec[] | undefined;
   for (const { positions } of triangles) {
-    const [corners, normal] = [positions.map((it) => minus(it, at)), unit(normalOf(positions))];
+    const normal = unit(normalOf(positions));
     if (!(dot(normal, facing ?? normal) > 0)) continue;
-    const edges = corners.map((from, i) => minus(corners[(i + 1) % 3], from));
-    const ways = corners.every((from, i) => dot(cross(from, edges[i]), normal) >= 0)
-      ? [scaled(normal, dot(corners[0], normal))]
-      : edges.map((edge, i) =>
-          minus(corners[i], scaled(edge, clamp(dot(corners[i], edge) / dot(edge, edge), -1, 0))),
-        );
-    const [way] = ways.sort((a, b) => dot(a, a) - dot(b, b));
+    const way = wayTo(positions, at);
     if (dot(way, way) > least - (contact ? 1e-9 * reach ** 2 : 0)) continue;
     least = dot(way, way);
     contact = [at.map((it, i) => it + way[i]), normal];
@@ -90,13 +96,20 @@ function image(surface: Image, tip: Image): Cover {
   return (texel) => [clamp(widen(sample(texel), false)[3], 0, one), one];
 }
 
+export interface MeshFootprint extends Footprint {
+  readonly position: Vec;
+  readonly normal: Vec;
+  /** Where each of its texels lies in space, by the texel's index. */
+  points(): [index: number, point: Vec][];
+}
+
 /** None if the dab lies too far off the mesh. */
 export function footprintsOn(
   model: Model,
   surface: Image,
   { onPath }: Dab,
   options: StrokeOptions,
-): Footprint[] {
+): MeshFootprint[] {
   const [point, normal] = contactOf(model, onPath, options.size as number) ?? [];
   if (!point) return [];
   const { stray, heading, size } = onPath;
@@ -111,15 +124,28 @@ export function footprintsOn(
   const side = Math.max(size, 2 * texel) + 2 * texel;
   const scale = tip ? size / Math.max(tip.width, tip.height) : 0;
   const cover = tip ? image(surface, tip) : ball(surface, size / side, options.hardness ?? 1);
-  const reached = tip
-    ? texelsUnder(model, surface, {
-        ...box,
-        rotation,
-        size: [tip.width * scale, tip.height * scale],
-      })
-    : texelsUnder(model, surface, { ...box, size: side, occlude: false }, true);
-  const covers = new Map([...reached].map((it) => [it.y * surface.width + it.x, cover(it)]));
+  const sides = tip ? [tip.width * scale, tip.height * scale, size] : [side, side, side];
+  const reached = [
+    ...(tip
+      ? texelsUnder(model, surface, { ...box, rotation, size: [sides[0], sides[1]] })
+      : texelsUnder(model, surface, { ...box, size: side, occlude: false }, true)),
+  ];
+  const indexOf = ({ x, y }: { x: number; y: number }): number => y * surface.width + x;
+  const covers = new Map(reached.map((it) => [indexOf(it), cover(it)]));
+  const axes = axesOf({ normal, rotation: tip ? rotation : 0 });
+  const inSpace = ({ point }: Reached): Vec =>
+    position.map((it, i) =>
+      axes.reduce((sum, axis, j) => sum + axis[i] * sides[j] * (point[j] / BOX - 0.5), it),
+    );
   return [
-    { box: clip(surface), centre: [], back: [], at: (x, y) => covers.get(y * surface.width + x) },
+    {
+      box: clip(surface),
+      centre: [],
+      back: [],
+      at: (x, y) => covers.get(indexOf({ x, y })),
+      position,
+      normal,
+      points: () => reached.map((it) => [indexOf(it), inSpace(it)]),
+    },
   ];
 }

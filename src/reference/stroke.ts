@@ -8,6 +8,7 @@ import type {
   PaintOptions,
   StrokeOptions,
   StrokePoint,
+  Vector,
 } from '../paint/options.ts';
 import { wrapOffsets } from './apply.ts';
 import { type Dab, dabsOf } from './dabs.ts';
@@ -26,7 +27,9 @@ import {
   type Texel,
 } from './image.ts';
 import { listOf } from './mesh-box.ts';
-import { footprintsOn, models, texelSize } from './mesh-dabs.ts';
+import { clonedOn } from './mesh-clone.ts';
+import { footprintsOn, type MeshFootprint, models, texelSize } from './mesh-dabs.ts';
+import type { Model } from './mesh-texels.ts';
 import { inUnitsOf, masked, mixerOf } from './mixing.ts';
 import { fade, lerp, times } from './modes.ts';
 import { type Footprint, footprintsOf } from './tips.ts';
@@ -47,7 +50,13 @@ const shifted =
     return wrap || (column === x + dx && row === y + dy) ? getTexel(image, column, row) : undefined;
   };
 
-function paintOf(surface: Image, stretch: number[], first: Dab, options: StrokeOptions): Paint {
+function paintOf(
+  surface: Image,
+  stretch: number[],
+  first: Dab,
+  options: StrokeOptions,
+  onMesh: [Model, MeshFootprint[]] | undefined,
+): Paint {
   const { mode = 'paint', blend = 'over', threshold, wrap, size = 32 } = options;
   const start = crop(surface);
   const [float, full] = [isFloat(surface.format), fullOf(surface.format)];
@@ -63,11 +72,16 @@ function paintOf(surface: Image, stretch: number[], first: Dab, options: StrokeO
     case 'erase':
       return solid({ blend: 'erase' }, grey(full));
     case 'clone': {
-      const { x = 0, y = 0 } = options.offset ?? {};
       const from =
         !options.source || options.source === surface
           ? start
           : inUnitsOf(surface.format, options.source as Image);
+      if (onMesh && options.offset)
+        return [
+          { blend, threshold },
+          clonedOn(...onMesh, listOf(options.offset as Vector), from, surface.width),
+        ];
+      const { x = 0, y = 0 } = (options.offset ?? {}) as { x?: number; y?: number };
       return [
         { blend, threshold },
         shifted(from, [Math.round(x * stretch[0]), Math.round(y * stretch[1])], wrap),
@@ -218,7 +232,13 @@ export class Stroke {
           surface,
           base,
           placed,
-          paintOf(surface, stretch, dabs[0], { ...options, size }),
+          paintOf(
+            surface,
+            stretch,
+            dabs[0],
+            { ...options, size },
+            model && [model, placed.map(([it]) => it as MeshFootprint)],
+          ),
           options,
         );
         continue;

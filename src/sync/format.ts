@@ -4,7 +4,7 @@
 import { kindOf } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import { MAX_ENTRY_BYTES } from '../common/limits.ts';
-import type { Size } from '../common/rect.ts';
+import type { Rect, Size } from '../common/rect.ts';
 import { ByteReader, ByteWriter } from './bytes.ts';
 
 export const VERSION = 2;
@@ -14,7 +14,7 @@ const MAX_DEPTH = 3;
 
 const CALLS = [
   ...(['apply', 'applyMany', 'fill', 'paintStrips', 'revert', 'message'] as const),
-  ...(['stroke', 'dabs', 'filter'] as const),
+  ...(['stroke', 'dabs', 'filter', 'project', 'pad'] as const),
 ];
 
 /** The commonest seven come first, so that a plain patch's mask is one byte. */
@@ -48,6 +48,8 @@ const FIELDS = [
     'saturation',
   ],
   ...['lightness', 'heights', 'strength'],
+  ...['mesh', 'position', 'normal', 'up', 'depth', 'transform', 'occlude', 'fade', 'padding'],
+  ...['texel', 'triangles', 'positions', 'normals'],
 ];
 
 const WORDS: readonly unknown[] = [
@@ -100,6 +102,10 @@ export interface Contents extends Size {
   readonly hashes: readonly string[];
   readonly ops: readonly LoggedCall[];
 }
+
+/** A rectangle without the caller's own keys, which must not reach the log. */
+export const bare = (rect: Rect | undefined): Rect | undefined =>
+  rect && { x: rect.x, y: rect.y, width: rect.width, height: rect.height };
 
 export const toHex = (bytes: ArrayBuffer): string =>
   Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, '0')).join('');

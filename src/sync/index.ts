@@ -1,3 +1,3 @@
 export { type SharedNode, shareNode } from './node.ts';
-export type { ShareOptions } from './options.ts';
+export type { ShareOptions, SurfaceShareOptions } from './options.ts';
 export { SharedSurface } from './surface.ts';

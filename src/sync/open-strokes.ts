@@ -4,36 +4,47 @@ import { MAX_PAGED_SIDE } from '../common/limits.ts';
 import { FlatPainter } from '../paint/flat.ts';
 import { PAINT_KEYS } from '../paint/modes.ts';
 import { TIP_KEYS } from '../paint/painter.ts';
+import type { LoggedLayout, LoggedPainter } from '../paint/sharing.ts';
+import type { Painting } from '../paint/space.ts';
 import type { Values } from './format.ts';
 
 /** How many strokes one entry may have open at once. */
 export const MAX_OPEN_STROKES = 16;
 
-const OPTION_KEYS = keys<string>('size', ...PAINT_KEYS, ...TIP_KEYS);
+const FLAT_KEYS = keys<string>('size', ...PAINT_KEYS, ...TIP_KEYS);
+const MESH_KEYS = keys<string>(...FLAT_KEYS, 'mesh', 'texel', 'padding');
 const SIZE_KEYS = keys('width', 'height');
 /** Strokes of one number on different surfaces read nothing of each other, so their dabs may wait together. */
 const GROUPS = Array.from({ length: MAX_OPEN_STROKES }, () => ({}));
 
 const checkNumber = (stroke: unknown): number => integer('stroke', stroke, 0, MAX_OPEN_STROKES - 1);
 
+function flatPainterOf(...painting: Painting): LoggedPainter {
+  const painter = new FlatPainter(...painting);
+  return {
+    describe: (dabs) => ({ dabs }),
+    plan: ({ dabs }) => painter.plan(painter.checkDabs(dabs)),
+    release: painter.release,
+  };
+}
+
 /** The strokes that the entry being drawn has begun, by number. None outlasts its entry. */
 export class OpenStrokes {
   readonly #surface: Editable;
-  readonly #open = new Map<number, FlatPainter>();
+  readonly #open = new Map<number, LoggedPainter>();
 
   constructor(surface: Editable) {
     this.#surface = surface;
   }
 
-  /** The values are those of a `stroke` op, with its sources in place of their numbers. */
-  begin({ stroke, base, ...options }: Values): void {
+  /** The values are those of a `stroke` op, with its sources in place of their numbers. `layout` is the one that it names. */
+  begin({ stroke, base, ...options }: Values, layout: LoggedLayout | undefined): void {
     const number = checkNumber(stroke);
     const { width, height } = fields('base', base, SIZE_KEYS);
     const side = (value: unknown): number => integer('base', value, 1, MAX_PAGED_SIDE);
-    const given = fields('options', options, OPTION_KEYS);
-    const painter = new FlatPainter(
+    const painter = (layout?.painterOf ?? flatPainterOf)(
       this.#surface,
-      given,
+      fields('options', options, layout ? MESH_KEYS : FLAT_KEYS),
       { width: side(width), height: side(height) },
       GROUPS[number],
     );
@@ -41,11 +52,8 @@ export class OpenStrokes {
     this.#open.set(number, painter);
   }
 
-  /** Refuses some dabs, or returns the function that paints them. */
-  plan(stroke: unknown, dabs: unknown): () => void {
-    const painter =
-      this.#open.get(checkNumber(stroke)) ?? refuse('stroke', stroke, 'one that has begun');
-    return painter.plan(painter.checkDabs(dabs));
+  painter(stroke: unknown): LoggedPainter {
+    return this.#open.get(checkNumber(stroke)) ?? refuse('stroke', stroke, 'one that has begun');
   }
 
   end(stroke: unknown): void {

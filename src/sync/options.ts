@@ -2,11 +2,11 @@ import type { Doc } from 'yjs';
 import type { Optional } from '../api/options.ts';
 import { callback, fields, keys, refuse, text } from '../check/values.ts';
 import type { PatchError } from '../common/errors.ts';
-/** The budgets bound the checkpoints, as they do a history's steps. */
 import type { Read } from '../edit/edit.ts';
 import type { Recorder } from '../edit/recorder.ts';
 import type { HistoryOptions } from '../history/history.ts';
 
+/** The budgets bound the checkpoints, as they do a history's steps. */
 export type ShareOptions = HistoryOptions &
   Optional<{
     /** Tells this log from others in the same document. */
@@ -15,22 +15,30 @@ export type ShareOptions = HistoryOptions &
     onError: (error: PatchError) => void;
   }>;
 
+export type SurfaceShareOptions = ShareOptions &
+  Optional<{
+    /** Each `UvMesh` and `UvLayout` that any peer paints the surface through. */
+    meshes: readonly ({ readonly triangleCount: number } | { readonly count: number })[];
+  }>;
+
 export interface Sharing {
   readonly doc: Doc;
   /** The name of the log's array in the document. */
   readonly key: string;
   readonly onError: (error: PatchError) => void;
   readonly budgets: HistoryOptions;
+  readonly meshes: unknown;
 }
 
-const OPTIONS = keys('name', 'onError', 'budget', 'hostBudget');
+const NODE_KEYS = keys<string>('name', 'onError', 'budget', 'hostBudget');
+const OPTIONS = { node: NODE_KEYS, surface: keys<string>(...NODE_KEYS, 'meshes') };
 
 export function checkSharing(kind: 'surface' | 'node', doc: Doc, options: unknown): Sharing {
   if (typeof doc?.getArray !== 'function') refuse('doc', doc, 'a Y.Doc');
-  const given = fields('options', options, OPTIONS) as ShareOptions;
-  const { name = 'main', onError = console.warn, ...budgets } = given;
+  const given = fields('options', options, OPTIONS[kind]) as SurfaceShareOptions;
+  const { name = 'main', onError = console.warn, meshes, ...budgets } = given;
   const key = `texpatch/${kind}/${text('name', name)}`;
-  return { doc, key, onError: callback('onError', onError), budgets };
+  return { doc, key, onError: callback('onError', onError), budgets, meshes };
 }
 
 export function refuseFloats(name: string, { format }: Read['from']): void {

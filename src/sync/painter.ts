@@ -8,11 +8,12 @@ import type { Rect } from '../common/rect.ts';
 import type { Journal } from '../history/journal.ts';
 import { filterByName } from '../paint/filters.ts';
 import type { LoggedCall, Values } from './format.ts';
+import type { SharedMeshes } from './meshes.ts';
 import type { OpenStrokes } from './open-strokes.ts';
 import type { Interpreter } from './replay.ts';
 import { replayWrapped, submitIfLong } from './wrapped-replay.ts';
 
-/** The options of a stroke or a filter that hold an image, which the log holds as its number. */
+/** The options of a stroke, a filter or a projection that hold an image, which the log holds as its number. */
 const IMAGE_FIELDS = ['source', 'mask', 'tip', 'heights'];
 
 /** Options with each image replaced. */
@@ -42,6 +43,7 @@ export function withSources(strips: unknown, replace: (source: never) => unknown
 export function painterOf(
   surface: Editable,
   strokes: OpenStrokes,
+  meshes: SharedMeshes,
   journal: () => Journal,
 ): Interpreter<undefined> {
   const run = (
@@ -77,15 +79,24 @@ export function painterOf(
         journal().revert(checkArea('rect', values.rect, surface));
         break;
       case 'stroke':
-        strokes.begin(withImages(values, sourceAt));
+        strokes.begin(
+          withImages(values, sourceAt),
+          'mesh' in values ? meshes.named(values.mesh) : undefined,
+        );
         break;
       case 'dabs':
         if (values.dabs === undefined) strokes.end(values.stroke);
-        else strokes.plan(values.stroke, values.dabs)();
+        else strokes.painter(values.stroke).plan(values)();
         break;
       case 'filter': {
         const { name, ...given } = withImages(values, sourceAt);
         filterByName(surface, name, given);
+        break;
+      }
+      case 'project':
+      case 'pad': {
+        const { mesh, ...given } = withImages(values, sourceAt);
+        meshes.named(mesh).plan(call, surface, given)?.();
         break;
       }
       default:
@@ -93,5 +104,11 @@ export function painterOf(
     }
     if (values.wrap) submitIfLong(surface);
   };
-  return { run, close: () => strokes.close(), state: undefined, sourceBytes: 256 * MIB };
+  return {
+    run,
+    check: (ops) => meshes.check(ops),
+    close: () => strokes.close(),
+    state: undefined,
+    sourceBytes: 256 * MIB,
+  };
 }

@@ -17,12 +17,14 @@ export interface Entry {
 export interface Interpreter<State = unknown> {
   /** Ends what the last entry's ops have left open. It comes before each entry. */
   close?(): void;
+  /** Throws if this peer cannot draw an entry that others can, which stops the sharing. */
+  check?(ops: readonly LoggedCall[]): void;
   /** Throws if the op is malformed. */
   run(op: LoggedCall, sources: readonly Source[], version?: number): void;
   /** What it holds besides texels, for a checkpoint. */
   state: State;
   /**
-   * For a interpreter that holds more than `state` can: whether an op about to run makes all the rest
+   * For an interpreter that holds more than `state` can: whether an op about to run makes all the rest
    * anew. Checkpoints then lie only before such ops, and a replay always runs that op again.
    */
   renews?(op: LoggedCall): boolean;

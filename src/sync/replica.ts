@@ -78,12 +78,12 @@ export class Replica {
   }
 
   /** Lets `work` write to the surface, with the blends that every peer has. */
-  unlocked(work: () => void): void {
+  unlocked<Result>(work: () => Result): Result {
     const state = this.#state;
     state.lock = '';
     state.blends = BLENDS;
     try {
-      work();
+      return work();
     } finally {
       state.lock = SHARED;
       state.blends = this.#runtime.blends;
@@ -203,6 +203,7 @@ export class Replica {
   }
 
   #play(entry: Entry, toCome: number): boolean {
+    this.#interpreter.check?.(entry.ops);
     const sources = entry.sources.map((stored) => this.store.use(stored));
     try {
       this.replay.begin(entry, entry.ops[0], toCome);

@@ -1,5 +1,5 @@
-// Writes a shared surface's strokes and filters to its draft. Peers get dabs, and not the pointer's
-// path, so the log does not depend on how a curve is fitted.
+// Writes a shared surface's strokes, filters and projections to its draft. Peers get dabs, and not the
+// pointer's path, so the log does not depend on how a curve is fitted.
 
 import { checkSource } from '../api/editable.ts';
 import type { Mask } from '../api/options.ts';
@@ -7,13 +7,14 @@ import { type Editable, runtimeOf } from '../api/patcher.ts';
 import { Source, texelsOf } from '../api/source.ts';
 import { checkArea } from '../check/geometry.ts';
 import { checkLimit } from '../check/values.ts';
-import type { Size } from '../common/rect.ts';
+import type { Rect, Size } from '../common/rect.ts';
 import { filterByName } from '../paint/filters.ts';
 import type { DabSink } from '../paint/painter.ts';
-import type { PaintLog } from '../paint/sharing.ts';
+import type { LoggedLayout, MeshCall, PaintLog } from '../paint/sharing.ts';
 import type { Draft } from './draft.ts';
 import { checkShareable } from './encoded-source.ts';
-import { copyOp, type LoggedCall, type Values } from './format.ts';
+import { bare, copyOp, type LoggedCall, type Values } from './format.ts';
+import type { SharedMeshes } from './meshes.ts';
 import { MAX_OPEN_STROKES, type OpenStrokes } from './open-strokes.ts';
 import { refuseDefined, refuseFloats } from './options.ts';
 import { withImages } from './painter.ts';
@@ -25,13 +26,14 @@ export interface Drafting {
   readonly surface: Editable;
   readonly replica: Replica;
   readonly strokes: OpenStrokes;
+  readonly meshes: SharedMeshes;
   /** Runs a call, and adds it to the draft. */
   edit(call: LoggedCall['call'], run: () => void, describe: () => Values): LoggedCall | undefined;
   numberOf(image: Mask): number;
 }
 
 export function paintLogOf(drafting: Drafting): PaintLog {
-  const { surface, replica, strokes, edit, numberOf } = drafting;
+  const { surface, replica, strokes, meshes, edit, numberOf } = drafting;
   const runtime = runtimeOf(surface.patcher);
   const numbersInUse = new Set<number>();
 
@@ -56,24 +58,42 @@ export function paintLogOf(drafting: Drafting): PaintLog {
     edit('filter', () => filterByName(surface, name, given), describe);
   }
 
-  function stroke(options: Values, base: Size): DabSink {
+  function planOnMesh(call: MeshCall, layout: LoggedLayout, values: Values): () => void {
+    const mesh = meshes.nameOf(layout);
+    const plan = (): (() => void) => {
+      const given = asSent(values);
+      const draw = replica.unlocked(() => layout.plan(call, surface, given));
+      const [from, clip] = [bare(given.from as Rect), bare(given.clip as Rect)];
+      return () =>
+        draw && edit(call, draw, () => ({ ...withImages(given, numberOf), mesh, from, clip }));
+    };
+    const planned = plan();
+    // Another map of the same call may write a surface that this one reads, which ends that snapshot.
+    const readsSurface = [values.source, values.mask].some((it) => it && !(it instanceof Source));
+    return readsSurface ? () => plan()() : planned;
+  }
+
+  function stroke(options: Values, base: Size, layout?: LoggedLayout): DabSink {
     checkLimit('The number of open strokes', numbersInUse.size + 1, MAX_OPEN_STROKES, 'End one.');
     let number = 0;
     while (numbersInUse.has(number)) number++;
-    const given = { ...asSent(options), stroke: number, base };
+    const own = layout
+      ? { ...layout.describeStroke(options, surface), mesh: meshes.nameOf(layout) }
+      : options;
+    const given = { ...asSent(own), stroke: number, base };
     // This checks the options. The log hears of the stroke only with its first dab.
-    replica.unlocked(() => strokes.begin(given));
+    replica.unlocked(() => strokes.begin(given, layout));
     strokes.end(number);
     numbersInUse.add(number);
     // The stroke keeps its images and its options as they are now.
-    const own: Source[] = [];
+    const images: Source[] = [];
     const kept = withImages(
       copyOp({ call: 'stroke', values: withImages(given, () => 0) })[0].values,
       (_, name) => {
         const image = (given as Values)[name];
         if (!(image instanceof Source)) return image;
-        own.push(new Source(texelsOf(image).retain(), image));
-        return own.at(-1);
+        images.push(new Source(texelsOf(image).retain(), image));
+        return images.at(-1);
       },
     );
     /** The draft that it was last begun in, and its ops there. After a commit, it begins anew in the next. */
@@ -87,16 +107,15 @@ export function paintLogOf(drafting: Drafting): PaintLog {
         if (!current()) {
           const op = edit(
             'stroke',
-            () => strokes.begin(kept),
+            () => strokes.begin(kept, layout),
             () => withImages(kept, numberOf),
           );
           begun = { draft: replica.draft as Draft, ops: new Set([op]) };
         }
-        let paint = (): void => {};
-        replica.unlocked(() => {
-          paint = strokes.plan(number, dabs);
-        });
-        return () => begun?.ops.add(edit('dabs', paint, () => ({ stroke: number, dabs })));
+        const painter = strokes.painter(number);
+        const values = { ...painter.describe(dabs), stroke: number };
+        const paint = replica.unlocked(() => painter.plan(values));
+        return () => begun?.ops.add(edit('dabs', paint, () => values));
       },
       cancel() {
         const open = current();
@@ -114,9 +133,9 @@ export function paintLogOf(drafting: Drafting): PaintLog {
             () => strokes.end(number),
             () => ({ stroke: number }),
           );
-        for (const source of own) source.destroy();
+        for (const source of images) source.destroy();
       },
     };
   }
-  return { surface, stroke, filter };
+  return { surface, stroke, filter, planOnMesh };
 }

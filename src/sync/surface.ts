@@ -27,17 +27,14 @@ import { checkCommit, type RevertOptions, type Undoable } from '../history/histo
 import { paintLogs } from '../paint/sharing.ts';
 import { Draft } from './draft.ts';
 import { checkShareable } from './encoded-source.ts';
-import type { LoggedCall, Values } from './format.ts';
+import { bare, type LoggedCall, type Values } from './format.ts';
+import { SharedMeshes } from './meshes.ts';
 import { OpenStrokes } from './open-strokes.ts';
-import { checkSharing, refuseDefined, refuseFloats, type ShareOptions } from './options.ts';
+import { checkSharing, refuseDefined, refuseFloats, type SurfaceShareOptions } from './options.ts';
 import { painterOf, withSources } from './painter.ts';
 import { Replica } from './replica.ts';
 import { paintLogOf } from './shared-painting.ts';
 import { copyOf, snapshotOf } from './snapshot.ts';
-
-/** A rectangle without the caller's own keys, which must not reach the log. */
-const bare = (rect: Rect | undefined): Rect | undefined =>
-  rect && { x: rect.x, y: rect.y, width: rect.width, height: rect.height };
 
 /** Options with more fields. They may be frozen, or have getters. */
 const extended = (options: object = {}, more: Values): Values =>
@@ -54,15 +51,19 @@ export class SharedSurface implements Undoable {
   readonly #undone: Draft[] = [];
 
   /** Every peer starts from an equal 8-bit surface. The caller connects the document. */
-  constructor(surface: Editable, doc: Doc, options?: ShareOptions, ...surplus: []) {
+  constructor(surface: Editable, doc: Doc, options?: SurfaceShareOptions, ...surplus: []) {
     noMoreOptions('new SharedSurface', surplus);
     stateOf(surface);
-    const strokes = new OpenStrokes(surface);
-    const painter = painterOf(surface, strokes, () => this.#replica.journal);
+    const sharing = checkSharing('surface', doc, options);
+    const [strokes, meshes] = [new OpenStrokes(surface), new SharedMeshes(sharing.meshes)];
+    const painter = painterOf(surface, strokes, meshes, () => this.#replica.journal);
     this.surface = surface;
-    this.#replica = new Replica(surface, painter, checkSharing('surface', doc, options));
+    this.#replica = new Replica(surface, painter, sharing);
     const [edit, numberOf] = [this.#edit.bind(this), this.#numberOf.bind(this)];
-    paintLogs.set(this, paintLogOf({ surface, replica: this.#replica, strokes, edit, numberOf }));
+    paintLogs.set(
+      this,
+      paintLogOf({ surface, replica: this.#replica, strokes, meshes, edit, numberOf }),
+    );
   }
 
   get undoCount(): number {

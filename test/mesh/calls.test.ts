@@ -324,12 +324,14 @@ describe('refusals', () => {
     expect(history.undoCount).toBe(1);
   });
 
-  test('of a shared surface', async ({ patcher }) => {
+  test('of a shared surface, written directly or through a mesh that peers lack', async ({
+    patcher,
+  }) => {
     const { shared, surface } = peerOf(patcher, START, 1);
     const [mesh, source] = [new UvMesh(QUAD), patcher.createSource(noise(5, 5))];
     refuses(() => mesh.project(surface, source, DECAL), 'wrong-state', /shared/);
     refuses(() => mesh.pad(surface), 'wrong-state', /shared/);
-    invalid(() => mesh.project(shared, source, DECAL), /surface/);
+    invalid(() => mesh.project(shared, source, DECAL), /the option meshes/);
     assertTexels(await surface.read(), START);
   });
 

@@ -56,7 +56,7 @@ export function hitsOf(triangles, origin, direction) {
 }
 
 /** The texels of a square texture whose centres lie in a triangle, each with its point on the model. */
-export function texelsOn(data, side) {
+export function texelsOn(data, side, inset = 1e-3) {
   const texels = [];
   for (const { points, normal, uvs } of trianglesOf(data)) {
     // At a ball's poles, triangles have texels but no area in space.
@@ -69,7 +69,7 @@ export function texelsOn(data, side) {
       for (let x = left; x <= right; x++) {
         const weights = weightsAt(uvs, [(x + 0.5) / side, (y + 0.5) / side]);
         const [column, row] = [x, y].map((it) => ((it % side) + side) % side);
-        if (Math.min(...weights) > 1e-3)
+        if (Math.min(...weights) > inset)
           texels.push({ x: column, y: row, point: weighted(points, weights), normal, points, uvs });
       }
     }

@@ -83,7 +83,8 @@ test('what means nothing on a mesh is refused by name', ({ patcher }) => {
     [{ symmetry: { mirror: 'x' } }, /^symmetry/],
     [{ mode: 'smudge' }, /^mode/],
     [{ mode: 'flatten' }, /^height/],
-    [{ mode: 'clone', offset: { x: 1, y: 1 } }, /^source is missing/],
+    [{ mode: 'clone' }, /^offset is missing/],
+    [{ mode: 'clone', offset: { x: 1, y: 1 } }, /^offset.z is missing/],
     [{ mode: 'clone', source: small }, /surface's size/],
   ])
     refuses(() => new Stroke(skin, { mesh, size: 0.1, ...options }), code, cause);

@@ -1,0 +1,58 @@
+// The meshes that a shared surface lies on. They do not travel: every peer brings its own, and an op names one by its hash.
+
+import { sha256 } from '@noble/hashes/sha2.js';
+import { refuse } from '../check/values.ts';
+import { PatchError } from '../common/errors.ts';
+import { type LoggedLayout, loggedLayouts } from '../paint/sharing.ts';
+import { HASH_BYTES, type LoggedCall, toHex } from './format.ts';
+
+const HASH = new RegExp(`^[0-9a-f]{${2 * HASH_BYTES}}$`);
+const hashes = new WeakMap<LoggedLayout, string>();
+
+function hashOf(layout: LoggedLayout): string {
+  const known = hashes.get(layout);
+  if (known) return known;
+  const arrays = layout.arrays();
+  const hasher = sha256.create();
+  for (const array of [Uint32Array.from(arrays, ({ length }) => length), ...arrays])
+    hasher.update(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+  const hash = toHex(hasher.digest().slice(0, HASH_BYTES).buffer);
+  hashes.set(layout, hash);
+  return hash;
+}
+
+export class SharedMeshes {
+  readonly #byHash = new Map<unknown, LoggedLayout>();
+
+  /** Takes the option `meshes`. */
+  constructor(meshes: unknown = []) {
+    if (!Array.isArray(meshes)) refuse('meshes', meshes, 'an array of meshes and layouts');
+    for (const [i, mesh] of (meshes as object[]).entries()) {
+      const layout =
+        loggedLayouts.get(mesh) ?? refuse(`meshes[${i}]`, mesh, 'a UvMesh, or one of its layouts');
+      this.#byHash.set(hashOf(layout), layout);
+    }
+  }
+
+  /** The hash for an op of this peer. */
+  nameOf(layout: LoggedLayout): string {
+    if (this.#byHash.has(hashOf(layout))) return hashOf(layout);
+    const message =
+      'The surface is shared without this mesh or layout, so peers could not draw on it. Give it to each SharedSurface, in the option meshes.';
+    throw new PatchError('invalid-argument', message);
+  }
+
+  named(hash: unknown): LoggedLayout {
+    return this.#byHash.get(hash) ?? refuse('mesh', hash, "a mesh's hash");
+  }
+
+  /** Throws if an entry needs a mesh that this peer lacks. To skip it would leave other texels here than on its sender. */
+  check(ops: readonly LoggedCall[]): void {
+    for (const { values } of ops) {
+      const { mesh } = values;
+      if (typeof mesh !== 'string' || !HASH.test(mesh) || this.#byHash.has(mesh)) continue;
+      const message = `The log paints on a mesh (${mesh}) that is none of this peer's ${this.#byHash.size}. Sharing has stopped; give the option meshes the same model, in the same first pose.`;
+      throw new PatchError('other-mesh', message);
+    }
+  }
+}
