@@ -1,7 +1,6 @@
 // All that it takes to shoot a model. The guide quotes the body of `makeShootable`.
 
 import { History } from 'texpatch';
-import { meshKernels } from 'texpatch/mesh';
 import { adoptModel } from 'texpatch/three';
 import type { Object3D, Raycaster, WebGPURenderer } from 'three/webgpu';
 import type { Art } from '../art/draw.ts';
@@ -10,7 +9,7 @@ import type { Art } from '../art/draw.ts';
 export async function makeShootable(renderer: WebGPURenderer, dummy: Object3D, images: Art[]) {
   const maps = ['color', 'normal', 'roughness'];
   const model = await adoptModel(renderer, dummy, { maps });
-  await model.patcher.prepare([{ kernels: meshKernels }]);
+  await model.prepare();
   const [color, normal, roughness] = images.map((image) => model.patcher.createSource(image));
   const history = new History(model.surfaces);
 

@@ -43,29 +43,31 @@ export function convert(
 }
 
 /**
- * Copies rectangles of a page table to a mip level of an engine's texture. Returns the regions of the
- * atlas that they pass through, which the caller releases.
+ * Copies rectangles of each mip level's page table to that level of an engine's texture. Returns the
+ * regions of the atlas that they pass through, which the caller releases.
  */
 export function copyToEngine(
   { atlas, allocations }: Runtime,
   schedule: Schedule,
-  table: PageTable,
-  rects: readonly Rect[],
+  levels: readonly PageTable[],
+  changes: readonly (readonly Rect[])[],
   target: EngineTexture,
-  level: number,
 ): Region[] {
   const { flipped, premultiplied } = target;
   const texture = allocations.import(target.texture);
-  const parts = rects.flatMap((rect) => table.partsOf(rect));
-  // All are converted before any is exported, so that they share a dispatch.
+  const parts = changes.flatMap((rects, level) =>
+    rects.flatMap((rect) => levels[level].partsOf(rect)).map((part) => ({ ...part, level })),
+  );
+  // All levels are converted before any is exported, so that they share their dispatches.
   const converted = (flipped || premultiplied ? parts : []).map(({ region }) => {
     const to = atlas.allocate(region.subresource.format, region);
     convert(schedule, region, to, target);
     return to;
   });
-  parts.forEach(({ rect, region }, i) => {
-    const to = { x: rect.x, y: flipped ? table.height - rect.y - rect.height : rect.y, level };
-    schedule.add({ kind: 'export', from: converted[i] ?? region, texture, to });
+  parts.forEach(({ rect, region, level }, i) => {
+    const y = flipped ? levels[level].height - rect.y - rect.height : rect.y;
+    const from = converted[i] ?? region;
+    schedule.add({ kind: 'export', from, texture, to: { x: rect.x, y, level } });
   });
   return converted;
 }

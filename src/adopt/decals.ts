@@ -4,20 +4,19 @@ import { stateOf } from '../api/editable.ts';
 import type { Editable, Surface } from '../api/patcher.ts';
 import { Source } from '../api/source.ts';
 import { type Fields, fields, keys, refuse } from '../check/values.ts';
-import { type DecalMap, UvMesh } from '../mesh/mesh.ts';
-import { MAP_KEYS } from '../mesh/project.ts';
-import { checkProjector } from '../mesh/projector.ts';
-import { Adoption } from './adoption.ts';
-import type { EngineModel } from './engine-model.ts';
+import { MAX_PADDING } from '../common/limits.ts';
+import { clamp } from '../common/numbers.ts';
+import type { Geometry } from '../mesh/geometry.ts';
+import type { DecalMap } from '../mesh/mesh.ts';
+import { gridOf } from '../mesh/occluders.ts';
+import { MAP_KEYS, type Projection, planMap } from '../mesh/project.ts';
+import { checkProjector, type Projector, trianglesIn } from '../mesh/projector.ts';
 import { boxAt, impactOf, isNear, transformOf } from './hit-box.ts';
-import { type MeshSide, type Placement, ShapeAtHit } from './mesh-cache.ts';
+import type { MapLayout } from './map-layout.ts';
+import { type MeshSide, shapesOf } from './mesh-cache.ts';
 import { inFormatOfMap, type Signs, signsOf } from './normal-decals.ts';
-
-export interface Model<Mesh, Material, Texture> {
-  readonly engine: EngineModel<Mesh, Material, Texture>;
-  readonly maps: ReadonlySet<string>;
-  readonly surfaces: ReadonlyMap<Texture, Surface>;
-}
+import { layoutsOf, type Model, rangesOf, sideOf } from './ranges.ts';
+import { refuseInstances } from './refusals.ts';
 
 type Decal = Omit<DecalMap, 'surface'>;
 
@@ -25,10 +24,16 @@ type Decal = Omit<DecalMap, 'surface'>;
 interface Target {
   readonly side: MeshSide;
   readonly map: DecalMap;
-  readonly placement: Placement;
+  readonly layout: MapLayout;
   /** Only of a normal map. */
   readonly signs: Signs | undefined;
 }
+
+/** The default padding hides seams down to the mip level that has this side. */
+const SMALLEST_SEAMLESS = 64;
+const LEAST_PADDING = 4;
+
+const NO_TRIANGLES = { triangles: new Uint32Array(), points: new Float64Array() };
 
 const BOX_KEYS = keys<string>('size', 'depth', 'normal', 'up', 'rotation', 'occlude', 'fade');
 const DECAL_KEYS = keys('source', ...[...MAP_KEYS].filter((key) => key !== 'layout'));
@@ -47,46 +52,24 @@ function checkDecals(value: unknown, maps: ReadonlySet<string>): [name: string, 
   });
 }
 
-/** Whether a target goes on where another ends. As two, each would paint its padding over the other. */
-function continues(last: Target, next: Target): boolean {
-  const style = ({ placement: { sampling, upwards }, map, signs }: Target): string =>
-    [sampling.uvSet, sampling.matrix, sampling.repeats, upwards, map.channels, signs].join();
-  return (
-    last.side === next.side &&
-    last.map.surface === next.map.surface &&
-    last.placement.first + last.placement.count === next.placement.first &&
-    style(last) === style(next)
-  );
+function paddingOf({ width, height, mipLevelCount }: Surface): number {
+  const needed = mipLevelCount > 1 ? Math.ceil(Math.max(width, height) / SMALLEST_SEAMLESS) : 0;
+  return clamp(needed, LEAST_PADDING, MAX_PADDING);
 }
 
-function targetsOf<Mesh, Material, Texture>(
-  { engine, surfaces }: Model<Mesh, Material, Texture>,
-  { mesh, shape, hitBehind }: { mesh: Mesh; shape: ShapeAtHit<Material>; hitBehind: boolean },
-  [name, decal]: [string, Decal],
-): Target[] {
-  const targets: Target[] = [];
-  for (const { material, first, count, clockwise, sides } of shape.source.parts) {
-    const slot = engine.slotOf(material, name);
-    const texture = slot && engine.textureAt(material, slot.path);
-    const surface = texture && surfaces.get(texture);
-    if (!slot || !texture || !surface) continue;
-    const behind = sides === 'both' ? hitBehind : sides === 'back';
-    const sampling = engine.samplingOf(texture);
-    const upwards = sampling.flipped !== Adoption.of(surface).upsideDown;
-    const frame = name === 'normal' ? engine.normalFrameOf(mesh, material, texture) : undefined;
-    const target: Target = {
-      side: shape.side(clockwise, behind),
-      map: { ...decal, surface, channels: decal.channels ?? (slot.channels as Decal['channels']) },
-      placement: { first, count, sampling, upwards },
-      signs: frame && signsOf(shape, frame, sampling, { upwards, behind }),
-    };
-    const last = targets.at(-1);
-    if (last && continues(last, target)) {
-      const placement = { ...last.placement, count: last.placement.count + count };
-      targets[targets.length - 1] = { ...last, placement };
-    } else targets.push(target);
-  }
-  return targets;
+function projectionOn(geometry: Geometry, projector: Projector): Projection {
+  const reached = trianglesIn(geometry, projector);
+  return { projector, reached, grid: projector.occlude ? gridOf(reached) : undefined };
+}
+
+/** Refuses a target, or returns the function that records it. The surfaces that it needs are added to `scratch`. */
+function plan(projection: Projection, { map, layout, signs }: Target, scratch: Editable[]) {
+  const planOn = (on: Projection, { surface, source, ...style }: DecalMap): (() => void) =>
+    planMap(on, layout, stateOf(surface), source, style);
+  if (!signs || projection.reached.triangles.length === 0) return planOn(projection, map);
+  // The decal is checked as it was given, before it may be made again.
+  planOn({ ...projection, reached: NO_TRIANGLES }, map);
+  return planOn(projection, inFormatOfMap(map, signs, scratch));
 }
 
 export function projectAt<Mesh, Material, Texture>(
@@ -101,47 +84,42 @@ export function projectAt<Mesh, Material, Texture>(
   const decals = checkDecals(givenDecals, model.maps);
   const options = fields('box', givenBox, BOX_KEYS);
   checkProjector({ ...options, position: [0, 0, 0], normal: [0, 0, 1], up: undefined });
-  if (theirHit === undefined || theirHit === null) return false;
-  const hit = engine.hitOf(theirHit);
-  const struck = hit && engine.meshes.includes(hit.mesh) && engine.shapeOf(hit.mesh);
-  if (!hit || !struck) return false;
+  const hit = theirHit === undefined || theirHit === null ? undefined : engine.hitOf(theirHit);
+  if (!hit) return false;
+  refuseInstances(engine.instanced.get(hit.mesh));
+  const shapes = shapesOf(engine, options.fade !== undefined);
+  const struck = shapes.get(hit.mesh);
+  if (!struck) return false;
 
-  const withNormals = options.fade !== undefined;
-  const struckShape = new ShapeAtHit(struck, withNormals);
-  const impact = impactOf(hit, struckShape);
+  const impact = impactOf(hit, struck);
   const box = boxAt(impact, options, leftHanded);
-  // Projecting on a triangle with no area checks the options, and paints nothing.
-  const nothing = new UvMesh({ positions: new Float32Array(9), uvs: new Float32Array(6) });
-
-  const plans = engine.meshes.flatMap((mesh) => {
-    const source = mesh === hit.mesh ? struck : engine.shapeOf(mesh);
-    if (!source || (source !== struck && !isNear(source, impact, box))) return [];
-    const shape = source === struck ? struckShape : new ShapeAtHit(source, withNormals);
-    const reached = { mesh, shape, hitBehind: impact.behind };
-    const targets = decals.flatMap((decal) => targetsOf(model, reached, decal));
-    if (targets.length === 0) return [];
-    const transform = transformOf(source, leftHanded);
-    nothing.project(
-      targets.map(({ map }) => map),
-      { ...box, transform },
-    );
-    const layouts = targets.map(({ side, placement }) => side.layoutOf(source, placement));
-    return { shape, transform, targets, layouts };
-  });
-
+  const near = [...shapes].filter(([, it]) => it === struck || isNear(it.source, impact, box));
+  const layouts = decals.map(([name]) => layoutsOf(model, shapes, name));
   const scratch: Editable[] = [];
   try {
-    for (const { shape, transform, targets, layouts } of plans) {
-      const maps = targets.map(({ map, signs }, i) => ({
-        ...(signs ? inFormatOfMap(map, signs, scratch) : map),
-        layout: layouts[i],
-      }));
-      for (const side of new Set(targets.map((it) => it.side))) {
-        side.follow(shape);
-        const own = maps.filter((_, i) => targets[i].side === side);
-        side.mesh.project(own, { ...box, transform });
-      }
-    }
+    // All is planned before any is recorded, so that a refusal leaves every mesh as it was.
+    const records = near.flatMap(([mesh, shape]) => {
+      const targets = decals.flatMap(([name, decal], i) =>
+        rangesOf(model, shape, name, impact.behind).map((range): Target => {
+          const { material, texture, surface, behind, placement } = range;
+          const { sampling, upwards } = placement;
+          const { channels = range.channels, padding = paddingOf(surface) } = decal;
+          const frame = name === 'normal' && engine.normalFrameOf(mesh, material, texture);
+          return {
+            side: sideOf(range),
+            map: { ...decal, surface, channels, padding } as DecalMap,
+            layout: layouts[i](range),
+            signs: frame ? signsOf(shape, frame, sampling, { upwards, behind }) : undefined,
+          };
+        }),
+      );
+      const transform = transformOf(shape.source, leftHanded);
+      return [...new Set(targets.map((it) => it.side))].flatMap((side) => {
+        const projection = projectionOn(side.posedAs(shape), checkProjector({ ...box, transform }));
+        return targets.filter((it) => it.side === side).map((it) => plan(projection, it, scratch));
+      });
+    });
+    for (const record of records) record();
   } finally {
     for (const surface of scratch) surface.destroy();
   }

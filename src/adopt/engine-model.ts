@@ -58,8 +58,11 @@ export interface Blank<Material> {
   /** Red, green and blue, from 0 to 1, as they are stored. */
   readonly colour: readonly number[];
   readonly srgb?: boolean;
-  /** Resets the factors that `colour` has taken over, which would otherwise multiply the decals. */
-  install?(material: Material): void;
+  /**
+   * Resets the factors that `colour` has taken over, which would otherwise multiply the decals. A normal map
+   * is set to be read with green up its surface. `tangents` is whether the mesh has any.
+   */
+  install?(material: Material, tangents: boolean): void;
 }
 
 /** Where a material keeps one kind of map. */
@@ -84,7 +87,10 @@ export interface EngineModel<Mesh, Material, Texture> {
   readonly scene: Omit<EngineScene<Mesh | Texture, Texture>, 'childrenOf'>;
   /** Those on or under the model's root that have UVs. */
   readonly meshes: readonly Mesh[];
+  /** Those left out because one draw shows them many times, each with a sentence's start that says so. */
+  readonly instanced: ReadonlyMap<Mesh, string>;
   readonly leftHanded: boolean;
+  hasTangents(mesh: Mesh): boolean;
   materialsOf(mesh: Mesh): Material[];
   /** None if this kind of material has no such map. */
   slotOf(material: Material, map: string): MapSlot<Material> | undefined;

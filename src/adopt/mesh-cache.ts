@@ -1,9 +1,10 @@
-// Keeps a `UvMesh` and its layouts for each of an engine's geometries.
+// Keeps the prepared triangles and layouts of each of an engine's geometries.
 
 import { PatchError } from '../common/errors.ts';
-import { UvMesh } from '../mesh/mesh.ts';
+import { checkAttribute, Geometry } from '../mesh/geometry.ts';
 import type { MeshPose, UvLayout } from '../mesh/options.ts';
-import type { Sampling, Shape } from './engine-model.ts';
+import type { EngineModel, Sampling, Shape } from './engine-model.ts';
+import { MapLayout } from './map-layout.ts';
 
 /** How far UVs may leave a texture that does not repeat. Those at a sphere's poles do a little. */
 const OVERSHOOT = 1 / 16;
@@ -17,39 +18,38 @@ export interface Placement extends UvLayout {
   readonly upwards: boolean;
 }
 
+/** A layout, or why a map cannot lie on the triangles. */
+export type Laid = MapLayout | PatchError;
+
 /** One side of a geometry's triangles. */
 export class MeshSide {
-  readonly mesh: UvMesh;
-  readonly #indices: Uint32Array;
-  readonly #layouts = new Map<string, UvLayout>();
+  readonly #geometry: Geometry;
+  readonly #layouts = new Map<string, Laid>();
   readonly #behind: boolean;
-  /** The pose that the mesh has. None for the geometry's own. */
+  /** The pose that the geometry has. None for its own. */
   #posedAs: MeshPose | undefined;
 
   constructor(shape: ShapeAtHit, reversed: boolean, behind: boolean) {
     this.#behind = behind;
     const { pose } = shape;
-    const indices = shape.indices.slice();
+    const indices = reversed ? shape.indices.slice() : shape.indices;
     for (let i = 0; reversed && i < indices.length; i += 3) indices.subarray(i, i + 3).reverse();
-    this.#indices = indices;
-    // Each map brings its own UVs, in a layout.
-    const uvs = new Float32Array((2 * pose.positions.length) / 3);
-    this.mesh = new UvMesh({ ...this.#facing(pose), uvs, indices });
+    this.#geometry = new Geometry({ ...this.#facing(pose), indices });
     this.#posedAs = shape.source.bounds ? undefined : pose;
   }
 
-  follow(shape: ShapeAtHit): void {
+  /** The triangles in a mesh's pose, until the next call: meshes may share a geometry. */
+  posedAs(shape: ShapeAtHit): Geometry {
     const wanted = shape.source.bounds ? undefined : shape.pose;
-    if (wanted !== this.#posedAs) this.mesh.update(this.#facing(shape.pose));
+    if (wanted !== this.#posedAs) this.#geometry.update(this.#facing(shape.pose));
     this.#posedAs = wanted;
+    return this.#geometry;
   }
 
-  layoutOf(shape: Shape<unknown>, placement: Placement): UvLayout {
+  layoutOf(shape: Shape<unknown>, placement: Placement): Laid {
     const { first, count, upwards, sampling } = placement;
     const key = [first, count, upwards, sampling.uvSet, sampling.matrix, sampling.repeats].join();
-    const layout =
-      this.#layouts.get(key) ??
-      this.mesh.layout({ first, count, uvs: this.#uvsOf(shape, placement) });
+    const layout = this.#layouts.get(key) ?? this.#lay(shape, placement);
     this.#layouts.delete(key);
     this.#layouts.set(key, layout);
     const [oldest] = this.#layouts.keys();
@@ -62,9 +62,21 @@ export class MeshSide {
     return { positions, normals: turned ? Float32Array.from(turned, (it) => -it) : normals };
   }
 
+  #lay(shape: Shape<unknown>, placement: Placement): Laid {
+    const { first, count, sampling } = placement;
+    try {
+      const uvs = this.#uvsOf(shape, placement);
+      return new MapLayout(this.#geometry, uvs, [first, first + count], sampling.repeats);
+    } catch (error) {
+      if (error instanceof PatchError) return error;
+      throw error;
+    }
+  }
+
   /** Where each vertex lies on the surface. */
   #uvsOf(shape: Shape<unknown>, { first, count, upwards, sampling }: Placement): Float32Array {
     const { label, uvSet, matrix, repeats } = sampling;
+    const { indices, vertices } = this.#geometry;
     const own = shape.uvs(uvSet);
     if (!own) {
       const message = `The texture "${label}" uses UV set ${uvSet}, which the mesh lacks. Give the mesh those UVs.`;
@@ -77,14 +89,14 @@ export class MeshSide {
       uvs[i] = a * own[i] + c * own[i + 1] + e;
       uvs[i + 1] = upwards ? 1 - v : v;
     }
-    const used = this.#indices.subarray(3 * first, 3 * (first + count));
+    const used = indices.subarray(3 * first, 3 * (first + count));
     for (const axis of [0, 1]) {
       const leaves = (vertex: number) => Math.abs(uvs[2 * vertex + axis] - 0.5) > 0.5 + OVERSHOOT;
       if (repeats[axis] || !used.some(leaves)) continue;
       const message = `The texture "${label}" is clamped or mirrored along ${'uv'[axis]}, and the mesh goes past its edge there. Make it repeat, or keep the UVs from 0 to 1.`;
       throw new PatchError('unsupported-texture', message);
     }
-    return uvs;
+    return checkAttribute('uvs', uvs, 2, vertices);
   }
 }
 
@@ -134,11 +146,25 @@ export class ShapeAtHit<Material = unknown> {
     return this.kept.indices;
   }
 
-  /** Call its `follow` before projecting: another mesh with this geometry may have posed it since. */
   side(clockwise: boolean, behind: boolean): MeshSide {
     const key = [clockwise, behind].join();
     const side = this.kept.sides.get(key) ?? new MeshSide(this, clockwise !== behind, behind);
     this.kept.sides.set(key, side);
     return side;
   }
+}
+
+/** A model's meshes that have triangles at this moment. */
+export type Shapes<Mesh, Material> = ReadonlyMap<Mesh, ShapeAtHit<Material>>;
+
+export function shapesOf<Mesh, Material, Texture>(
+  engine: EngineModel<Mesh, Material, Texture>,
+  withNormals: boolean,
+): Shapes<Mesh, Material> {
+  const shapes = new Map<Mesh, ShapeAtHit<Material>>();
+  for (const mesh of engine.meshes) {
+    const source = engine.shapeOf(mesh);
+    if (source) shapes.set(mesh, new ShapeAtHit(source, withNormals));
+  }
+  return shapes;
 }

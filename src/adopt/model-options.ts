@@ -35,6 +35,8 @@ export interface AdoptedModel<Hit> {
   readonly patcher: Patcher;
   /** One for each image of the model's maps, as for a `History`. */
   readonly surfaces: readonly Surface[];
+  /** Prepares the meshes and compiles the kernels, so that the first decal does not wait for that. */
+  prepare(): Promise<void>;
   /** Records a decal on each map at a hit. False for a miss, or a hit on another model. */
   project(hit: Hit | null | undefined, decals: Decals, box: HitBox): boolean;
   /** Releases all the surfaces. The decals stay. */

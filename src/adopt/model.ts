@@ -18,6 +18,8 @@ import { projectAt } from './decals.ts';
 import type { EngineImage } from './engine.ts';
 import type { Blank, EngineModel, MapSlot } from './engine-model.ts';
 import type { AdoptedModel, ModelOptions } from './model-options.ts';
+import { prepareModel } from './prepare-model.ts';
+import { refuseInstances } from './refusals.ts';
 import { setValueAt } from './slot.ts';
 import { surfaceFor } from './surface.ts';
 
@@ -66,6 +68,7 @@ function findMaps<Mesh, Material, Texture>(
     });
     const found = possible.filter(({ slot, texture }) => texture || (create && slot.blank));
     if (found.length > 0) return found;
+    if (possible.length === 0) refuseInstances([...engine.instanced.values()][0]);
     const remedy = possible.some(({ slot }) => slot.blank)
       ? 'Pass create: 1024, or another size, to give it one.'
       : 'Pass a model with UVs, whose materials can have that map.';
@@ -148,11 +151,11 @@ async function adoptMaps<Mesh, Material, Texture extends Disposable>(
   }
 
   const clones = copy ? engine.cloneMaterials() : undefined;
-  wanted.forEach(({ material, slot, texture }, i) => {
+  wanted.forEach(({ mesh, material, slot, texture }, i) => {
     if (texture === textures[i]) return;
     const own = clones?.get(material) ?? material;
     setValueAt(own, slot.path, textures[i]);
-    if (!texture) slot.blank?.install?.(own);
+    if (!texture) slot.blank?.install?.(own, engine.hasTangents(mesh));
   });
   return surfaces;
 }
@@ -185,6 +188,10 @@ export async function adoptModelOf<Mesh, Material, Texture extends Disposable, H
   return {
     patcher,
     surfaces,
+    async prepare(...more: []) {
+      noMoreOptions('prepare', more);
+      await prepareModel(model, patcher);
+    },
     project(hit, decals, box, ...more: []) {
       noMoreOptions('project', more);
       return projectAt(model, hit, decals, box);

@@ -15,3 +15,10 @@ export function failedToLoad(label: string, cause: unknown): never {
 export function lacksImage(label: string, remedy: string): never {
   throw new PatchError('wrong-state', `The texture "${label}" has no image. ${remedy}.`);
 }
+
+/** Refuses a mesh that is drawn as instances, if there is one. `what` names it and its kind. */
+export function refuseInstances(what: string | undefined): void {
+  if (what === undefined) return;
+  const message = `${what}, so all its instances would show the decal of one. Draw the one that is hit as a mesh of its own, and adopt that with copy.`;
+  throw new PatchError('invalid-argument', message);
+}

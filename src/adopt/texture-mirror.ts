@@ -137,10 +137,7 @@ export class TextureMirror implements Mirror {
       [levels, premultiplied] = [this.#premultiplied.levels, false];
     }
     const to = { texture, flipped, premultiplied };
-    return changes
-      .slice(0, texture.mipLevelCount)
-      .flatMap((rects, level) =>
-        copyToEngine(this.#runtime, schedule, levels[level], rects, to, level),
-      );
+    const present = changes.slice(0, texture.mipLevelCount);
+    return copyToEngine(this.#runtime, schedule, levels, present, to);
   }
 }

@@ -25,6 +25,18 @@ function colourBlank(material: Material, name: string | undefined): Blank<Materi
   };
 }
 
+/** It is read as Babylon.js reads the normal map of a glTF. */
+const NORMAL_BLANK: Blank<Material> = {
+  colour: [0.5, 0.5, 1],
+  install(own) {
+    const { useRightHandedSystem } = own.getScene();
+    Object.assign(own, {
+      invertNormalMapX: !useRightHandedSystem,
+      invertNormalMapY: useRightHandedSystem,
+    });
+  },
+};
+
 /** Roughness and metalness share a texture. */
 function packedSlot(material: Material, map: 'roughness' | 'metalness'): Slot {
   const pbr = material as PBRMaterial;
@@ -71,7 +83,7 @@ export function slotOf(material: Material, map: string): Slot {
       return among(['emissiveTexture'], adds ? black : colourBlank(material, 'emissiveColor'));
     }
     case 'normal':
-      return among(['bumpTexture', 'normalTexture'], { colour: [0.5, 0.5, 1] });
+      return among(['bumpTexture', 'normalTexture'], NORMAL_BLANK);
     case 'occlusion': {
       const inRed = 'occlusionTexture' in material || valueAt(material, 'useAmbientInGrayScale');
       const paths = ['ambientTexture', 'occlusionTexture'];

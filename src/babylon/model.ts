@@ -31,11 +31,11 @@ const SETTINGS = [
   'homogeneousRotationInUVTransform',
 ];
 
-/** Thin instances are left out, since all of them would show the decal of one. */
-function takesDecals(node: Node): node is AbstractMesh {
-  const mesh = node as AbstractMesh;
-  return !mesh.hasThinInstances && UV_KINDS.some((kind) => mesh.isVerticesDataPresent?.(kind));
-}
+const hasUvs = (node: Node): node is AbstractMesh =>
+  UV_KINDS.some((kind) => (node as AbstractMesh).isVerticesDataPresent?.(kind));
+
+const hasTangents = (mesh: AbstractMesh): boolean =>
+  mesh.isVerticesDataPresent('tangent') && mesh.isVerticesDataPresent('normal');
 
 const textureMaker =
   (scene: Scene): BabylonModel['createTexture'] =>
@@ -119,7 +119,7 @@ function normalFrameOf(mesh: AbstractMesh, material: Material, texture: BaseText
     material as StandardMaterial;
   if (useObjectSpaceNormalMap) refuseNormalMap(labelOf(texture), 'is in object space');
   // With tangents, the shader ignores the two inversions.
-  if (mesh.isVerticesDataPresent('tangent') && mesh.isVerticesDataPresent('normal'))
+  if (hasTangents(mesh))
     return { axes: 'tangents', signs: [1, 1] };
   // Without, it takes cross products, which point against u and v in a left-handed scene.
   const sign = mesh.getScene().useRightHandedSystem ? 1 : -1;
@@ -135,11 +135,15 @@ export function modelOf(
 ): BabylonModel {
   const scene = 'rootNodes' in root ? root : root.getScene();
   const nodes: Node[] = 'rootNodes' in root ? root.meshes : [root, ...root.getDescendants()];
-  const meshes = nodes.filter(takesDecals);
+  const all = nodes.filter(hasUvs);
+  const meshes = all.filter((it) => !it.hasThinInstances);
+  const thin = all.filter((it) => it.hasThinInstances);
   return {
     scene: engineScene,
     meshes,
+    instanced: new Map(thin.map((it) => [it, `The mesh "${it.name}" has thin instances`])),
     leftHanded: !scene.useRightHandedSystem,
+    hasTangents,
     materialsOf: (mesh) => materialsOf(mesh).filter((it) => it !== null),
     slotOf,
     textureAt,

@@ -28,6 +28,15 @@ function factorBlank(material: Standard, name: 'roughness' | 'metalness'): Blank
   return { colour: [value, value, value], install: (own) => Object.assign(own, { [name]: 1 }) };
 }
 
+/** A new map is not flipped, so v runs down it. glTF's tangents allow for that, and three.js's derived ones do not. */
+const NORMAL_BLANK: Blank<Material> = {
+  colour: [0.5, 0.5, 1],
+  install(own, tangents) {
+    const { normalScale } = own as Standard;
+    if (!tangents) normalScale.y = -Math.abs(normalScale.y);
+  },
+};
+
 const KINDS: Readonly<Record<string, Kind>> = {
   color: { path: 'map', node: 'colorNode', blank: (it) => colourBlank(it, 'color') },
   emissive: {
@@ -35,7 +44,7 @@ const KINDS: Readonly<Record<string, Kind>> = {
     node: 'emissiveNode',
     blank: (it) => colourBlank(it, 'emissive'),
   },
-  normal: { path: 'normalMap', node: 'normalNode', blank: () => ({ colour: [0.5, 0.5, 1] }) },
+  normal: { path: 'normalMap', node: 'normalNode', blank: () => NORMAL_BLANK },
   occlusion: { path: 'aoMap', node: 'aoNode', channels: 'r', blank: () => ({ colour: [1, 1, 1] }) },
   roughness: {
     path: 'roughnessMap',
@@ -58,8 +67,8 @@ export function slotOf(material: Material, map: string): MapSlot<Material> | und
   // A new normal map would switch a bump map off.
   if (map === 'normal' && (material as Standard).bumpMap) return { path };
   const made = blank(material as Standard);
-  const install = (own: Material): void => {
-    made.install?.(own);
+  const install = (own: Material, tangents: boolean): void => {
+    made.install?.(own, tangents);
     own.needsUpdate = true;
   };
   return { path, channels, blank: { ...made, install } };

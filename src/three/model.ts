@@ -24,11 +24,16 @@ import { isTexture, labelOf, materialsOf } from './textures.ts';
 
 type ThreeModel = EngineModel<Mesh, Material, Texture>;
 
-/** Instances are left out, since all of them would show the decal of one. */
-const takesDecals = (object: Object3D): object is Mesh =>
+const hasUvs = (object: Object3D): object is Mesh =>
   (object as Mesh).isMesh === true &&
-  !('isInstancedMesh' in object || 'isBatchedMesh' in object) &&
   [0, 1, 2, 3].some((set) => (object as Mesh).geometry.hasAttribute(`uv${set || ''}`));
+
+const hasTangents = (mesh: Mesh): boolean => mesh.geometry.hasAttribute('tangent');
+
+function instancingOf(mesh: Mesh): string | undefined {
+  if ('isInstancedMesh' in mesh) return 'an InstancedMesh';
+  return 'isBatchedMesh' in mesh ? 'a BatchedMesh' : undefined;
+}
 
 const createTexture: ThreeModel['createTexture'] = async ({ width, height }, settings) => {
   const texture: Texture = new DataTexture(new Uint8Array(4 * width * height), width, height);
@@ -43,8 +48,6 @@ const createTexture: ThreeModel['createTexture'] = async ({ width, height }, set
     texture.magFilter = LinearFilter;
     texture.minFilter = LinearMipmapLinearFilter;
     texture.generateMipmaps = true;
-    // As a loaded image is, so that a normal map's green points up its surface.
-    texture.flipY = true;
   }
   texture.needsUpdate = true;
   return texture;
@@ -85,7 +88,7 @@ function normalFrameOf(mesh: Mesh, material: Material, texture: Texture): Normal
   if (normalMapType === ObjectSpaceNormalMap)
     refuseNormalMap(labelOf(texture), 'is in object space');
   // The bitangent is a cross product in view space, which a mirroring transform turns round.
-  if (mesh.geometry.hasAttribute('tangent'))
+  if (hasTangents(mesh))
     return { axes: 'tangents', signs: [x, y * mesh.matrixWorld.determinant()] };
   if (texture.channel !== 0)
     refuseNormalMap(labelOf(texture), 'has another UV set than three.js takes its tangents from');
@@ -97,13 +100,19 @@ export function modelOf(
   root: Object3D,
 ): ThreeModel {
   const meshes: Mesh[] = [];
+  const instanced = new Map<Mesh, string>();
   root.traverse((object) => {
-    if (takesDecals(object)) meshes.push(object);
+    if (!hasUvs(object)) return;
+    const kind = instancingOf(object);
+    if (kind) instanced.set(object, `The mesh "${object.name || object.id}" is ${kind}`);
+    else meshes.push(object);
   });
   return {
     scene,
     meshes,
+    instanced,
     leftHanded: false,
+    hasTangents,
     materialsOf,
     slotOf,
     textureAt: (material, path) => [valueAt(material, path)].find(isTexture),
