@@ -11,6 +11,8 @@ export interface Choices {
   readonly filter: readonly string[];
   readonly quick: boolean;
   readonly side?: number | undefined;
+  /** The name of the file whose model `mesh/decals` takes. */
+  readonly model?: string | undefined;
   /** The seconds within which the run must end. */
   readonly budget?: number | undefined;
 }
@@ -19,13 +21,15 @@ export const HOSTS = ['node', 'chrome', 'firefox'] as const;
 export type Host = (typeof HOSTS)[number];
 
 /** The command line that makes these choices. */
-export function commandFor({ mode, filter, quick, side, budget }: Choices, on: Host): string {
+export function commandFor(choices: Choices, on: Host): string {
+  const { mode, filter, quick, side, model, budget } = choices;
   const args = [
     ...filter,
     mode !== 'benchmark' && `--${mode}`,
     on !== 'node' && `--on ${on}`,
     quick && '--quick',
     side && `--side ${side}`,
+    model && `--model ${model}`,
     budget && `--budget ${budget}`,
   ];
   return ['npm run bench', args.some(Boolean) && '--', ...args].filter(Boolean).join(' ');

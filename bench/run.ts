@@ -1,6 +1,7 @@
 // A run: the benchmark, the tuning sweep or the whole survey. Every host calls this.
 
 import { type Choices, commandFor } from './choices.ts';
+import type { Model } from './inputs/jobs.ts';
 import { type Scale, sizesFor } from './loads/scale.ts';
 import type { Session } from './measure/measure.ts';
 import { Rig, UNNAMED } from './measure/rig.ts';
@@ -27,6 +28,7 @@ export interface RunOptions extends RunRequest {
   readonly driver?: string | undefined;
   /** The contenders that need a browser. */
   readonly peers?: Scale['peers'];
+  readonly model?: Promise<Model> | undefined;
   readonly signal?: AbortSignal;
   onProgress?(progress: Progress): void | Promise<void>;
 }
@@ -38,12 +40,13 @@ const QUICK: Sampling = { samples: 3, roundMs: 30 };
 
 export async function run(options: RunOptions): Promise<Results> {
   const { gpu, host, choices, earlier, deadline, signal, peers = [] } = options;
+  const model = await options.model;
   const { filter, quick, side } = choices;
   const named = (info: AdapterInfo): AdapterInfo =>
     info.name === UNNAMED && info.software ? { ...info, name: options.driver ?? UNNAMED } : info;
   const adapter = earlier?.adapter ?? named(await Rig.describe(gpu));
   const browser = IN_FIREFOX ? 'firefox' : 'chrome';
-  const scale = { ...sizesFor(adapter, quick, side), curves: !quick, peers };
+  const scale = { ...sizesFor(adapter, quick, side), curves: !quick, peers, model };
   const steps = await listSteps(choices, scale, adapter);
   const start: Results = earlier ?? {
     format: FORMAT,

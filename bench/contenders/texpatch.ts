@@ -3,8 +3,16 @@
 import { History, Patcher, type Surface } from 'texpatch';
 import { Stroke } from 'texpatch/paint';
 import { runtimeOf } from '../../src/api/patcher.ts';
-import type { BrushJob, PatchJob, Size, StripJob, SurfaceFeatures } from '../inputs/jobs.ts';
+import type {
+  BrushJob,
+  DecalJob,
+  PatchJob,
+  Size,
+  StripJob,
+  SurfaceFeatures,
+} from '../inputs/jobs.ts';
 import { cycle } from '../inputs/positions.ts';
+import { meshOf } from '../inputs/shots.ts';
 import type { TrialScope } from '../measure/scope.ts';
 import type { Contender, Trial } from '../measure/trial.ts';
 import { NO_HISTORY, NO_MIPS, OURS } from '../report/names.ts';
@@ -24,7 +32,7 @@ export function patcherTrial(
   scope: TrialScope,
   job: Size & SurfaceFeatures,
   prepare: (surface: Surface) => Recorder,
-): Trial {
+): Trial & Required<Pick<Trial, 'read'>> {
   const patcher = createPatcher(scope);
   const surface = patcher.wrap(scope.surface(job));
   const record = prepare(surface);
@@ -124,6 +132,15 @@ export const strokes: Contender<BrushJob> = {
 
 /** For the same frames on a surface with no mips, to show what a stroke costs besides them. */
 export const withoutMips: Contender<BrushJob> = { ...strokes, name: NO_MIPS };
+
+export const decals: Contender<DecalJob> = {
+  name: OURS,
+  open: (scope, job) =>
+    patcherTrial(scope, job, (surface) => {
+      const [mesh, source] = [meshOf(job.model), surface.patcher.createSource(job.source)];
+      return () => mesh.projectMany(surface, source, job.shots, { blend: 'over' });
+    }),
+};
 
 export const strips: Contender<StripJob> = {
   name: OURS,

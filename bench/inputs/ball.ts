@@ -1,10 +1,10 @@
-import type { MeshData } from 'texpatch/mesh';
+import type { Model } from './jobs.ts';
 
 /** The share of its cell of the texture that an island fills, on each axis. */
 const ISLAND = 0.94;
 
 /** A ball of radius 1 with about so many triangles. It is a cube blown up, whose six faces are islands. */
-export function ball(triangles: number): MeshData & { readonly indices: Uint32Array } {
+export function ball(triangles: number): Model {
   const cells = Math.max(1, Math.round(Math.sqrt(triangles / 12)));
   const row = cells + 1;
   const positions = new Float32Array(6 * row * row * 3);
@@ -24,7 +24,7 @@ export function ball(triangles: number): MeshData & { readonly indices: Uint32Ar
     if (column < cells && line < cells)
       indices.push(vertex, vertex + 1, vertex + row + 1, vertex, vertex + row + 1, vertex + row);
   }
-  return { positions, uvs, indices: new Uint32Array(indices) };
+  return { name: 'a ball', positions, normals: positions, uvs, indices: new Uint32Array(indices) };
 }
 
 /** The direction of that number, in a sequence that spreads evenly over a ball. The first is +Z. */

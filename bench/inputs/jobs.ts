@@ -47,6 +47,29 @@ export interface BrushJob extends Size, SurfaceFeatures {
   readonly frames: readonly PenFrame[];
 }
 
+/** One mesh with one texture. */
+export interface Model {
+  readonly name: string;
+  readonly positions: Float32Array;
+  readonly normals: Float32Array;
+  readonly uvs: Float32Array;
+  readonly indices: Uint32Array;
+}
+
+/** A decal's box, which is a cube. */
+export interface Shot {
+  readonly position: readonly [number, number, number];
+  readonly normal: readonly [number, number, number];
+  readonly size: number;
+}
+
+export interface DecalJob extends Size, SurfaceFeatures {
+  readonly model: Model;
+  readonly source: Image;
+  /** Every batch has them all. */
+  readonly shots: readonly Shot[];
+}
+
 /** A strip for every column, none shorter than the surface. */
 export interface StripJob extends Size {
   readonly source: Image;

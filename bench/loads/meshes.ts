@@ -1,12 +1,16 @@
 // Rays and decals on a mesh, and the time to prepare one.
 
-import { type MeshHit, type ProjectOptions, UvMesh } from 'texpatch/mesh';
-import * as reference from 'texpatch/reference';
-import { patcherTrial } from '../contenders/texpatch.ts';
+import type { MeshHit, UvMesh } from 'texpatch/mesh';
+import type { Image } from 'texpatch/reference';
+import { decals, patcherTrial } from '../contenders/texpatch.ts';
 import { ball, direction } from '../inputs/ball.ts';
-import { backdrop, noise } from '../inputs/noise.ts';
-import type { ExpectedWindow, Load } from '../measure/trial.ts';
+import type { Shot } from '../inputs/jobs.ts';
+import { noise } from '../inputs/noise.ts';
+import { meshOf, shotsOn } from '../inputs/shots.ts';
+import { type ExpectedWindow, enter, type Load } from '../measure/trial.ts';
 import { OURS } from '../report/names.ts';
+import { whole } from '../report/numbers.ts';
+import { expectDecals } from './expected-decals.ts';
 import { FULL_SIDE, type Scale, shrink } from './scale.ts';
 
 const TRIANGLES = 500_000;
@@ -14,13 +18,15 @@ const TRIANGLES = 500_000;
 const DECAL_SIZE = 0.11;
 /** Shots come back to a place after so many. */
 const PLACES = 1000;
-const WINDOW = 128;
 const DECAL_SIDE = 256;
+/** The load that has rivals, and its ball when the user names no model. */
+const DECALS = 100;
+const DECALS_TRIANGLES = 130_000;
 
-const decalImage = (): reference.Image => noise(DECAL_SIDE, 1);
+const decalImage = (): Image => noise(DECAL_SIDE, 1);
 
 /** The decal where a ray from that place meets the ball. */
-function shotAt(mesh: UvMesh, place: number): ProjectOptions {
+function shotAt(mesh: UvMesh, place: number): Shot & { blend: 'over' } {
   const out = direction(place % PLACES);
   const { position, normal } = mesh.raycast(
     out.map((it) => 2 * it),
@@ -29,31 +35,13 @@ function shotAt(mesh: UvMesh, place: number): ProjectOptions {
   return { position, normal, size: DECAL_SIZE, blend: 'over' };
 }
 
-/**
- * A window round the first shot, which lands in the middle of the fifth island. The reference looks at every
- * triangle, so it gets only those near the window. On a ball no other hides them.
- */
-function expectShots(triangles: number, side: number, shots: number): ExpectedWindow[] {
-  const data = ball(triangles);
-  const mesh = new UvMesh(data);
-  const rect = {
-    x: (side - WINDOW) / 2,
-    y: Math.min((3 * side) / 4 - WINDOW / 2, side - WINDOW),
-    width: WINDOW,
-    height: WINDOW,
-  };
-  const reach = (0.5 * WINDOW) / side + 2 / Math.sqrt(triangles) + (side > WINDOW ? 0.01 : 1);
-  const isNear = (vertex: number): boolean =>
-    Math.abs(data.uvs[2 * vertex] - 1 / 2) < reach &&
-    Math.abs(data.uvs[2 * vertex + 1] - 3 / 4) < reach;
-  const indices = Array.from(data.indices).filter((_, i, all) => isNear(all[i - (i % 3)]));
-  const image = reference.createImage({ width: side, height: side });
-  reference.apply(image, backdrop(rect), { x: rect.x, y: rect.y });
-  const decals = Array.from({ length: shots }, (_, i) => shotAt(mesh, i));
-  new reference.UvMesh({ ...data, indices }).projectMany(image, decalImage(), decals, {
-    clip: rect,
-  });
-  return [{ rect, level: 0, data: reference.crop(image, rect).data }];
+/** The first shot lands in the middle of the fifth island. */
+function expectShots(triangles: number, side: number, count: number): ExpectedWindow[] {
+  const model = ball(triangles);
+  const mesh = meshOf(model);
+  const shots = Array.from({ length: count }, (_, i) => shotAt(mesh, i));
+  const job = { width: side, height: side, model, source: decalImage(), shots };
+  return expectDecals(job, [1 / 2, 3 / 4]);
 }
 
 function shotsLoad(name: string, scale: Scale, shots: number): Load {
@@ -71,7 +59,7 @@ function shotsLoad(name: string, scale: Scale, shots: number): Load {
         open: (scope) =>
           patcherTrial(scope, { width: side, height: side }, (surface) => {
             const [mesh, decal] = [
-              new UvMesh(ball(triangles)),
+              meshOf(ball(triangles)),
               surface.patcher.createSource(decalImage()),
             ];
             let place = 0;
@@ -85,9 +73,30 @@ function shotsLoad(name: string, scale: Scale, shots: number): Load {
   };
 }
 
+/** Decals at given hits, beside the engines' own. A model of the user's is measured at full size on any adapter. */
+function decalsLoad(given: Scale): Load {
+  const scale = given.model ? { ...given, side: FULL_SIDE } : given;
+  const [side, count] = [scale.side / 2, Math.max(2, shrink(DECALS, scale))];
+  const model = scale.model ?? ball(shrink(DECALS_TRIANGLES, scale));
+  const size = `${count} on ${model.name} and ${side}²`;
+  return {
+    name: 'mesh/decals',
+    size,
+    detail: `decals, ${size}, ${whole(model.indices.length / 3)} triangles, mips`,
+    full: scale.side === FULL_SIDE,
+    entries() {
+      const [shots, uv] = shotsOn(model, count);
+      const job = { width: side, height: side, mips: true, model, source: decalImage(), shots };
+      const rivals = scale.peers.flatMap((peer) => peer.decals ?? []);
+      return enter([decals, ...rivals], job, () => expectDecals(job, uv));
+    },
+  };
+}
+
 export const meshLoads = (scale: Scale): Load[] => [
   shotsLoad('mesh/shot', scale, 1),
   shotsLoad('mesh/volley', scale, Math.max(2, shrink(PLACES, scale))),
+  decalsLoad(scale),
 ];
 
 /** A batch prepares a mesh, and shoots it once to show that it works. */
@@ -107,7 +116,7 @@ export function meshGrowthLoads(): Load[] {
           patcherTrial(scope, { width: side, height: side }, (surface) => {
             const [data, decal] = [ball(at), surface.patcher.createSource(decalImage())];
             return () => {
-              const mesh = new UvMesh(data);
+              const mesh = meshOf(data);
               mesh.project(surface, decal, shotAt(mesh, 0));
             };
           }),

@@ -43,7 +43,8 @@ export function patchLoad(
       const job = { ...pattern, width: side, height: side, source: noise(size, 4), batches };
       // No rival has a history or a choice of calls, so they would only repeat another load.
       const alone = separate || (history && !mips);
-      const rivals = (alone ? [] : [copies, dispatches, quads, ...peers]).filter(
+      const others = [copies, dispatches, quads, ...peers.flatMap((peer) => peer.patches ?? [])];
+      const rivals = (alone ? [] : others).filter(
         ({ mostPatches = Number.POSITIVE_INFINITY }) => count <= shrink(mostPatches, scale),
       );
       return enter([patches, ...baselines, ...rivals], job, expectJob);

@@ -1,4 +1,4 @@
-import type { BrushJob, PatchJob } from '../inputs/jobs.ts';
+import type { BrushJob, DecalJob, Model, PatchJob } from '../inputs/jobs.ts';
 import type { Contender } from '../measure/trial.ts';
 import type { AdapterInfo } from '../report/results.ts';
 
@@ -7,8 +7,12 @@ export const FULL_SIDE = 8192;
 export const HUGE_SIDE = 16384;
 export const SIDES = [256, 512, 1024, 2048, 4096, FULL_SIDE];
 
-/** A contender that needs a browser, and its way to paint strokes if it has one. */
-export type Peer = Contender<PatchJob> & { readonly brush?: Contender<BrushJob> };
+/** A library that needs a browser, as a contender for each kind of job that it can do. */
+export interface Peer {
+  readonly patches?: Contender<PatchJob>;
+  readonly brush?: Contender<BrushJob>;
+  readonly decals?: Contender<DecalJob>;
+}
 
 /** How large the loads are, and who takes part besides the contenders that run everywhere. */
 export interface Scale {
@@ -22,6 +26,8 @@ export interface Scale {
   /** Whether the growth curves are run. */
   readonly curves: boolean;
   readonly peers: readonly Peer[];
+  /** The user's own model, for `mesh/decals`. */
+  readonly model?: Model | undefined;
 }
 
 export function sizesFor(

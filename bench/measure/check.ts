@@ -2,8 +2,11 @@ import type { Check } from '../report/results.ts';
 import type { ExpectedWindow, Trial } from './trial.ts';
 
 /** Compares what a trial drew with what was expected, byte for byte. */
-export async function check(trial: Trial, windows: readonly ExpectedWindow[]): Promise<Check> {
-  const outputs = await Promise.all(windows.map(({ rect, level }) => trial.read(rect, level)));
+export async function check(
+  read: NonNullable<Trial['read']>,
+  windows: readonly ExpectedWindow[],
+): Promise<Check> {
+  const outputs = await Promise.all(windows.map(({ rect, level }) => read(rect, level)));
   let [texels, wrong, worst] = [0, 0, 0];
   windows.forEach(({ data }, index) => {
     const output = outputs[index];

@@ -60,7 +60,8 @@ async function firstBatch(
   };
   const first = await round(scope, { ...trial, batch }, 1);
   if (scope.dry) return [first, { commands }];
-  return [first, { check: await check(trial, entry.expected()), first: first.sustained, commands }];
+  const checked = trial.read && { check: await check(trial.read, entry.expected()) };
+  return [first, { ...checked, first: first.sustained, commands }];
 }
 
 async function mostDispatches(scope: TrialScope, trial: Trial, batches: number): Promise<number> {
@@ -111,8 +112,9 @@ async function cold(session: Session, entry: Entry): Promise<Sampled> {
 /** A contender that fails gets its error in place of figures. A lost device or an abort throws. */
 export async function sample(session: Session, load: Load, entry: Entry): Promise<Sampled> {
   const timing = load.mode === 'cold' ? cold(session, entry) : warm(session, load, entry);
-  const sampled = await timing.catch((error: Error) => ({
-    figures: { error: error.message.split('\n')[0] },
+  const sampled = await timing.catch((error: Error | string) => ({
+    // Babylon.js throws strings.
+    figures: { error: (typeof error === 'string' ? error : error.message).split('\n')[0] },
     rounds: [],
   }));
   session.signal?.throwIfAborted();

@@ -8,7 +8,8 @@ import type { TrialScope } from './scope.ts';
 export interface Trial {
   /** Does a batch and submits it. A contender that cannot write timestamps leaves them alone. */
   batch(timestampWrites?: GPUComputePassTimestampWrites): void;
-  read(rect: Rect, level: number): Promise<ArrayLike<number>>;
+  /** A contender that makes no texels has none. */
+  read?(rect: Rect, level: number): Promise<ArrayLike<number>>;
   /** Runs before each round, off the clock. */
   reset?(): void;
   /** Waits for work that is not on the scope's queue. */

@@ -34,6 +34,8 @@ const CONTENDERS = new Map<string, SeriesStyle>([
   [names.QUADS, ['#5fd39a', 'triangle']],
   [names.THREE, ['#58d5e8', 'star']],
   [names.THREE_MIPS, ['#58d5e8', 'hexagon']],
+  [names.DECAL_GEOMETRY, ['#58d5e8', 'triangle']],
+  [names.UV_SPACE, ['#ff8a80', 'diamond']],
   [names.PIXI, ['#ff7eb6', 'wye']],
   [names.CANVAS, ['#d8d86a', 'cross']],
   [names.LOOP, ['#ff8a80', 'square']],
@@ -49,7 +51,7 @@ export const pointsOf = (loads: readonly LoadResult[]): Point[] =>
   loads.flatMap((load) =>
     load.measurements.flatMap(({ contender, sustained, check }) =>
       sustained?.median && CONTENDERS.has(contender)
-        ? [{ load, series: contender, ms: sustained.median, exact: !check?.wrong }]
+        ? [{ load, series: contender, ms: sustained.median, exact: check?.wrong === 0 }]
         : [],
     ),
   );

@@ -9,6 +9,7 @@ import {
   OURS,
   QUADS,
   STORE_ONLY,
+  UV_SPACE,
 } from './names.ts';
 import { rounded } from './numbers.ts';
 import {
@@ -247,6 +248,7 @@ const TARGETS: readonly Target[] = [
     12,
     (run) => run.of(run.atFullSize('mesh/volley')).dispatches,
   ),
+  { ...faster('mesh/decals', UV_SPACE, 10), anyAdapter: true },
   {
     ...within('startup', 150),
     // Later devices may find the kernel in a driver's cache, so the very first counts too.

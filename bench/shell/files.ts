@@ -1,21 +1,45 @@
-// Results on disk.
+// Results and models on disk.
 
 import * as fs from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
+import type { ModelFile } from '../inputs/glb.ts';
 import { BenchError } from '../measure/rig.ts';
 import { checkFileSize, parseResults, refuseFile } from '../report/parse.ts';
 import { type Results, toJson } from '../report/results.ts';
 
-export function readResults(path: string): Results {
+/** The most that a page is sent in one message. */
+const MAX_MODEL_BYTES = 64 * 2 ** 20;
+
+function readFile<Read>(path: string, read: (bytes: number) => Read, remedy?: string): Read {
   try {
-    checkFileSize(path, fs.statSync(path).size);
-    return parseResults(path, fs.readFileSync(path));
+    return read(fs.statSync(path).size);
   } catch (error) {
     if (error instanceof BenchError) throw error;
     const { code, message } = error as NodeJS.ErrnoException;
-    return refuseFile(path, code === 'ENOENT' ? 'does not exist' : `cannot be read (${message})`);
+    return refuseFile(
+      path,
+      code === 'ENOENT' ? 'does not exist' : `cannot be read (${message})`,
+      remedy,
+    );
   }
 }
+
+export const readResults = (path: string): Results =>
+  readFile(path, (bytes) => {
+    checkFileSize(path, bytes);
+    return parseResults(path, fs.readFileSync(path));
+  });
+
+export const readModel = (path: string): ModelFile =>
+  readFile(
+    path,
+    (bytes) => {
+      if (bytes > MAX_MODEL_BYTES) refuseFile(path, 'is over 64 MiB', 'Choose a smaller model.');
+      const url = `data:model/gltf-binary;base64,${fs.readFileSync(path, 'base64')}`;
+      return { name: basename(path), url };
+    },
+    'Choose a .glb file.',
+  );
 
 /** Whether a rename may take the path's place, as it must not that of a link or a device. */
 const isReplaceable = (path: string): boolean =>

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { type Choices, HOSTS, type Host, SURVEY_SECONDS, wordsOf } from '../choices.ts';
 import { SIDES } from '../loads/scale.ts';
@@ -19,12 +20,14 @@ export const USAGE = `Usage: npm run bench -- [FILTER...] [options]
   --on HOST       node (the default) runs on Dawn; chrome and firefox run headless, with the
                   engines and Canvas 2D.
   --side N        Scale the loads to a surface of this side: ${SIDES.join(', ')}.
+  --model FILE    Shoot this .glb in mesh/decals, at full size. It needs a browser.
   --help          Show this.`;
 
 export interface Flags {
   readonly choices: Choices;
   readonly json: string | undefined;
   readonly compare: string | undefined;
+  readonly model: string | undefined;
   readonly on: Host;
   readonly help: boolean;
 }
@@ -38,6 +41,7 @@ const OPTIONS = {
   compare: { type: 'string' },
   on: { type: 'string', default: 'node' },
   side: { type: 'string' },
+  model: { type: 'string' },
   help: { type: 'boolean', short: 'h', default: false },
 } as const;
 
@@ -59,7 +63,7 @@ function secondsOf(text: string): number {
 export function parseFlags(args: string[]): Flags {
   try {
     const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-    const { sweep, survey, quick, compare, help } = values;
+    const { sweep, survey, quick, compare, model, help } = values;
     const implied = survey ? { budget: `${SURVEY_SECONDS}`, json: SURVEY_FILE } : {};
     const { json, budget: seconds } = { ...implied, ...values };
     const budget = seconds === undefined ? undefined : secondsOf(seconds);
@@ -68,10 +72,14 @@ export function parseFlags(args: string[]): Flags {
     const mode = sweep ? 'sweep' : whole;
     const side = values.side === undefined ? undefined : oneOf('side', values.side, SIDES);
     const on = oneOf('on', values.on, HOSTS);
+    if (model !== undefined && on === 'node')
+      throw new Error('--model needs a browser. Add --on chrome or --on firefox.');
+    const filter = wordsOf(positionals.join(' '));
     return {
-      choices: { mode, filter: wordsOf(positionals.join(' ')), quick, side, budget },
+      choices: { mode, filter, quick, side, budget, model: model && basename(model) },
       json,
       compare,
+      model,
       on,
       help,
     };

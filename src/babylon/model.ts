@@ -119,8 +119,7 @@ function normalFrameOf(mesh: AbstractMesh, material: Material, texture: BaseText
     material as StandardMaterial;
   if (useObjectSpaceNormalMap) refuseNormalMap(labelOf(texture), 'is in object space');
   // With tangents, the shader ignores the two inversions.
-  if (hasTangents(mesh))
-    return { axes: 'tangents', signs: [1, 1] };
+  if (hasTangents(mesh)) return { axes: 'tangents', signs: [1, 1] };
   // Without, it takes cross products, which point against u and v in a left-handed scene.
   const sign = mesh.getScene().useRightHandedSystem ? 1 : -1;
   return {
