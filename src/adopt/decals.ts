@@ -6,11 +6,9 @@ import { Source } from '../api/source.ts';
 import { type Fields, fields, keys, refuse } from '../check/values.ts';
 import { MAX_PADDING } from '../common/limits.ts';
 import { clamp } from '../common/numbers.ts';
-import type { Geometry } from '../mesh/geometry.ts';
 import type { DecalMap } from '../mesh/mesh.ts';
-import { gridOf } from '../mesh/occluders.ts';
-import { MAP_KEYS, type Projection, planMap } from '../mesh/project.ts';
-import { checkProjector, type Projector, trianglesIn } from '../mesh/projector.ts';
+import { decalOf, MAP_KEYS, type Projection, planDecal, projectionOf } from '../mesh/project.ts';
+import { checkProjector } from '../mesh/projector.ts';
 import { boxAt, impactOf, isNear, transformOf } from './hit-box.ts';
 import type { MapLayout } from './map-layout.ts';
 import { type MeshSide, shapesOf } from './mesh-cache.ts';
@@ -32,8 +30,6 @@ interface Target {
 /** The default padding hides seams down to the mip level that has this side. */
 const SMALLEST_SEAMLESS = 64;
 const LEAST_PADDING = 4;
-
-const NO_TRIANGLES = { triangles: new Uint32Array(), points: new Float64Array() };
 
 const BOX_KEYS = keys<string>('size', 'depth', 'normal', 'up', 'rotation', 'occlude', 'fade');
 const DECAL_KEYS = keys('source', ...[...MAP_KEYS].filter((key) => key !== 'layout'));
@@ -57,19 +53,22 @@ function paddingOf({ width, height, mipLevelCount }: Surface): number {
   return clamp(needed, LEAST_PADDING, MAX_PADDING);
 }
 
-function projectionOn(geometry: Geometry, projector: Projector): Projection {
-  const reached = trianglesIn(geometry, projector);
-  return { projector, reached, grid: projector.occlude ? gridOf(reached) : undefined };
-}
-
-/** Refuses a target, or returns the function that records it. The surfaces that it needs are added to `scratch`. */
-function plan(projection: Projection, { map, layout, signs }: Target, scratch: Editable[]) {
-  const planOn = (on: Projection, { surface, source, ...style }: DecalMap): (() => void) =>
-    planMap(on, layout, stateOf(surface), source, style);
-  if (!signs || projection.reached.triangles.length === 0) return planOn(projection, map);
-  // The decal is checked as it was given, before it may be made again.
-  planOn({ ...projection, reached: NO_TRIANGLES }, map);
-  return planOn(projection, inFormatOfMap(map, signs, scratch));
+/** Refuses a target, or returns the function that records it, if it paints. The surfaces that it needs are added to `scratch`. */
+function plan(
+  projection: Projection,
+  { map, layout, signs }: Target,
+  scratch: Editable[],
+): (() => void) | [] {
+  const target = stateOf(map.surface).checkWritable();
+  const decalOn = (on: Projection, options: DecalMap) =>
+    decalOf(on, layout, target, { ...options });
+  const { reached } = projection;
+  const remade = signs && reached.triangles.length > 0;
+  // A decal that is made again in its map's format is first checked as it was given.
+  if (remade)
+    decalOn({ ...projection, reached: { ...reached, triangles: new Uint32Array() } }, map);
+  const decal = decalOn(projection, remade ? inFormatOfMap(map, signs, scratch) : map);
+  return decal ? planDecal(decal) : [];
 }
 
 export function projectAt<Mesh, Material, Texture>(
@@ -115,8 +114,10 @@ export function projectAt<Mesh, Material, Texture>(
       );
       const transform = transformOf(shape.source, leftHanded);
       return [...new Set(targets.map((it) => it.side))].flatMap((side) => {
-        const projection = projectionOn(side.posedAs(shape), checkProjector({ ...box, transform }));
-        return targets.filter((it) => it.side === side).map((it) => plan(projection, it, scratch));
+        const projection = projectionOf(side.posedAs(shape), { ...box, transform });
+        return targets
+          .filter((it) => it.side === side)
+          .flatMap((it) => plan(projection, it, scratch));
       });
     });
     for (const record of records) record();

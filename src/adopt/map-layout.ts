@@ -5,6 +5,9 @@ import type { Geometry } from '../mesh/geometry.ts';
 import { Layout, type VisitCopy } from '../mesh/layout.ts';
 import type { Sampling } from './engine-model.ts';
 
+const areSame = (a: readonly MapLayout[], b: readonly MapLayout[]): boolean =>
+  a.length === b.length && a.every((it, i) => it === b[i]);
+
 export class MapLayout extends Layout {
   readonly #repeats: Sampling['repeats'];
   /** The other ranges on the same map, of any mesh. */
@@ -26,11 +29,10 @@ export class MapLayout extends Layout {
   among(layouts: Iterable<MapLayout>): MapLayout {
     const others = [...layouts].filter((it) => it !== this);
     this.#neighbours ??= others;
-    if (this.#lies(others)) return this;
-    if (!this.#latest || !this.#latest.#lies(others)) {
-      this.#latest = new MapLayout(this.geometry, this.uvs, [this.first, this.end], this.#repeats);
-      this.#latest.#neighbours = others;
-    }
+    const known = [this, this.#latest ?? this].find((it) => areSame(it.#neighbours ?? [], others));
+    if (known) return known;
+    this.#latest = new MapLayout(this.geometry, this.uvs, [this.first, this.end], this.#repeats);
+    this.#latest.#neighbours = others;
     return this.#latest;
   }
 
@@ -52,11 +54,6 @@ export class MapLayout extends Layout {
   /** The number that stands for every triangle of a neighbour. None of this range has it. */
   get #stranger(): number {
     return this.end;
-  }
-
-  #lies(among: readonly MapLayout[]): boolean {
-    const own = this.#neighbours;
-    return own?.length === among.length && own.every((it, i) => it === among[i]);
   }
 
   /** Along an axis that does not repeat, a triangle has no copies beyond the map's edges. */

@@ -4,6 +4,7 @@ import * as TSL from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { canvas, capture, publish } from '../kit.ts';
 import { figureIn } from './figure.ts';
+import { shootable } from './projector.ts';
 
 const renderer = await new THREE.WebGPURenderer({ canvas }).init();
 const camera = new THREE.OrthographicCamera(-1, 1, 1, -1, 0.1, 10).translateZ(3);
@@ -77,4 +78,17 @@ async function model(url) {
 
 const figure = (options) => figureIn(view, options);
 
-publish({ ...entry, entry, THREE, TSL, renderer, view, quad, stage, twoSlots, model, figure });
+publish({
+  ...entry,
+  entry,
+  THREE,
+  TSL,
+  renderer,
+  view,
+  quad,
+  stage,
+  twoSlots,
+  model,
+  figure,
+  shootable,
+});
