@@ -29,6 +29,7 @@ export interface RunOptions extends RunRequest {
   /** The contenders that need a browser. */
   readonly peers?: Scale['peers'];
   readonly model?: Promise<Model> | undefined;
+  readonly weigh?: Session['weigh'];
   readonly signal?: AbortSignal;
   onProgress?(progress: Progress): void | Promise<void>;
 }
@@ -82,7 +83,7 @@ export async function run(options: RunOptions): Promise<Results> {
       throw new Error(`The adapter has changed to ${rig.info.name}.`);
     }
     const full = adapter.software ? SOFTWARE : THOROUGH;
-    return { gpu, rig, ...(quick ? QUICK : full) };
+    return { gpu, rig, weigh: options.weigh, ...(quick ? QUICK : full) };
   }
 
   const onProgress = (progress: Progress): void | Promise<void> =>

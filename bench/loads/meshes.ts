@@ -108,6 +108,7 @@ export function meshGrowthLoads(): Load[] {
     detail: `preparing ${at} triangles`,
     full: true,
     most: 1,
+    weighed: true,
     sweep: { of: 'Triangles prepared', at },
     entries: () => [
       {

@@ -15,6 +15,8 @@ export interface Session extends Sampling {
   readonly rig: Rig;
   /** Values for texpatch in place of its defaults. */
   readonly tuning?: Partial<Tuning>;
+  /** Runs a function, and gives the bytes by which JavaScript's memory grew. */
+  readonly weigh?: ((work: () => void) => number) | undefined;
 }
 
 /** Figures, and the rounds that their times summarise. */
@@ -77,6 +79,7 @@ function warm(session: Session, load: Load, entry: Entry): Promise<Sampled> {
   const scope = new TrialScope(session.rig, load.mode === 'dry', session.tuning);
   return withTrial(scope, entry, async (trial) => {
     const [, figures] = await firstBatch(scope, trial, entry);
+    if (load.weighed && session.weigh) figures.hostBytes = session.weigh(() => trial.batch());
     if (load.counted) figures.dispatches = await mostDispatches(scope, trial, load.counted);
     const timer = session.rig.info.timestamps && !scope.dry ? new GpuTimer(scope) : undefined;
     const sampling = scope.dry ? { ...session, roundMs: DRY_ROUND_MS } : session;

@@ -47,6 +47,8 @@ export interface Load extends LoadInfo {
   readonly fewest?: number;
   /** Where batches differ: how many to run, off the clock, to find the most dispatches of any. */
   readonly counted?: number;
+  /** Whether the memory that a batch takes in JavaScript is measured. */
+  readonly weighed?: boolean;
   /** `cold` times only first batches, each on a new device. `dry` encodes batches and drops them. */
   readonly mode?: 'cold' | 'dry';
   /** Makes the inputs, which may be large. */
@@ -54,7 +56,15 @@ export interface Load extends LoadInfo {
 }
 
 /** What the results keep of a load. */
-export const infoOf = ({ most, fewest, counted, mode, entries, ...info }: Load): LoadInfo => info;
+export const infoOf = ({
+  most,
+  fewest,
+  counted,
+  weighed,
+  mode,
+  entries,
+  ...info
+}: Load): LoadInfo => info;
 
 /** The contenders that take a job. They share one expectation, which is worked out once. */
 export function enter<Job>(

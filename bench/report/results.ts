@@ -42,6 +42,8 @@ const figures = z.object({
   gpu: summary.optional(),
   /** The most GPU memory held at once, besides the surface. */
   bytes: amount.optional(),
+  /** How much JavaScript's memory grew over a batch, garbage included. Only Node tells. */
+  hostBytes: amount.optional(),
   /** What the first batch compiled, where it ran on a new device. */
   pipelines: amount.optional(),
 });

@@ -275,6 +275,17 @@ const TARGETS: readonly Target[] = [
   grows('sweep/brush/side', 'on the largest surface, a stroke takes # the GPU memory', 1, MEMORY),
   grows('sweep/blur', '4× the radius takes # the time', 4.8, TIME, 4),
   javaScript('sweep/mesh/500000', 1000),
+  {
+    load: 'sweep/mesh/500000',
+    text: "# of JavaScript's memory",
+    bound: ['at most', 100, ' MB'],
+    anyAdapter: true,
+    figure(run) {
+      const { hostBytes } = run.of('sweep/mesh/500000');
+      if (hostBytes === undefined) throw new NoFigure('only Node tells it');
+      return hostBytes / 1e6;
+    },
+  },
   grows('sweep/mesh', '10× the triangles take # the time', 15, TIME, 10),
 ];
 

@@ -8,6 +8,17 @@ import { benchmark, main, processor } from './command.ts';
 import { parseFlags, USAGE } from './flags.ts';
 import { AS_WORKER, forkWorker } from './fork.ts';
 
+function weigh(work: () => void): number {
+  const used = ({ heapUsed, arrayBuffers } = process.memoryUsage()): number =>
+    heapUsed + arrayBuffers;
+  // Buffers are freed in the background, and a second collection waits for those of the first.
+  gc?.();
+  gc?.();
+  const before = used();
+  work();
+  return Math.max(used() - before, 0);
+}
+
 async function workOn(request: RunRequest): Promise<void> {
   const { create, globals } = await import('webgpu');
   // Dawn would round timestamps to 65 µs. It aborts the process if this object is collected.
@@ -15,7 +26,7 @@ async function workOn(request: RunRequest): Promise<void> {
   Object.assign(globalThis, globals, { gpu });
   const host = `Node ${process.versions.node} on Dawn, ${processor()}`;
   await work(
-    { ...request, gpu, host },
+    { ...request, gpu, host, weigh },
     (message) => new Promise((sent) => process.send?.(message, () => sent())),
   );
 }

@@ -8,7 +8,7 @@ export const AS_WORKER = '--as-worker';
 export const forkWorker =
   (script: string): Launch =>
   (request, send) => {
-    const child = fork(script, [AS_WORKER]);
+    const child = fork(script, [AS_WORKER], { execArgv: [...process.execArgv, '--expose-gc'] });
     child.on('message', (message) => send(message as Message));
     child.on('error', ({ message }) => send({ kind: 'crashed', message }));
     // Unlike `exit`, `close` comes after the last message.

@@ -36,6 +36,28 @@ test('it runs in headless Chrome', () => {
   expect(stdout).toMatch(/Headless Chrome[\s\S]*\| large\/restore \(.*\) \| texpatch .* exact/);
 });
 
+test('in a browser, the engines lay decals too, and a file that is no model is refused', () => {
+  const [model, json] = [join(folder, 'quad.glb'), join(folder, 'decals.json')];
+  fs.writeFileSync(model, 'no model');
+  const refused = bench('mesh/decals', '--on', 'chrome', '--model', model);
+  expect(refused.status).toBe(2);
+  expect(refused.stderr).toContain('"quad.glb" cannot be read as a .glb');
+
+  const { status, stderr } = bench('mesh/decals', '--quick', '--on', 'chrome', '--json', json);
+  expect(status, stderr).toBe(0);
+  const [ours, geometry, renderer] = readResults(json).loads[0].measurements;
+  expect(ours.check.wrong).toBe(0);
+  expect([geometry.contender, geometry.error, geometry.check]).toEqual([
+    'DecalGeometry',
+    undefined,
+    undefined,
+  ]);
+  // It starts from the same texels, and differs only under its decals.
+  expect(renderer.check.wrong / renderer.check.texels).toSatisfy(
+    (share) => share > 0 && share < 0.1,
+  );
+});
+
 test('the survey is one script, which runs beside the webgpu package alone', () => {
   const script = join(folder, 'survey.mjs');
   expect(node('--import', 'tsx', 'scripts/bundle.ts', 'bench/survey.ts', script).status).toBe(0);
@@ -84,6 +106,7 @@ describe('flags', () => {
     [['--on', 'safari'], /must be one of node, chrome, firefox/],
     [['--budget', '8m'], /--budget is "8m", but must be a number of seconds/],
     [['--budget', '0'], /from 10 to/],
+    [['--model', 'a.glb'], /--model needs a browser/],
     [['--fast'], /Unknown option '--fast'/],
     [['--json'], /--json <value>' argument missing/],
   ])('refuse %j', ([args, message]) => {
