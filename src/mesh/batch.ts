@@ -184,7 +184,8 @@ export function uploadTiles(
       next,
       next + tile.members.length,
     );
-    tile.members.forEach(({ facets, mask, number, gridAt, styles }, i) => {
+    for (let i = 0; i < tile.members.length; i++) {
+      const { facets, mask, number, gridAt, styles } = tile.members[i];
       const { x, y, width, height, level, gutter } = facets.list[tile.indices[i]];
       const style = styles.get(level);
       const entry = next * wgsl.ENTRY_WORDS;
@@ -203,13 +204,13 @@ export function uploadTiles(
       }
       const from = tile.indices[i] * wgsl.FACET_WORDS;
       const at = next++ * wgsl.FACET_WORDS;
-      for (let word = 0; word < wgsl.FACET_WORDS; word++)
-        words[at + word] = facets.words[from + word];
+      const own = facets.words;
+      for (let word = 0; word < wgsl.FACET_WORDS; word++) words[at + word] = own[from + word];
       words[at + wgsl.FACET_PROJECTION] = number;
       words[at + wgsl.FACET_BRUSH] = style?.[0] ?? wgsl.NO_BRUSH;
       words[at + wgsl.FACET_GRID] = gridAt;
       words[at + wgsl.FACET_GUTTER] = gutter ? (blocks.get(gutter) as number) : 0;
-    });
+    }
   });
   return {
     [bind.jobs]: frame.upload(jobs.view()),

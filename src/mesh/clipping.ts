@@ -1,6 +1,7 @@
 // The part of a triangle that lies in a projection's box.
 
 import type { TexelTriangle } from './texel-triangle.ts';
+import { vectorAt } from './vectors.ts';
 
 /**
  * Its left, top, right and bottom on the texture, or none if there is no such part. `points` has the box
@@ -11,9 +12,10 @@ export function clippedBounds(
   points: Float64Array,
   at: number,
 ): number[] | undefined {
-  let polygon = [0, 1, 2].map((i) => [...points.slice(at + 3 * i, at + 3 * i + 3), x[i], y[i]]);
+  let polygon = [0, 1, 2].map((i) => [...vectorAt(points, at + 3 * i), x[i], y[i]]);
   for (let side = 0; side < 6; side++) {
     const depth = (corner: number[]): number => (side < 3 ? corner[side] : 1 - corner[side - 3]);
+    if (polygon.every((corner) => depth(corner) >= 0)) continue;
     const kept: number[][] = [];
     polygon.forEach((from, i) => {
       const to = polygon[(i + 1) % polygon.length];

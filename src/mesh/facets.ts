@@ -43,6 +43,10 @@ export interface MapPlan {
   readonly area: Rect;
 }
 
+/** A column or row of the repeats, on the texture itself. Most lie there already, and need no division. */
+const onTexture = (texel: number, side: number): number =>
+  texel >= 0 && texel < side ? texel : modulo(texel, side);
+
 const shape = new TexelTriangle();
 const ramps = new Ramps(shape);
 
@@ -97,8 +101,8 @@ export function facetsOf(
     column: number,
     row: number,
   ): void => {
-    const tileX = modulo(column, width),
-      tileY = modulo(row, height);
+    const tileX = onTexture(column, width),
+      tileY = onTexture(row, height);
     shape.edgesAt(column, row);
     const outside = shape.misses(TILE, TILE, 0);
     if (outside && shape.misses(TILE, TILE, padding)) return;
@@ -176,8 +180,8 @@ export function facetsOf(
 /** Along one axis of a texture that repeats: where the tile that holds a point starts, and where the next does. */
 function tileAt(point: number, side: number): number {
   const texel = Math.floor(point);
-  return texel - (modulo(texel, side) % TILE);
+  return texel - (onTexture(texel, side) & (TILE - 1));
 }
 
 const tileAfter = (start: number, side: number): number =>
-  start + Math.min(TILE, side - modulo(start, side));
+  start + Math.min(TILE, side - onTexture(start, side));

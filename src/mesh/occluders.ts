@@ -28,18 +28,23 @@ function isFlat({ triangles, points }: Reached): boolean {
   return true;
 }
 
+const bound = (value: number): number => clamp(Math.floor(value) + HALF_COARSE, 0, COARSE - 1);
+
+/** The corners of the triangle at hand, in coarse steps from the box's centre. */
+const coarse = new Float64Array(9);
+
 /** Writes the triangle whose corners start at `from`, unless the projector sees it edge on. */
 function writeOccluder(points: Float64Array, from: number, words: Int32Array, at: number): boolean {
-  const coarse = (index: number): number => (points[from + index] - 0.5) * COARSE;
-  const x = coarse(0),
-    y = coarse(1),
-    z = coarse(2);
-  const sx = coarse(3) - x,
-    sy = coarse(4) - y,
-    sz = coarse(5) - z;
-  const tx = coarse(6) - x,
-    ty = coarse(7) - y,
-    tz = coarse(8) - z;
+  for (let i = 0; i < 9; i++) coarse[i] = (points[from + i] - 0.5) * COARSE;
+  const x = coarse[0],
+    y = coarse[1],
+    z = coarse[2];
+  const sx = coarse[3] - x,
+    sy = coarse[4] - y,
+    sz = coarse[5] - z;
+  const tx = coarse[6] - x,
+    ty = coarse[7] - y,
+    tz = coarse[8] - z;
   const nx = sy * tz - sz * ty,
     ny = sz * tx - sx * tz,
     nz = sx * ty - sy * tx;
@@ -48,7 +53,6 @@ function writeOccluder(points: Float64Array, from: number, words: Int32Array, at
   const zoom = (winding * PLANE_UNIT) / Math.max(Math.abs(nx), Math.abs(ny), Math.abs(nz));
   if (!(zoom * winding > 0)) return false;
 
-  const bound = (value: number): number => clamp(Math.floor(value) + HALF_COARSE, 0, COARSE - 1);
   words[at] = pair(
     bound(x + Math.min(0, sx, tx) - GROWTH),
     bound(y + Math.min(0, sy, ty) - GROWTH),
@@ -58,14 +62,14 @@ function writeOccluder(points: Float64Array, from: number, words: Int32Array, at
     bound(y + Math.max(0, sy, ty) + GROWTH),
   );
   for (let corner = 0; corner < 9; corner += 3) {
-    const next = (corner + 3) % 9;
-    const a = coarse(corner + 1) - coarse(next + 1),
-      b = coarse(next) - coarse(corner);
+    const next = corner === 6 ? 0 : corner + 3;
+    const a = coarse[corner + 1] - coarse[next + 1],
+      b = coarse[next] - coarse[corner];
     const scale = (winding * EDGE_UNIT) / Math.max(Math.abs(a), Math.abs(b));
     words[at + 2 + corner] = Math.round(a * scale);
     words[at + 3 + corner] = Math.round(b * scale);
     words[at + 4 + corner] = constant(
-      GROWTH * EDGE_UNIT - (a * coarse(corner) + b * coarse(corner + 1)) * scale,
+      GROWTH * EDGE_UNIT - (a * coarse[corner] + b * coarse[corner + 1]) * scale,
     );
   }
   words[at + 11] = Math.round(nx * zoom);
