@@ -20,6 +20,7 @@ testDecals(inPage, EXAMPLES.babylonShot, {
     { native: true, rotated: true },
     { native: true, tangents: true },
     { rightHanded: true },
+    { bare: true, rightHanded: true },
   ],
 });
 

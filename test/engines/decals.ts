@@ -32,7 +32,10 @@ async function landing(kit, options) {
 async function lighting(kit, variants) {
   for (const options of variants) {
     const figure = await kit.figure({ lit: true, ...options });
-    const model = await kit.adoptModel(kit.renderer, figure.object, { maps: ['normal'] });
+    const model = await kit.adoptModel(kit.renderer, figure.object, {
+      maps: ['normal'],
+      create: 64,
+    });
     const [right, up, down, left] = kit.LEANING;
     const leaning = options.dx ? [right, down, up, left] : kit.LEANING;
     const source = model.patcher.createSource(kit.quarters(leaning));
@@ -71,6 +74,8 @@ export function testDecals(inPage, example, own) {
     { unflipped: true, warped: true, mirrored: true, dx: true },
     { tangents: true, mirrored: true, warped: true },
     { behind: true },
+    { bare: true },
+    { bare: true, tangents: true },
     ...own.lights,
   ]);
 
@@ -170,6 +175,27 @@ export function testDecals(inPage, example, own) {
     const past = () => other.project(clamped.pick(64, 32), { color }, box);
     throws(past, 'unsupported-texture', /clamped or mirrored along u/);
     await other.release();
+  });
+
+  inPage('after prepare, a decal compiles no kernel', async (kit) => {
+    const figure = await kit.figure();
+    const model = await kit.adoptModel(kit.renderer, figure.object);
+    const { device } = model.patcher;
+    const color = model.patcher.createSource(kit.quarters(kit.COLOURS));
+    await model.prepare();
+    model.patcher.submit();
+    const before = await figure.frame();
+    const compiled = [];
+    device.createComputePipeline = (descriptor) => {
+      compiled.push(descriptor.label);
+      return GPUDevice.prototype.createComputePipeline.call(device, descriptor);
+    };
+    model.project(figure.pick(64, 32), { color }, { size: 1 });
+    model.patcher.submit();
+    delete device.createComputePipeline;
+    kit.assert.deepEqual(compiled, []);
+    kit.assert.isAbove(kit.differences(await figure.frame(), before), 500);
+    await model.release();
   });
 
   inPage('adopts a bare texture', async (kit) => {

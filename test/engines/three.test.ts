@@ -4,6 +4,7 @@ import { EXAMPLES, useEngine } from './engine.ts';
 import { testModel } from './model.ts';
 import { testShow } from './show.ts';
 import { testEditing, testRelease, testSlots } from './suite.ts';
+import { testThreeDecals } from './three-decals.ts';
 
 const inPage = useEngine('three');
 
@@ -25,6 +26,7 @@ testSlots(inPage, ['roughnessMap', 'aoMap']);
 testModel(inPage);
 testShow(inPage);
 testDecals(inPage, EXAMPLES.threeShot, { places: {}, lights: [] });
+testThreeDecals(inPage);
 
 inPage(
   'refuses a decal on a rotated normal map, which three.js itself lights wrongly',
