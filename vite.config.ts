@@ -32,7 +32,7 @@ export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: /^texpatch$/, replacement: path('src/index.ts') },
-      { find: /^texpatch\/(\w+)$/, replacement: path('src/$1/index.ts') },
+      { find: /^texpatch\/([\w/]+)$/, replacement: path('src/$1/index.ts') },
     ],
   },
   build: {

@@ -35,3 +35,6 @@ export const MAX_TRIANGLES = 2 ** 23;
 export const MAX_FACETS = 2 ** 19;
 /** Texels by which an island is continued. */
 export const MAX_PADDING = 64;
+export const MAX_LAYERS = 1024;
+/** Groups within groups. */
+export const MAX_NESTING = 15;

@@ -26,6 +26,8 @@ export class Recorder {
   readonly surfaces = new Set<SurfaceState>();
   /** The surfaces that the recorded work reads or writes. The next submit finishes them. */
   readonly touched = new Set<SurfaceState>();
+  /** Set by texpatch/layers. Before a submit finishes any surface, it records the work that composites them. */
+  update?: () => void;
 
   /** `destroy` frees the memory behind a handle. */
   constructor(maxSide: number, destroy: (handle: Handle) => void) {

@@ -1,6 +1,5 @@
 import { intersect, type Rect } from '../common/rect.ts';
 import type { Basis } from '../memory/rollback.ts';
-import type { Page } from '../plan/page-table.ts';
 import { copyOf, type Patch, ZEROS } from '../plan/paint.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import { SourceTexels } from './source-texels.ts';
@@ -13,7 +12,7 @@ export class RegionSnapshot {
   /** The submission that makes the copy. */
   readonly basis: Basis;
   /** For each page that existed, its part of `rect`. */
-  readonly #copies = new Map<Page, SourceTexels>();
+  readonly #copies: [Rect, SourceTexels][];
 
   /** `rect` lies on the surface. */
   constructor(surface: SurfaceState, rect: Rect) {
@@ -22,27 +21,31 @@ export class RegionSnapshot {
     this.rect = rect;
     this.basis = log.recording;
     log.whenCancelled(() => this.release());
-    for (const part of surface.levels[0].partsOf(rect))
-      this.#copies.set(part.page, SourceTexels.copy(surface, part.rect));
+    this.#copies = surface.levels[0]
+      .partsOf(rect)
+      .map(({ rect }) => [rect, SourceTexels.copy(surface, rect)]);
   }
 
   /** Copies the part that lies in `area` again. The surface has one page. */
   retake(schedule: Schedule, area: Rect): void {
     for (const { rect, region } of this.surface.levels[0].partsOf(intersect(area, this.rect))) {
-      for (const copy of this.#copies.values()) schedule.copy(region, copy.part(rect));
+      for (const [, copy] of this.#copies) schedule.copy(region, copy.part(rect));
     }
   }
 
   /** The patches that put it back. A page that came later returns to zeros. */
   patches(): Patch[] {
-    return this.surface.levels[0].partsOf(this.rect).map(({ page, rect }) => {
-      const copy = this.#copies.get(page);
-      return { box: rect, paint: copy ? copyOf(copy.region) : ZEROS };
-    });
+    const [table] = this.surface.levels;
+    return [
+      ...(table.only ? [] : table.partsOf(this.rect)).map(({ rect }) => ({
+        box: rect,
+        paint: ZEROS,
+      })),
+      ...this.#copies.map(([box, copy]) => ({ box, paint: copyOf(copy.region) })),
+    ];
   }
 
   release(): void {
-    for (const copy of this.#copies.values()) copy.release();
-    this.#copies.clear();
+    for (const [, copy] of this.#copies.splice(0)) copy.release();
   }
 }

@@ -56,7 +56,8 @@ export function recordPlain(
   }
 }
 
-export function finish({ touched, schedule }: Recorder): void {
+export function finish({ touched, schedule, update }: Recorder): void {
+  update?.();
   schedule.flush();
   for (const surface of touched) {
     if (surface.refused) continue;

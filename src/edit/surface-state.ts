@@ -48,6 +48,8 @@ export class SurfaceState {
   blends: BlendTable;
   /** One of `MIP_FILTERS`. */
   mipFilter = 0;
+  /** For a surface that is computed from layers: records the work that brings it up to date. */
+  update?: (() => void) | undefined;
 
   readonly captures = new Set<Capture>();
   /** The one of those that keeps undo steps. */
@@ -94,8 +96,10 @@ export class SurfaceState {
     return !this.#plain || this.captures.size + this.listeners.size + this.mirrors.size > 0;
   }
 
+  /** Comes first in every call that names the surface. */
   check(): this {
     this.recorder.lifetime.check();
+    this.update?.();
     if (!this.destroyed) return this;
     if (this.refused) throw outOfMemory(`the surface "${this.label}" does not exist`);
     throw new PatchError('destroyed', `The surface "${this.label}" was destroyed. Make a new one.`);

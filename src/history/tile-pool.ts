@@ -13,7 +13,7 @@ import {
 import type { Submission } from '../memory/rollback.ts';
 import { addJob } from '../plan/bin.ts';
 import type { SaveTilesOp } from '../plan/ops.ts';
-import type { Page } from '../plan/page-table.ts';
+import { onPage } from '../plan/page-table.ts';
 import { copyOf, type Paint, ZEROS } from '../plan/paint.ts';
 import { SLOT_ROWS, slotRect, slotsSize, TILE, TileSet } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
@@ -57,8 +57,8 @@ interface Slab {
 interface OpenRuns {
   readonly runs: TileRun[];
   readonly tiles: TileSet;
-  /** By page, the op that can take more jobs as long as `submission` is being recorded. */
-  readonly ops: Map<Page, SaveTilesOp>;
+  /** By texture, the op that can take more jobs as long as `submission` is being recorded. */
+  readonly ops: Map<Subresource, SaveTilesOp>;
   submission?: Submission;
 }
 
@@ -179,17 +179,18 @@ export class TilePool {
     wanted: number,
   ): number {
     const [table] = surface.levels;
-    const corner = tiles.rectOf(tiles.list[next]);
-    const page = table.at(corner.x, corner.y);
+    const page = table.at(tiles.rectOf(tiles.list[next]));
     const slab = page && this.#slabFor(surface, wanted);
-    const jobs = slab && this.#jobsFor(ops, page, slab);
+    const jobs = slab && this.#jobsFor(ops, page.subresource, slab);
     const run: TileRun = { tiles: [], slab, firstSlot: slab?.filled ?? 0, bytes: [] };
     runs.push(run);
     for (; next < tiles.list.length && (!slab || slab.filled < slab.slots); next++) {
-      const { x, y } = tiles.rectOf(tiles.list[next]);
-      if (table.at(x, y) !== page) break;
+      const rect = tiles.rectOf(tiles.list[next]);
+      if (table.at(rect) !== page) break;
       run.tiles.push(tiles.list[next]);
-      if (jobs) addJob(jobs, x - page.x, y - page.y, slab.filled++, 0, 1);
+      if (!jobs) continue;
+      const { x, y } = onPage(page, rect);
+      addJob(jobs, x, y, slab.filled++, 0, 1);
     }
     if (slab) {
       slab.runs.push(run);
@@ -199,11 +200,11 @@ export class TilePool {
     return next;
   }
 
-  #jobsFor(ops: OpenRuns['ops'], page: Page, { subresource }: Slab): Words {
-    let op = ops.get(page);
+  #jobsFor(ops: OpenRuns['ops'], surface: Subresource, { subresource }: Slab): Words {
+    let op = ops.get(surface);
     if (!op) {
-      op = { kind: 'save-tiles', surface: page.subresource, jobs: new Map() };
-      ops.set(page, op);
+      op = { kind: 'save-tiles', surface, jobs: new Map() };
+      ops.set(surface, op);
       this.#runtime.schedule.add(op);
     }
     const jobs = op.jobs.get(subresource) ?? new Words();

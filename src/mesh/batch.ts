@@ -8,7 +8,7 @@ import * as wgsl from '../common/wgsl.generated.ts';
 import type { Commands } from '../encode/commands.ts';
 import type { Region, Subresource } from '../memory/handles.ts';
 import { addJob } from '../plan/bin.ts';
-import type { Page, PageTable } from '../plan/page-table.ts';
+import { onPage, type Page, type PageTable } from '../plan/page-table.ts';
 import { appendBrush } from '../plan/paint.ts';
 import { TILE, TILE_SHIFT } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
@@ -50,6 +50,9 @@ export interface Tile {
   readonly members: Member[];
   readonly indices: number[];
 }
+
+/** A tile, with its corner in its page's texture. */
+export type PlacedTile = Tile & { readonly place: Rect };
 
 const texturesOf = ({ paints, mask }: Pass): Subresource[] =>
   [...paints.values()]
@@ -119,20 +122,20 @@ export class PassBatch {
     });
   }
 
-  /** Its tiles, in groups that lie on one page and that one dispatch can take. */
-  rounds(table: PageTable): { page: Page; tiles: Tile[] }[] {
-    const open = new Map<Page, Tile[]>();
+  /** Its tiles, in groups that lie in the texture of one page and that one dispatch can take. */
+  rounds(table: PageTable): { page: Page; tiles: PlacedTile[] }[] {
+    const open = new Map<Subresource, PlacedTile[]>();
     const rounds = [];
     for (const tile of this.tiles.values()) {
-      const page =
-        table.only ?? table.under({ x: tile.x, y: tile.y, width: 1, height: 1 }, true)[0];
-      let tiles = open.get(page);
+      const corner = { x: tile.x, y: tile.y, width: 1, height: 1 };
+      const page = table.only ?? table.under(corner, true)[0];
+      let tiles = open.get(page.subresource);
       if (!tiles || tiles.length === ROUND_TILES) {
         tiles = [];
-        open.set(page, tiles);
+        open.set(page.subresource, tiles);
         rounds.push({ page, tiles });
       }
-      tiles.push(tile);
+      tiles.push({ ...tile, place: onPage(page, corner) });
     }
     return rounds;
   }
@@ -161,11 +164,10 @@ export function batchesOf(passes: readonly Pass[]): PassBatch[] {
 export const facetCount = (tiles: readonly Tile[]): number =>
   tiles.reduce((sum, { members }) => sum + members.length, 0);
 
-/** Uploads a job for each of some tiles of a page, with its list, its facets and its gutters. By default their slots count from 0. */
+/** Uploads a job for each of some tiles of a texture, with its list, its facets and its gutters. By default their slots count from 0. */
 export function uploadTiles(
   { frame }: Commands,
-  page: Page,
-  tiles: readonly Tile[],
+  tiles: readonly PlacedTile[],
   slots?: readonly number[],
 ) {
   const count = facetCount(tiles);
@@ -175,21 +177,14 @@ export function uploadTiles(
   const blocks = new Map<Gutter, number>();
   let next = 0;
   tiles.forEach((tile, job) => {
-    const { x: left, y: top } = tile;
-    addJob(
-      jobs,
-      left - page.x,
-      top - page.y,
-      slots?.[job] ?? job,
-      next,
-      next + tile.members.length,
-    );
+    const { x: left, y: top, place } = tile;
+    addJob(jobs, place.x, place.y, slots?.[job] ?? job, next, next + tile.members.length);
     for (let i = 0; i < tile.members.length; i++) {
       const { facets, mask, number, gridAt, styles } = tile.members[i];
       const { x, y, width, height, level, gutter } = facets.list[tile.indices[i]];
       const style = styles.get(level);
       const entry = next * wgsl.ENTRY_WORDS;
-      list[entry + wgsl.ENTRY_CORNER] = pair(x - page.x, y - page.y);
+      list[entry + wgsl.ENTRY_CORNER] = pair(place.x + x - left, place.y + y - top);
       list[entry + wgsl.ENTRY_SIZE] = pair(width, height);
       list[entry + wgsl.ENTRY_MODE] = style?.[1] ?? 0;
       if (mask)

@@ -5,7 +5,7 @@ import { pair } from '../common/numbers.ts';
 import { type Size, whole } from '../common/rect.ts';
 import { record } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
-import type { Page } from '../plan/page-table.ts';
+import { placeOf } from '../paint/stroke-tiles.ts';
 import { TileSet } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
 import { islandsOf } from './islands.ts';
@@ -86,13 +86,9 @@ function padSurface(target: SurfaceState, layout: Layout, padding: number): void
       table.holding(tiles);
       const moves = new Moves(region.subresource);
       for (let i = 0; i < texels.length; i += 2) {
-        const to = texels.data[i];
-        const page = table.at(to & 0xffff, to >>> 16) as Page;
-        moves.add(
-          page.subresource,
-          to - pair(page.x, page.y),
-          texels.data[i + 1] + pair(region.x, region.y),
-        );
+        const [x, y] = [texels.data[i] & 0xffff, texels.data[i] >>> 16];
+        const to = placeOf(target, { x, y, width: 1, height: 1 });
+        moves.add(to.subresource, pair(to.x, to.y), texels.data[i + 1] + pair(region.x, region.y));
       }
       moves.schedule(schedule);
     },

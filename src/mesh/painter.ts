@@ -17,7 +17,14 @@ import { tipStyle } from '../paint/placing.ts';
 import type { Painting } from '../paint/space.ts';
 import { type Dabs, strokeOp } from '../paint/stroke-op.ts';
 import { toValue } from '../plan/paint.ts';
-import { batchesOf, facetCount, type Pass, passesOf, type Tile, uploadTiles } from './batch.ts';
+import {
+  batchesOf,
+  facetCount,
+  type Pass,
+  type PlacedTile,
+  passesOf,
+  uploadTiles,
+} from './batch.ts';
 import { MeshClone } from './clone.ts';
 import { type Facets, facetsOf } from './facets.ts';
 import type { Geometry } from './geometry.ts';
@@ -157,13 +164,12 @@ export class MeshPainter extends Painter<DabPass> {
     const { levels, recorder } = this.target;
     for (const batch of batchesOf(passes)) {
       for (const { page, tiles } of batch.rounds(levels[0])) {
-        const byNumber = new Map<number, Tile>();
+        const byNumber = new Map<number, PlacedTile>();
         for (const tile of tiles) byNumber.set(this.tiles.numberAt(tile.x, tile.y), tile);
         const upload: Dabs['upload'] = (commands, held) => ({
           ...uploadTiles(
             commands,
-            page,
-            held.map(({ tile }) => byNumber.get(tile) as Tile),
+            held.map(({ tile }) => byNumber.get(tile) as PlacedTile),
             held.map(({ slot }) => slot),
           ),
           [bind.occluders]: commands.frame.upload(batch.grids.view()),

@@ -36,7 +36,7 @@ export function projectOp(target: SurfaceState, batch: PassBatch): KernelOp {
       const slots = powerOfTwo(Math.max(tiles.length, SLOT_ROWS));
       const bindings = {
         ...inputs,
-        ...uploadTiles(commands, page, tiles),
+        ...uploadTiles(commands, tiles),
         [bind.surface]: page.subresource,
         [bind.saved]: frame.texture(format, slotsSize(slots)),
       };

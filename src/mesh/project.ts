@@ -10,6 +10,7 @@ import type { Read } from '../edit/edit.ts';
 import { setPreview } from '../edit/preview.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
+import { withAlphaLock } from '../paint/alpha-lock.ts';
 import { Deferred } from '../paint/deferred.ts';
 import { Bounds } from '../plan/tiles.ts';
 import { batchesOf, type Pass, passesOf } from './batch.ts';
@@ -92,7 +93,11 @@ export function decalOf(
   const { recorder } = target;
   const from = checkSource(recorder, options.source);
   const { filter = 'linear' } = options;
-  const style = checkStyle({ ...options, filter, rotation: 0 }, from, target);
+  const style = checkStyle(
+    { ...withAlphaLock(target, options), filter, rotation: 0 },
+    from,
+    target,
+  );
   const [{ from: taken, cut }] = style.crops;
   if (cut.width < taken.width || cut.height < taken.height)
     refuse('from', options.from, 'a rectangle that lies within the source');

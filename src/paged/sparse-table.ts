@@ -58,7 +58,7 @@ export class SparseTable extends PageTable {
     return page;
   }
 
-  override at(x: number, y: number): Page | undefined {
+  override at({ x, y }: Pick<Rect, 'x' | 'y'>): Page | undefined {
     return this.pages.get(this.indexAt(x, y));
   }
 
@@ -98,10 +98,10 @@ export class SparseTable extends PageTable {
     const right = this.width % 2 === 1 && x + pageSize < this.width;
     const below = this.height % 2 === 1 && y + pageSize < this.height;
     const parents = [
-      this.at(x, y),
-      right ? this.at(x + pageSize, y) : undefined,
-      below ? this.at(x, y + pageSize) : undefined,
-      right && below ? this.at(x + pageSize, y + pageSize) : undefined,
+      this.at({ x, y }),
+      right ? this.at({ x: x + pageSize, y }) : undefined,
+      below ? this.at({ x, y: y + pageSize }) : undefined,
+      right && below ? this.at({ x: x + pageSize, y: y + pageSize }) : undefined,
     ].map((it) => it?.subresource);
     const pages = parents.reduce((bits, it, unit) => (it ? bits | (1 << unit) : bits), 0);
     // A unit without a page is not read, so any texture can stand in.

@@ -16,6 +16,7 @@ import { record } from '../edit/stages.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import { paintOf } from '../plan/paint.ts';
 import { TILE } from '../plan/tiles.ts';
+import { withAlphaLock } from './alpha-lock.ts';
 import { gatherable, piecesOf } from './gather.ts';
 import { type Filter, runFilter } from './window.ts';
 
@@ -94,7 +95,14 @@ export function applyFilter(
   const fades = mask || (opacity !== undefined && opacity !== 1);
   const like = { width, height, format, blends: BLENDS };
   const style = checkStyle(
-    { blend: fades ? 'cutout' : 'replace', threshold: 0, opacity, channels, space, mask },
+    withAlphaLock(target, {
+      blend: fades ? 'cutout' : 'replace',
+      threshold: 0,
+      opacity,
+      channels,
+      space,
+      mask,
+    }),
     like,
     like,
   );

@@ -149,34 +149,35 @@ export class FlatPainter extends Painter<PlacedDab> {
     return [{ ...dab, parts: parts.filter(({ box }) => !isEmpty(box)) }];
   }
 
-  /** Sorts dabs into a batch for each page, and draws each batch when it is full. `dither` is that of coverage.wgsl. */
+  /** Sorts dabs into a batch for each texture, and draws each batch when it is full. `dither` is that of coverage.wgsl. */
   #drawOn(store: StrokeTiles, dabs: readonly PlacedDab[], dither: number): void {
     const {
       levels: [table],
       recorder: { tuning, schedule },
     } = this.target;
-    const open = new Map<Page, { batch: Batch; under: Set<number> }>();
-    const drawBatch = (
-      page: Page,
-      { batch, under }: { batch: Batch; under: Set<number> },
-    ): void => {
+    type Gathered = { page: Page; batch: Batch; under: Set<number> };
+    const open = new Map<object, Gathered>();
+    const drawBatch = ({ page, batch, under }: Gathered): void => {
       if (store !== this.tiles) this.tiles.hold(page, under);
-      schedule.add(flatStrokeOp(page, batch, this.hold(page, under, store), this.paint, dither));
+      const held = this.hold(page, under, store);
+      schedule.add(flatStrokeOp(this.target, page, batch, held, this.paint, dither));
     };
     for (const { box, paint } of dabs.flatMap(({ parts }) => parts)) {
       for (const page of table.under(box)) {
         const rect = intersect(box, page);
-        let gathered = open.get(page);
+        // Pages in one texture share a batch, unless the dither needs to know where each lies.
+        const key = dither ? page : page.subresource;
+        let gathered = open.get(key);
         if (!gathered?.batch.hasRoom(paint, 1, tilesAtMost(rect, page))) {
-          if (gathered) drawBatch(page, gathered);
-          gathered = { batch: new Batch(page.subresource, tuning), under: new Set() };
-          open.set(page, gathered);
+          if (gathered) drawBatch(gathered);
+          gathered = { page, batch: new Batch(page.subresource, tuning), under: new Set() };
+          open.set(key, gathered);
         }
         addDab(gathered.batch, paint, page, rect);
         store.under(rect, gathered.under);
       }
     }
-    for (const [page, gathered] of open) drawBatch(page, gathered);
+    open.forEach(drawBatch);
   }
 }
 

@@ -21,6 +21,7 @@ import { SOLID } from '../common/wgsl.generated.ts';
 import type { Read } from '../edit/edit.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import { toValue } from '../plan/paint.ts';
+import { withAlphaLock } from './alpha-lock.ts';
 import type { StrokeMode } from './options.ts';
 import { MAX_COORDINATE } from './placing.ts';
 import type { StrokePaint } from './stroke-op.ts';
@@ -89,7 +90,11 @@ export function checkMode(
     // Only a blend that the caller names may be one that the caller defined.
     const blends = mixing.blend === options.blend ? target.blends : BLENDS;
     const surface = { width: target.width, height: target.height, format, blends };
-    const style = checkStyle({ opacity, channels, space, mask, ...mixing }, surface, surface);
+    const style = checkStyle(
+      withAlphaLock(target, { opacity, channels, space, mask, ...mixing }),
+      surface,
+      surface,
+    );
     const brush = {
       colour: colour ?? [full, full, full, full],
       opacity: toValue(style.opacity as number, format),

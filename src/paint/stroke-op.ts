@@ -3,15 +3,15 @@
 import * as bind from '../common/bindings.generated.ts';
 import { BLENDS, type BlendMode } from '../common/blends.ts';
 import type { StorageFormat } from '../common/formats.ts';
-import { pair } from '../common/numbers.ts';
 import type { Overrides, Piece } from '../common/piece.ts';
 import { intersect, type Size, whole } from '../common/rect.ts';
 import * as wgsl from '../common/wgsl.generated.ts';
+import type { SurfaceState } from '../edit/surface-state.ts';
 import { binOnCpu } from '../encode/binning.ts';
 import type { Bindings, Commands } from '../encode/commands.ts';
 import { uploadRound } from '../encode/patches.ts';
 import type { Variant } from '../gpu/pipelines.ts';
-import type { Subresource } from '../memory/handles.ts';
+import type { Region, Subresource } from '../memory/handles.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { KernelOp } from '../plan/ops.ts';
 import type { Page } from '../plan/page-table.ts';
@@ -19,7 +19,7 @@ import { appendBrush, type Brush, type Paint } from '../plan/paint.ts';
 import { TILE } from '../plan/tiles.ts';
 import { BRUSH_COST } from '../plan/tuning.ts';
 import type { Words } from '../plan/words.ts';
-import type { HeldTile } from './stroke-tiles.ts';
+import { type HeldTile, placeOf } from './stroke-tiles.ts';
 
 const GROUP = { width: 32, height: 4 };
 /** The flags of the commonest paint, which has a kernel of its own: a colour laid `over`, perhaps in a mask. */
@@ -75,8 +75,8 @@ export function strokeKernel(
 }
 
 /** The texels of a job: a tile, or all of a page that is smaller. */
-export const jobSize = (page: Size): Size =>
-  intersect(whole({ width: TILE, height: TILE }), whole(page));
+export const jobSize = ({ subresource }: Page): Size =>
+  intersect(whole({ width: TILE, height: TILE }), whole(subresource));
 
 /** Encodes work with a blend that may be the caller's. If that turns out not to compile, WebGPU drops its whole command buffer. */
 export function encodeWith(
@@ -110,6 +110,7 @@ export function strokeOp(
   paint: StrokePaint,
   dither = 0,
 ): KernelOp {
+  const { origin = page } = page;
   const slabs = [...new Set(all.map(({ slab }) => slab))];
   const brush = appendBrush(dabs.brushes, paint.brush, paint, 0, 0);
   const variant = strokeKernel(dabs.kernel, page.subresource.format, dabs.imageTip, paint);
@@ -133,7 +134,7 @@ export function strokeOp(
           [wgsl.STROKE_MODE]: paint.blend.id | (paint.threshold << wgsl.THRESHOLD_SHIFT),
           [wgsl.STROKE_FIRST_FRESH]: fresh.find((it) => it.slab === slab)?.slot ?? slab.slots,
           [wgsl.STROKE_DITHER]: dither,
-          [wgsl.STROKE_PAGE]: pair(page.x, page.y),
+          [wgsl.STROKE_PAGE]: origin.x + origin.y * 2 ** 16,
         }),
         [bind.coverage]: { buffer: commands.context.allocations.get(slab.coverage) },
         [bind.start_tiles]: slab.start,
@@ -159,6 +160,7 @@ export function strokeOp(
 
 /** On a flat surface, dabs are binned as patches are. */
 export function flatStrokeOp(
+  target: SurfaceState,
   page: Page,
   batch: Batch,
   tiles: HeldTiles,
@@ -166,10 +168,13 @@ export function flatStrokeOp(
   dither: number,
 ): KernelOp {
   const { brushes, sources, entries } = batch;
+  const places = new Map(tiles.all.map((it) => [it, placeOf(target, it.rect)]));
   const upload: Dabs['upload'] = (commands, held) => {
     const slots: number[] = [];
-    for (const { rect, slot } of held)
-      slots.push((rect.x - page.x) / TILE, (rect.y - page.y) / TILE, slot);
+    for (const tile of held) {
+      const { x, y } = places.get(tile) as Region;
+      slots.push(x / TILE, y / TILE, tile.slot);
+    }
     const { jobs, list } = binOnCpu(commands, batch, slots);
     return { [bind.jobs]: jobs, [bind.list]: list };
   };

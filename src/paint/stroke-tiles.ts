@@ -11,7 +11,7 @@ import {
   subresourceOf,
 } from '../memory/handles.ts';
 import { addJob } from '../plan/bin.ts';
-import type { Page } from '../plan/page-table.ts';
+import { onPage, type Page } from '../plan/page-table.ts';
 import { copyOf, type Patch } from '../plan/paint.ts';
 import { slotRect, slotsSize, TILE } from '../plan/tiles.ts';
 import { Words } from '../plan/words.ts';
@@ -44,6 +44,10 @@ export interface HeldTile {
 /** A tile's slot in one of its slab's textures. */
 export const slotIn = (texture: Subresource, { slot, rect }: HeldTile): Region =>
   regionOf(texture, { ...slotRect(slot), width: rect.width, height: rect.height });
+
+/** Where a tile that has a page lies in that page's texture. */
+export const placeOf = ({ levels: [table] }: SurfaceState, tile: Rect): Region =>
+  onPage(table.at(tile) as Page, tile);
 
 /**
  * What a stroke keeps for the tiles that its dabs have reached, and for no others. It reads as the
@@ -80,8 +84,8 @@ export class StrokeTiles implements Gatherable {
   }
 
   /**
-   * Gives each of these tiles of a page a slot. `fill` gets those that had none, while the surface still has
-   * their start.
+   * Gives a slot to each of these tiles, which lie in the texture of `page`. `fill` gets those that had none,
+   * while the surface still has their start.
    */
   hold(page: Page, tiles: ReadonlySet<number>, fill?: (fresh: HeldTile[]) => void): HeldTile[] {
     const { schedule, log } = this.#target.recorder;
@@ -95,8 +99,9 @@ export class StrokeTiles implements Gatherable {
       const jobs = new Map<Subresource, Words>();
       for (const held of fresh) {
         const { tile, rect, slab, slot } = held;
+        const place = placeOf(this.#target, rect);
         const list = jobs.get(slab.start) ?? new Words();
-        addJob(list, rect.x - page.x, rect.y - page.y, slot, 0, 1);
+        addJob(list, place.x, place.y, slot, 0, 1);
         jobs.set(slab.start, list);
         this.#held.set(tile, held);
       }

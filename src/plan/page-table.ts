@@ -9,6 +9,8 @@ export interface Page extends Rect {
   readonly subresource: Subresource;
   /** The texture that users draw with, where kernels cannot write it and work on a copy. */
   readonly output: TextureHandle | undefined;
+  /** Where on the level the texture's first texel would lie, if the page shares its texture with others. */
+  readonly origin?: { readonly x: number; readonly y: number };
 }
 
 export const texturesOf = ({ subresource, output }: Page): TextureHandle[] =>
@@ -16,7 +18,8 @@ export const texturesOf = ({ subresource, output }: Page): TextureHandle[] =>
 
 /** A rectangle of a level, as a region of the page that it lies on. */
 export function onPage(page: Page, { x, y, width, height }: Rect): Region {
-  return { subresource: page.subresource, x: x - page.x, y: y - page.y, width, height };
+  const { subresource, origin = page } = page;
+  return { subresource, x: x - origin.x, y: y - origin.y, width, height };
 }
 
 /** Blocks of a mip level that one op rebuilds. */
@@ -45,7 +48,7 @@ export class PageTable implements Size {
   }
 
   /** The page that holds a texel of the level, if it exists. */
-  at(_x: number, _y: number): Page | undefined {
+  at(_texel: Pick<Rect, 'x' | 'y'>): Page | undefined {
     return this.only;
   }
 

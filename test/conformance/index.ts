@@ -26,6 +26,7 @@ import { properties } from './properties.ts';
 import { reads } from './reads.ts';
 import { refusals } from './refusals.ts';
 import { resampling } from './resampling.ts';
+import { stacks } from './stacks.ts';
 import { strokes } from './strokes.ts';
 import { textures } from './textures.ts';
 
@@ -56,6 +57,7 @@ const groups = {
   strokes,
   filters,
   meshes,
+  stacks,
   'random programs': properties,
 };
 

@@ -12,7 +12,7 @@ const LAYERS = [
   ['api'],
   ['history', 'image', 'paged'],
   ['scene', 'paint', 'index.ts'],
-  ['mesh'],
+  ['mesh', 'layers'],
   ['adopt', 'sync', 'reference'],
   ['three', 'babylon', 'pixi'],
 ];

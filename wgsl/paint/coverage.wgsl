@@ -9,7 +9,7 @@ struct Stroke {
   mode: u32,        // the paint's blend and threshold, as in an Entry
   first_fresh: u32, // the slots from this one on have no coverage yet
   dither: u32,      // for a smudge, an odd number that differs from dab to dab; otherwise 0
-  page: u32,        // pair: the corner of the page that is painted
+  page: u32,        // what takes the pair of a place in the texture to that on the surface
 }
 
 @group(0) @binding(4) var<uniform> stroke: Stroke;
