@@ -2,15 +2,17 @@ import { stateOf } from '../api/editable.ts';
 import type { Optional, ReadOptions } from '../api/options.ts';
 import { type Editable, runtimeOf } from '../api/patcher.ts';
 import { type CheckedRead, checkRead, PROGRESS_KEYS } from '../check/reading.ts';
-import { fields, keys, noMoreOptions, refuse } from '../check/values.ts';
+import { type Fields, fields, keys, noMoreOptions, refuse } from '../check/values.ts';
 import { type FormatInfo, fullValue } from '../common/formats.ts';
 import { isEmpty, type Rect } from '../common/rect.ts';
 import { createTexels, type Texels } from '../common/texels.ts';
 import { readBands } from '../runtime/reader.ts';
+import { importCodec } from './codecs.ts';
+import { type Conversion, checkConversion } from './convert.ts';
 import { type Pause, pacer } from './pace.ts';
-import type { Packing } from './png/samples.ts';
-import { PngWriter } from './png/writer.ts';
+import { checkTags, type FileTags, type ImageType, tagsToWrite } from './tags.ts';
 import { COMPONENT_PLACES } from './texels.ts';
+import { checkEncoding } from './types.ts';
 
 export type EncodeOptions = ReadOptions &
   Optional<{
@@ -18,7 +20,22 @@ export type EncodeOptions = ReadOptions &
     bitDepth: 8 | 16;
   }>;
 
-const OPTIONS = keys('rect', 'level', 'bitDepth', ...PROGRESS_KEYS);
+export type EncodeImageOptions = ReadOptions &
+  Optional<{
+    /** By default `'png'`. */
+    type: ImageType;
+    /** From 0 to 1. By default 0.9 for a JPEG, and for a WebP 1, which is lossless. */
+    quality: number;
+    /** 8 or 16 for a PNG, and 16 or 32 for an EXR. By default it follows the surface and `fileTags`. */
+    bitDepth: 8 | 16 | 32;
+    /** Changes how colours are encoded. By default values are written as they are. */
+    convert: Conversion;
+    /** Those of a loaded image, to keep its colour tags. By default the file has none. */
+    fileTags: FileTags;
+  }>;
+
+const PNG_OPTIONS = keys('rect', 'level', 'bitDepth', ...PROGRESS_KEYS);
+const OPTIONS = keys('type', 'quality', 'convert', 'fileTags', ...PNG_OPTIONS);
 
 /** Values that the survey looks at between pauses. */
 const SURVEY_LENGTH = 2 ** 18;
@@ -72,29 +89,23 @@ async function surveySamples(surface: Editable, read: CheckedRead, pause: Pause)
   return (colour ? 3 : 1) + (alpha ? 1 : 0);
 }
 
-function packingOf(format: FormatInfo, samples: number, bitDepth: number): Packing {
-  const { name, channels } = format;
+/** For each of a file's samples, its place in a texel of the format. */
+function placesOf({ name, channels }: FormatInfo, samples: number): number[] {
   const order = name.startsWith('bgra') ? [2, 1, 0, 3] : [0, 1, 2, channels - 1];
-  const places = COMPONENT_PLACES[samples].map((place) => order[place]);
-  return { channels, places, full: fullValue(format), bitDepth };
+  return COMPONENT_PLACES[samples].map((place) => order[place]);
 }
 
-/** Submits what is pending, and gives a PNG of the surface as it is at this call. */
-export async function encodePng(
-  surface: Editable,
-  options?: EncodeOptions,
-  ...surplus: []
-): Promise<Blob> {
-  noMoreOptions('encodePng', surplus);
+async function encode(call: string, surface: Editable, given: Fields<string>): Promise<Blob> {
   const state = stateOf(surface);
   const runtime = runtimeOf(surface.patcher);
   const { format } = state;
-  runtime.checkNotEncoding('encodePng');
-  const given = fields('options', options, OPTIONS);
-  const { bitDepth = format.float ? 16 : 8, rect, level, signal, onProgress } = given;
-  if (bitDepth !== 8 && bitDepth !== 16) refuse('bitDepth', bitDepth, 'the number 8 or 16');
+  runtime.checkNotEncoding(call);
+  const { rect, level, signal, onProgress, fileTags } = given;
   const read = checkRead({ rect, level, signal, onProgress }, state.levels);
   if (isEmpty(read.rect)) refuse('rect', rect, 'one with a width and height of 1 or more');
+  const tags = checkTags(fileTags);
+  const { type, bitDepth, quality, writer } = checkEncoding(given, format, read.rect, tags);
+  const convert = checkConversion(given.convert, format);
 
   // Both reads start now, so they see the same texels. The second waits for the first one's answer.
   const pause = pacer(read.signal);
@@ -102,16 +113,48 @@ export async function encodePng(
   const counting = surveyed
     ? surveySamples(surface, read, pause)
     : Promise.resolve(format.channels);
-  const opening = counting.then(
-    (samples) => new PngWriter(read.rect, packingOf(format, samples, bitDepth)),
-  );
+  const opening = counting.then(async (samples) => {
+    const createWriter = await importCodec(type.toUpperCase(), writer);
+    return createWriter({
+      size: read.rect,
+      packing: {
+        channels: format.channels,
+        places: placesOf(format, samples),
+        full: convert ? 1 : fullValue(format),
+        bitDepth,
+      },
+      quality,
+      tags: tagsToWrite(tags, type, samples, convert !== undefined),
+      signal: read.signal,
+    });
+  });
   const inFlight = surveyed ? EXPORT_BANDS / 2 : EXPORT_BANDS;
   const writing = readBands(runtime, state, read, inFlight, bandRoom(format), async (band) =>
-    (await opening).write(band, pause),
+    (await opening).write(convert ? await convert(band, pause) : band, pause),
   );
   const [opened, written] = await Promise.allSettled([opening, writing]);
   if (opened.status === 'rejected') throw opened.reason;
   if (written.status === 'fulfilled') return opened.value.finish();
-  await opened.value.abandon();
+  await opened.value.abandon?.();
   throw written.reason;
+}
+
+/** Submits what is pending, and gives an image file of the surface as it is at this call. */
+export async function encodeImage(
+  surface: Editable,
+  options?: EncodeImageOptions,
+  ...surplus: []
+): Promise<Blob> {
+  noMoreOptions('encodeImage', surplus);
+  return encode('encodeImage', surface, fields('options', options, OPTIONS));
+}
+
+/** As `encodeImage`, for a PNG. */
+export async function encodePng(
+  surface: Editable,
+  options?: EncodeOptions,
+  ...surplus: []
+): Promise<Blob> {
+  noMoreOptions('encodePng', surplus);
+  return encode('encodePng', surface, fields('options', options, PNG_OPTIONS));
 }

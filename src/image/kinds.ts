@@ -3,7 +3,7 @@
 import { PatchError } from '../common/errors.ts';
 import { tagAt } from './file.ts';
 
-export type Kind = 'PNG' | 'JPEG' | 'WebP' | 'AVIF';
+export type Kind = 'PNG' | 'JPEG' | 'WebP' | 'AVIF' | 'TGA' | 'HDR' | 'EXR';
 
 export const SIGNATURE_BYTES = 256;
 
@@ -12,6 +12,8 @@ const READABLE: readonly (readonly [Kind, RegExp])[] = [
   ['JPEG', /^\xff\xd8\xff/],
   ['WebP', /^RIFF.{4}WEBP/s],
   ['AVIF', /^.{4}ftyp(.{4}){0,12}avi[fs]/s],
+  ['HDR', /^#\?[A-Z]/],
+  ['EXR', /^v\/1[^ -~]/],
 ];
 
 /** File types that are passed by mistake, for the error message. The first match wins. */
@@ -24,8 +26,6 @@ const OTHERS: readonly (readonly [string, RegExp])[] = [
   ['a video', /^.{4}ftyp/s],
   ['a JPEG XL image', /^(\xff\n|.{4}JXL )/s],
   ['a Photoshop document', /^8BPS/],
-  ['an OpenEXR image', /^v\/1/],
-  ['a Radiance HDR image', /^#\?(RADIANCE|RGBE)/],
   ['a DDS texture', /^DDS /],
   ['a KTX texture', /^\xabKTX/],
   ['a glTF model', /^glTF/],
@@ -39,14 +39,17 @@ const OTHERS: readonly (readonly [string, RegExp])[] = [
 
 /** TGA has no signature, so this goes by its colour map type, image type and depth. */
 const isTga = (head: Uint8Array): boolean =>
-  head[1] <= 1 && [1, 2, 3, 9, 10, 11].includes(head[2]) && [8, 15, 16, 24, 32].includes(head[16]);
+  head[1] <= 1 &&
+  [1, 2, 3, 9, 10, 11].includes(head[2]) &&
+  [1, 8, 15, 16, 24, 32].includes(head[16]);
 
 export function identify(head: Uint8Array): Kind {
   const text = tagAt(head, 0, SIGNATURE_BYTES);
   const readable = READABLE.find(([, signature]) => signature.test(text));
   if (readable) return readable[0];
   const other = OTHERS.find(([, signature]) => signature.test(text))?.[0];
-  const found = other ?? (isTga(head) ? 'a TGA image' : 'not an image of a known type');
-  const message = `The file is ${found}; pass a PNG, JPEG, WebP or AVIF image.`;
+  if (!other && isTga(head)) return 'TGA';
+  const found = other ?? 'not an image of a known type';
+  const message = `The file is ${found}; pass a PNG, JPEG, WebP, AVIF, TGA, HDR or EXR image.`;
   throw new PatchError('bad-image', message);
 }

@@ -2,14 +2,16 @@ import type { Optional } from '../api/options.ts';
 import { checkProgress, PROGRESS_KEYS } from '../check/reading.ts';
 import { fields, keys, noMoreOptions, oneOf, within } from '../check/values.ts';
 import { FORMATS, type Format } from '../common/formats.ts';
-import { openInBrowser } from './browser/open.ts';
+import { importCodec } from './codecs.ts';
+import type { OpenFile } from './file.ts';
 import { type ImageInput, readInput } from './input.ts';
+import type { Kind } from './kinds.ts';
 import { pacer } from './pace.ts';
 import { openPng } from './png/open.ts';
 import { decodeTexels, type LoadedImage } from './texels.ts';
 
 export type LoadOptions = Optional<{
-  /** By default `rgba8unorm`, or `rgba32float` for a 16-bit file. */
+  /** By default `rgba8unorm`, or `rgba32float` for a 16-bit PNG, an HDR or an EXR. */
   format: Format;
   /** Refuses a file with a longer side from its header, before decoding it. */
   maxSide: number;
@@ -20,9 +22,19 @@ export type LoadOptions = Optional<{
 
 const OPTIONS = keys('format', 'maxSide', ...PROGRESS_KEYS);
 
+const READERS: Readonly<Record<Kind, () => Promise<OpenFile>>> = {
+  PNG: async () => openPng,
+  JPEG: async () => (await import('./jpeg/open.ts')).openJpeg,
+  WebP: async () => (await import('./webp/open.ts')).openWebp,
+  AVIF: async () => (await import('./avif.ts')).openAvif,
+  TGA: async () => (await import('./tga/open.ts')).openTga,
+  HDR: async () => (await import('./hdr/open.ts')).openHdr,
+  EXR: async () => (await import('./exr/open.ts')).openExr,
+};
+
 /**
- * Decodes a PNG or, in a browser, a JPEG, WebP or AVIF. Texels are data: they come upright and not
- * premultiplied, and no gamma or colour profile is applied.
+ * Decodes a PNG, JPEG, WebP, TGA, Radiance HDR, OpenEXR or, in a browser, AVIF. Texels are data: they come
+ * upright and as they are stored, and no gamma or colour profile is applied.
  */
 export async function loadImage(
   input: ImageInput,
@@ -36,13 +48,12 @@ export async function loadImage(
     given.maxSide === undefined ? Infinity : within('maxSide', given.maxSide, 1, Infinity);
   const { signal, onProgress } = checkProgress(given);
   const { kind, bytes } = await readInput(input, signal);
+  const open = await importCodec(kind, READERS[kind]);
   const pause = pacer(signal);
   await pause();
-  const file = await (kind === 'PNG'
-    ? openPng(bytes, maxSide, pause)
-    : openInBrowser(kind, bytes, maxSide, pause));
+  const file = await open(bytes, maxSide, pause, signal);
   try {
-    const usual = file.bitDepth === 16 ? FORMATS.rgba32float : FORMATS.rgba8unorm;
+    const usual = file.bitDepth === 8 ? FORMATS.rgba8unorm : FORMATS.rgba32float;
     return await decodeTexels(file, asked ?? usual, pause, onProgress);
   } finally {
     file.close?.();

@@ -6,6 +6,7 @@ import { type Format, type FormatInfo, fullValue } from '../common/formats.ts';
 import { createTexels, type Texels } from '../common/texels.ts';
 import type { DecodedBand, ImageFile } from './file.ts';
 import type { Pause } from './pace.ts';
+import type { FileTags } from './tags.ts';
 
 /** Plain data, for `createSurface`, `createSource`, `new PagedSurface` or `postMessage`. */
 export interface LoadedImage {
@@ -15,6 +16,8 @@ export interface LoadedImage {
   /** The file's own count: 1 for grey, 2 for grey and alpha, 3 for RGB, 4 for RGBA. */
   readonly components: number;
   readonly data: Texels;
+  /** For `encodeImage`. An HDR or an EXR always has them, and another file only if it has a tag. */
+  readonly fileTags?: FileTags;
 }
 
 /** Where each of a file's components is in an RGBA texel, by their count. */
@@ -45,13 +48,15 @@ function stepsOf(file: ImageFile): [number, number, number] {
   return [first, mirrored ? -across : across, flipped ? -down : down];
 }
 
-/** A format's value for each sample of a file. */
+/** A format's value for each integer sample of a file. */
 function valuesOf(bitDepth: number, format: FormatInfo): Float32Array {
   const scale = fullValue(format) / (2 ** bitDepth - 1);
   return new Float32Array(2 ** bitDepth).map((_, sample) =>
     format.float ? sample * scale : Math.round(sample * scale),
   );
 }
+
+const toByte = (value: number): number => Math.min(Math.max(value * 255 + 0.5, 0), 255);
 
 function allocate({ width, height }: ImageFile, format: FormatInfo): Texels {
   try {
@@ -70,8 +75,8 @@ function bandWriter(
 ): (band: DecodedBand) => void {
   const [first, right, down] = stepsOf(file).map((texels) => texels * format.channels);
   const places = channelPlaces(format, file.components);
-  const values = valuesOf(file.bitDepth, format);
-  const sameLayout = format.name.startsWith('rgba8') && file.bitDepth === 8;
+  const values = file.bitDepth === 32 ? undefined : valuesOf(file.bitDepth, format);
+  const sameLayout = format.name.startsWith('rgba') && file.bitDepth === 8 * data.BYTES_PER_ELEMENT;
   return ({ x, y, width, height, stepX, stepY, rgba }) => {
     const step = stepX * right;
     for (let row = 0; row < height; row++) {
@@ -83,7 +88,8 @@ function bandWriter(
       }
       for (const [channel, place] of places.entries()) {
         for (let from = place, to = start + channel; from < samples.length; from += 4, to += step) {
-          data[to] = values[samples[from]];
+          const sample = samples[from];
+          data[to] = values ? values[sample] : format.float ? sample : toByte(sample);
         }
       }
     }
@@ -108,5 +114,6 @@ export async function decodeTexels(
   const [width, height] = isTransposed(file)
     ? [file.height, file.width]
     : [file.width, file.height];
-  return { width, height, format: format.name, components: file.components, data };
+  const { components, tags } = file;
+  return { width, height, format: format.name, components, data, ...(tags && { fileTags: tags }) };
 }

@@ -2,7 +2,7 @@
 
 import { checkLimit } from '../../check/values.ts';
 import { MIB } from '../../common/numbers.ts';
-import { type Bytes, damaged, tagAt, truncated, viewOf } from '../file.ts';
+import { type Bytes, damaged, join, tagAt, truncated, viewOf } from '../file.ts';
 import type { Pause } from '../pace.ts';
 
 export const SIGNATURE = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
@@ -15,19 +15,6 @@ export interface Chunk {
   readonly data: Bytes;
   /** As it is in the file, from its length to its checksum. */
   readonly framed: Bytes;
-}
-
-export const totalLength = (parts: readonly Uint8Array[]): number =>
-  parts.reduce((sum, { length }) => sum + length, 0);
-
-export function join(parts: readonly Uint8Array[]): Bytes {
-  const joined = new Uint8Array(totalLength(parts));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
 }
 
 const CRC_TABLE = /* @__PURE__ */ new Int32Array(256).map((_, byte) => {

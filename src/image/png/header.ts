@@ -1,6 +1,6 @@
 import type { Size } from '../../common/rect.ts';
-import { type Bytes, damaged, viewOf } from '../file.ts';
-import { type Chunk, join, SIGNATURE, writeChunk } from './chunks.ts';
+import { type Bytes, damaged, join, viewOf } from '../file.ts';
+import { type Chunk, SIGNATURE, writeChunk } from './chunks.ts';
 
 export interface Header extends Size {
   readonly bitDepth: number;

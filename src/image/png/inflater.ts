@@ -2,8 +2,7 @@
 // the same data, and a DecompressionStream that finds a wrong sum drops some of its output, so that
 // the answer would depend on the file's size.
 
-import { type Bytes, damaged } from '../file.ts';
-import { join, totalLength } from './chunks.ts';
+import { type Bytes, damaged, join, totalLength } from '../file.ts';
 
 const ZLIB_HEADER_BYTES = 2;
 const ADLER_BYTES = 4;

@@ -3,19 +3,19 @@
 
 import { MAX_PAGED_SIDE } from '../../common/limits.ts';
 import { orientationIn } from '../exif.ts';
-import { type Bytes, checkDeclaredSize, damaged, type ImageFile } from '../file.ts';
+import { type Bytes, checkDeclaredSize, damaged, type ImageFile, totalLength } from '../file.ts';
 import type { Pause } from '../pace.ts';
+import { MAX_DEFLATE_RATIO } from '../zlib.ts';
 import { decodeBands } from './bands.ts';
-import { type Chunk, isIntact, readChunks, totalLength } from './chunks.ts';
+import { type Chunk, isIntact, readChunks } from './chunks.ts';
 import { rowExpander } from './expand.ts';
 import { type Header, readHeader, rowBytesOf } from './header.ts';
+import { readTags, TAG_CHUNKS } from './tags.ts';
 
 const LIMIT = { side: MAX_PAGED_SIDE, square: 32768 };
-/** No deflate stream holds more than so many times its own length. */
-const MAX_DEFLATE_RATIO = 1032;
 
 const CRITICAL = ['IHDR', 'PLTE', 'IDAT'];
-const ANCILLARY = ['tRNS', 'eXIf'];
+const ANCILLARY = ['tRNS', 'eXIf', ...TAG_CHUNKS];
 
 async function usefulChunks(bytes: Bytes, pause: Pause): Promise<Chunk[]> {
   // All chunks are found before any CRC is computed, so that a truncated file is refused at once.
@@ -59,6 +59,7 @@ export async function openPng(bytes: Bytes, maxSide: number, pause: Pause): Prom
     components: (header.indexed ? 3 : header.samples) + (transparency ? 1 : 0),
     bitDepth: header.bitDepth === 16 ? 16 : 8,
     orientation: orientationIn(all('eXIf')[0]),
+    tags: await readTags(chunks),
     bands: () => decodeBands(header, rowExpander(header, { palette, transparency }), data),
   };
 }

@@ -37,12 +37,15 @@ export class PngWriter {
   readonly #packing: Packing;
   readonly #deflate: WritableStreamDefaultWriter<Bytes>;
   readonly #chunks: Promise<Blob[]>;
+  readonly #tags: readonly Bytes[];
   #above: Uint8Array;
   #row: Uint8Array;
 
-  constructor({ width, height }: Size, packing: Packing) {
+  /** `tags` are whole chunks, to go before the texels. */
+  constructor({ width, height }: Size, packing: Packing, tags: readonly Bytes[] = []) {
     this.#header = { width, height, bitDepth: packing.bitDepth, samples: packing.places.length };
     this.#packing = packing;
+    this.#tags = tags;
     this.#above = new Uint8Array(rowBytesOf(this.#header));
     this.#row = this.#above.slice();
     const { readable, writable } = new CompressionStream('deflate');
@@ -62,7 +65,7 @@ export class PngWriter {
 
   async finish(): Promise<Blob> {
     const [chunks] = await Promise.all([this.#chunks, this.#deflate.close()]);
-    const parts = [writeHeader(this.#header), ...chunks, writeChunk('IEND')];
+    const parts = [writeHeader(this.#header), ...this.#tags, ...chunks, writeChunk('IEND')];
     return new Blob(parts, { type: 'image/png' });
   }
 

@@ -1,25 +1,17 @@
 // JPEG, WebP and AVIF, through the browser's decoders. A canvas would premultiply their texels, and so
 // would asking a VideoFrame for a format. `VideoFrame.copyTo` in the frame's own format is exact.
 
-import { PatchError } from '../../common/errors.ts';
-import { whole } from '../../common/rect.ts';
-import {
-  type Bytes,
-  checkDeclaredSize,
-  type DecodedBand,
-  damaged,
-  type ImageFile,
-  splitBand,
-} from '../file.ts';
-import type { Pause } from '../pace.ts';
-import { inspectAvif } from './avif.ts';
-import { inspectJpeg } from './jpeg.ts';
-import { inspectWebp } from './webp.ts';
+import { PatchError } from '../common/errors.ts';
+import { type Bytes, bandsOf, type DecodedBand, damaged, type ImageFile } from './file.ts';
 
-const INSPECTORS = { JPEG: inspectJpeg, WebP: inspectWebp, AVIF: inspectAvif };
+/** The largest VideoFrame that Chromium makes. Node has the same limit, so that a file opens in both. */
+export const FRAME_LIMIT = { side: 32767, square: 16384 };
 
-/** The largest VideoFrame that Chromium makes. */
-const LIMIT = { side: 32767, square: 16384 };
+/**
+ * Read from the file's own structure, since a browser reports none of it. An `orientation` is one that
+ * the browser is not left to apply.
+ */
+type FileInfo = Pick<ImageFile, 'components' | 'tags'> & { readonly orientation?: number };
 
 /**
  * How to show a frame: rotated clockwise, then mirrored. A browser without these fields rotates the
@@ -33,12 +25,12 @@ interface Frame extends VideoFrame {
 const orientationOf = ({ rotation = 0, flip }: Frame): number =>
   (flip ? [2, 5, 4, 7] : [1, 6, 3, 8])[rotation / 90];
 
-async function decodeFrame(kind: string, parts: Bytes[]): Promise<Frame> {
+async function decodeFrame(kind: string, bytes: Bytes): Promise<Frame> {
   if (typeof VideoFrame === 'undefined') {
     const message = `Only a browser with WebCodecs can decode ${kind} files. Here, pass a PNG.`;
     throw new PatchError('bad-image', message);
   }
-  const bitmap = await createImageBitmap(new Blob(parts), {
+  const bitmap = await createImageBitmap(new Blob([bytes]), {
     premultiplyAlpha: 'none',
     colorSpaceConversion: 'none',
   }).catch((cause) => {
@@ -63,13 +55,17 @@ function toRgba(texels: Uint32Array, format: string): void {
   }
 }
 
-async function* bandsOf(kind: string, frame: Frame, file: ImageFile): AsyncGenerator<DecodedBand> {
+async function* copyBands(
+  kind: string,
+  frame: Frame,
+  file: ImageFile,
+): AsyncGenerator<DecodedBand> {
   const format = String(frame.format);
   if (!/^(BGR|RGB)[AX]$/.test(format)) {
     const message = `The browser decodes this ${kind} file to texels that cannot be read exactly. Convert it to PNG.`;
     throw new PatchError('bad-image', message);
   }
-  for (const band of splitBand({ ...whole(file), stepX: 1, stepY: 1 })) {
+  for (const band of bandsOf(file)) {
     const texels = new Uint32Array(band.width * band.height);
     await frame.copyTo(texels, { rect: band });
     toRgba(texels, format);
@@ -78,22 +74,18 @@ async function* bandsOf(kind: string, frame: Frame, file: ImageFile): AsyncGener
 }
 
 export async function openInBrowser(
-  kind: keyof typeof INSPECTORS,
+  kind: string,
   bytes: Bytes,
-  maxSide: number,
-  pause: Pause,
+  info: FileInfo,
 ): Promise<ImageFile> {
-  const info = INSPECTORS[kind](bytes);
-  checkDeclaredSize(kind, info, LIMIT, maxSide);
-  const end = await info.missingEnd?.(pause);
-  const frame = await decodeFrame(kind, end ? [bytes, end] : [bytes]);
+  const frame = await decodeFrame(kind, bytes);
   const file: ImageFile = {
+    ...info,
     width: frame.codedWidth,
     height: frame.codedHeight,
-    components: info.components,
     bitDepth: 8,
     orientation: info.orientation ?? orientationOf(frame),
-    bands: () => bandsOf(kind, frame, file),
+    bands: () => copyBands(kind, frame, file),
     close: () => frame.close(),
   };
   return file;

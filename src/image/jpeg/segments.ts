@@ -1,6 +1,6 @@
 // A JPEG is a row of segments, each a byte of 255, a marker and, for most markers, a length and data.
 
-import { viewOf } from '../file.ts';
+import { type Bytes, join, viewOf } from '../file.ts';
 
 export const MARKERS = {
   progressiveFrame: 0xc2,
@@ -8,6 +8,9 @@ export const MARKERS = {
   end: 0xd9,
   scan: 0xda,
   restartInterval: 0xdd,
+  jfif: 0xe0,
+  exif: 0xe1,
+  iccProfile: 0xe2,
 } as const;
 
 export interface Segment {
@@ -15,6 +18,12 @@ export interface Segment {
   readonly data: Uint8Array;
   /** What lies between its data and the next segment: after a scan's header, the compressed blocks. */
   readonly coded: Uint8Array;
+}
+
+export function writeSegment(marker: number, ...parts: Uint8Array[]): Bytes {
+  const segment = join([Uint8Array.of(0xff, marker, 0, 0), ...parts]);
+  viewOf(segment).setUint16(2, segment.length - 2);
+  return segment;
 }
 
 /** Three markers in the range of the frame headers are tables. */

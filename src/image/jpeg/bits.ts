@@ -1,6 +1,6 @@
 // The bits of a JPEG's scan, and the Huffman codes that they spell.
 
-import { isRestart } from './jpeg-segments.ts';
+import { isRestart } from './segments.ts';
 
 const LONGEST_CODE = 16;
 

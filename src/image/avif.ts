@@ -1,5 +1,13 @@
-import { type Bytes, damaged, tagAt, truncated, viewOf } from '../file.ts';
-import type { FileInfo } from './info.ts';
+import {
+  type Bytes,
+  checkDeclaredSize,
+  damaged,
+  type ImageFile,
+  tagAt,
+  truncated,
+  viewOf,
+} from './file.ts';
+import { FRAME_LIMIT, openInBrowser } from './video-frame.ts';
 
 interface Box {
   readonly type: string;
@@ -34,7 +42,7 @@ const all = (boxes: readonly Box[], wanted: string): Bytes[] =>
   boxes.filter(({ type }) => type === wanted).map(({ data }) => data);
 
 /** A file holds several items: the image, and perhaps its alpha, its tiles and a thumbnail. */
-export function inspectAvif(bytes: Bytes): FileInfo {
+export async function openAvif(bytes: Bytes, maxSide: number): Promise<ImageFile> {
   const top = boxesIn(bytes);
   const meta = boxesIn(all(top, 'meta')[0], VERSION_BYTES);
   if (all(top, 'mdat').length + all(meta, 'idat').length === 0) throw truncated('AVIF', bytes);
@@ -51,5 +59,6 @@ export function inspectAvif(bytes: Bytes): FileInfo {
   const alpha = all(properties, 'auxC').some(
     (data) => tagAt(data, VERSION_BYTES, ALPHA_NAME.length) === ALPHA_NAME,
   );
-  return { ...size, components: (grey ? 1 : 3) + (alpha ? 1 : 0) };
+  checkDeclaredSize('AVIF', size, FRAME_LIMIT, maxSide);
+  return openInBrowser('AVIF', bytes, { components: (grey ? 1 : 3) + (alpha ? 1 : 0) });
 }

@@ -4,8 +4,8 @@
 import type { Size } from '../../common/rect.ts';
 import { viewOf } from '../file.ts';
 import type { Pause } from '../pace.ts';
-import { Bits, type HuffmanTable, readTables } from './jpeg-bits.ts';
-import { isFrameHeader, MARKERS, type Segment } from './jpeg-segments.ts';
+import { Bits, type HuffmanTable, readTables } from './bits.ts';
+import { isFrameHeader, MARKERS, type Segment } from './segments.ts';
 
 const UNITS_BETWEEN_PAUSES = 4096;
 const LAST_COEFFICIENT = 63;
