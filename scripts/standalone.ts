@@ -10,9 +10,12 @@ const peers = Object.keys(manifest.peerDependencies);
 await build({
   configFile: false,
   logLevel: 'warn',
+  // The image encoders' workers and WebAssembly are found beside the files, wherever those are served.
+  base: './',
   build: {
     outDir: process.argv[2] ?? 'dist/standalone',
     emptyOutDir: true,
+    assetsDir: 'shared',
     sourcemap: true,
     modulePreload: false,
     rolldownOptions: {

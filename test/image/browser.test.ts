@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
+import { loadImage } from 'texpatch/image';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { inFirefox, useSite } from '../support/browser.ts';
 import { assertTexels } from '../support/images.ts';
@@ -7,14 +8,13 @@ import { hasSamples, sample } from '../support/samples.ts';
 import { blocks, exif, grey, opaque, SHOWN } from './blocks.ts';
 import { assertImage, readPng } from './oracle.ts';
 import { assemble, chunk, linesOf, noisePng, TYPES, withWrongAdler, writePng } from './png.ts';
+import { fixture, typeOf } from './variants.ts';
 
 const site = useSite(new URL('page/', import.meta.url));
 let page;
 beforeAll(async () => {
   page = await site.open();
 });
-
-const fixture = (name) => readFileSync(new URL(`files/${name}`, import.meta.url));
 
 const call = (job, file, thread = 'page', tab = page) =>
   tab.evaluate(
@@ -82,6 +82,27 @@ describe.each(['page', 'worker'])('in a %s', (thread) => {
       await refusal(load(file.subarray(0, -3), thread), 'bad-image', /truncated/);
     },
   );
+
+  test.each([
+    ['baseline.jpg', 2],
+    ['lossless.webp', 0],
+    ['rgb-rle.tga', 0],
+    ['radiance.hdr', 0],
+    ['piz.exr', 0],
+    ['dwaa.exr', 0],
+  ])('%s loads as in Node, and is saved again within %i steps', async (name, steps) => {
+    const expected = await loadImage(fixture(name));
+    assertTexels((await load(fixture(name), thread)).data, expected);
+    const saved = await page.evaluate(
+      (thread, ...all) => threads[thread].resave(...all),
+      thread,
+      fixture(name).toString('base64'),
+      { type: typeOf(name) },
+    );
+    const again = await loadImage(Buffer.from(saved, 'base64'));
+    assertBlocks(again, expected, steps);
+    expect([again.components, again.fileTags]).toEqual([expected.components, expected.fileTags]);
+  });
 
   test('every type of PNG goes through load, GPU and export unchanged', async () => {
     for (const [, type] of TYPES) {

@@ -117,11 +117,13 @@ describe('a file as tools really save it equals the clean one', () => {
   const spoilt = (framed) => framed.fill(0, framed.length - 4);
   const withChunks = (...chunks) => assemble(small.spec, ...chunks);
 
+  test('with gamma, which becomes a tag, and a damaged profile', async () => {
+    const file = withChunks(chunk('gAMA', [0, 1, 0, 0]), chunk('iCCP', [65, 0, 0, 9]), idat);
+    const fileTags = { type: 'png', records: { gAMA: Uint8Array.of(0, 1, 0, 0) } };
+    assertImage(await loadImage(file), { ...small.image, fileTags });
+  });
+
   test.each([
-    [
-      'gamma and a profile',
-      withChunks(chunk('gAMA', [0, 1, 0, 0]), chunk('iCCP', [65, 0, 0, 9]), idat),
-    ],
     ['a comment that fails its checksum', withChunks(spoilt(chunk('tEXt', [65, 0, 66])), idat)],
     ['EXIF that fails its checksum', withChunks(spoilt(chunk('eXIf', exif(6))), idat)],
     ['EXIF that is cut short', withChunks(chunk('eXIf', exif(6).subarray(0, 15)), idat)],

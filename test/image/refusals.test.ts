@@ -1,12 +1,5 @@
 import { once } from 'node:events';
-import {
-  mkdtempSync,
-  openAsBlob,
-  readFileSync,
-  rmSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdtempSync, openAsBlob, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -14,16 +7,16 @@ import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { PatchError } from 'texpatch';
 import { loadImage } from 'texpatch/image';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { rejects } from '../support/rig.ts';
 import { assertImage } from './oracle.ts';
 import { assemble, chunk, GREY, INDEXED, linesOf, noisePng, RGB } from './png.ts';
+import { fixture } from './variants.ts';
 
 const { file, spec, image } = noisePng({ width: 5, height: 4 });
 const lines = linesOf(spec);
 const idat = (bytes) => chunk('IDAT', deflateSync(bytes));
 const text = (string) => Buffer.from(string, 'latin1');
-const fixture = (name) => readFileSync(new URL(`files/${name}`, import.meta.url));
 
 test.each([
   ['empty', ''],
@@ -34,8 +27,6 @@ test.each([
   ['a GIF image', 'GIF89a\x01\0\x01\0'],
   ['a TIFF image', 'II*\0\x08\0\0\0'],
   ['a HEIC image', '\0\0\0\x18ftypheic\0\0\0\0mif1heic'],
-  ['a TGA image', '\0\0\x02\0\0\0\0\0\0\0\0\0\x01\0\x01\0\x20\x08'],
-  ['a Radiance HDR image', '#?RADIANCE\n'],
   ['a KTX texture', '\xabKTX 20\xbb'],
   ['a glTF model', 'glTF\x02\0\0\0'],
   ['a ZIP archive', 'PK\x03\x04'],
@@ -66,8 +57,8 @@ describe.each(['baseline.jpg', 'progressive.jpg', 'grey.jpg'])(
   (name) => {
     const bytes = fixture(name);
 
-    test.each([1, 2])('gets as far as the decoder, %i bytes short', (missing) =>
-      rejects(loadImage(bytes.subarray(0, -missing)), 'bad-image', /Only a browser/),
+    test.each([1, 2])('opens, %i bytes short', async (missing) =>
+      assertImage(await loadImage(bytes.subarray(0, -missing)), await loadImage(bytes)),
     );
 
     test('is truncated if zeros stand for its last blocks', () =>
@@ -78,6 +69,10 @@ describe.each(['baseline.jpg', 'progressive.jpg', 'grey.jpg'])(
       ));
 
     test('is refused with a PatchError whichever byte is spoilt', async () => {
+      // This is a test of the checks before the decoder, so a browser that refuses all files stands in.
+      vi.stubGlobal('VideoFrame', class {});
+      vi.stubGlobal('createImageBitmap', () => Promise.reject(new Error('Refused')));
+      onTestFinished(() => void vi.unstubAllGlobals());
       for (let at = 3; at < bytes.length - 2; at++) {
         const spoilt = Buffer.from(bytes.subarray(0, -2)).fill(at % 2 ? 0 : 0xfe, at, at + 1);
         await expect(loadImage(spoilt)).rejects.toBeInstanceOf(PatchError);
@@ -198,8 +193,8 @@ describe('limits', () => {
   });
 });
 
-test('a JPEG needs a browser', () =>
-  rejects(loadImage(fixture('baseline.jpg')), 'bad-image', /Only a browser.*JPEG.*pass a PNG/));
+test('an AVIF needs a browser', () =>
+  rejects(loadImage(fixture('lossless.avif')), 'bad-image', /Only a browser.*AVIF.*pass a PNG/));
 
 test.each([
   [/input is missing; pass a Blob, bytes or a URL/],

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { encodePng, loadImage } from 'texpatch/image';
+import { encodeImage, loadImage } from 'texpatch/image';
 import { afterAll, expect, test } from 'vitest';
 import { gpu } from '../support/dawn.ts';
 import { openBench } from '../support/rig.ts';
@@ -16,7 +16,7 @@ test.runIf(hasSamples).each(suite)('%s goes through load, GPU and export unchang
     const file = readFileSync(sample(`pngsuite/${name}`));
     const image = await loadImage(file);
     assertOracle(image, file);
-    const exported = await encodePng(patcher.createSurface(image));
+    const exported = await encodeImage(patcher.createSurface(image), { fileTags: image.fileTags });
     assertOracle(image, Buffer.from(await exported.arrayBuffer()));
     expect(await loadImage(exported)).toEqual(image);
   }),

@@ -1,11 +1,12 @@
-// dist/standalone as a static host serves it: no bundler, no import map and no WebAssembly.
+// dist/standalone as a static host serves it: no bundler, no import map, and no WebAssembly unless a test
+// allows it.
 
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { preview } from 'vite';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../scripts/browser.ts';
 import { noisePng } from './png.ts';
 
@@ -27,6 +28,12 @@ const FILES = {
     const error = await loadImage(new Uint8Array()).catch((error) => error);
     export const result = { texels: [...data], sameClass: error instanceof PatchError };
   `,
+  'types.js': `${EXAMPLE}
+    import { encodeImage } from './texpatch/image.js';
+
+    export const sizeAs = (type) =>
+      encodeImage(wall, { type }).then(loadImage).then(({ width, height }) => [width, height], String);
+  `,
   'worker.js': `import { result } from './program.js'; postMessage(result);`,
 };
 const EXPECTED = { texels: [...image.data], sameClass: true };
@@ -34,16 +41,23 @@ const EXPECTED = { texels: [...image.data], sameClass: true };
 const outDir = mkdtempSync(join(tmpdir(), 'texpatch-'));
 let server;
 let browser;
+let policy = "default-src 'self'";
 
 beforeAll(async () => {
   const script = ['--import', 'tsx', 'scripts/standalone.ts', join(outDir, 'texpatch')];
   execFileSync(process.execPath, script);
   for (const [name, content] of Object.entries(FILES)) writeFileSync(join(outDir, name), content);
-  const headers = { 'Content-Security-Policy': "default-src 'self'" };
+  const sendPolicy = (_, response, next) => {
+    response.setHeader('Content-Security-Policy', policy);
+    next();
+  };
   server = await preview({
     configFile: false,
     build: { outDir },
-    preview: { host: '127.0.0.1', port: 0, headers },
+    plugins: [
+      { name: 'policy', configurePreviewServer: (it) => void it.middlewares.use(sendPolicy) },
+    ],
+    preview: { host: '127.0.0.1', port: 0 },
   });
   browser = await launchBrowser();
 });
@@ -53,8 +67,8 @@ afterAll(async () => {
   rmSync(outDir, { recursive: true });
 });
 
-async function open() {
-  const page = await browser.newPage();
+async function open(context = browser) {
+  const page = await context.newPage();
   await page.goto(server.resolvedUrls.local[0]);
   return page;
 }
@@ -86,4 +100,24 @@ test("a worker runs the README's lines", async () => {
       }),
   );
   expect(result).toEqual(EXPECTED);
+});
+
+const sizeAs = (page, type) =>
+  page.evaluate(`import('./types.js').then((it) => it.sizeAs('${type}'))`);
+
+test('TGA, HDR and EXR need no WebAssembly, and the message for a JPEG says that it does', async () => {
+  const page = await open();
+  for (const type of ['tga', 'hdr', 'exr']) expect(await sizeAs(page, type)).toEqual([9, 7]);
+  expect(await sizeAs(page, 'jpeg')).toMatch(/@jsquash\/jpeg.*allow workers and WebAssembly/);
+});
+
+test('JPEG and WebP are saved where WebAssembly is allowed', async () => {
+  const strict = policy;
+  policy += " 'wasm-unsafe-eval'";
+  onTestFinished(() => {
+    policy = strict;
+  });
+  // A context of its own has no cached worker with the stricter policy.
+  const page = await open(await browser.createBrowserContext());
+  for (const type of ['jpeg', 'webp']) expect(await sizeAs(page, type)).toEqual([9, 7]);
 });

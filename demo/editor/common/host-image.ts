@@ -1,4 +1,5 @@
 import type { Texels } from 'texpatch';
+import type { FileTags } from 'texpatch/image';
 import { CODINGS, type Depth } from './colour.ts';
 import type { Size } from './geometry.ts';
 
@@ -8,6 +9,8 @@ export interface HostImage extends Size {
   readonly data: Texels;
   /** How many channels its file had, so that a grey or an opaque image exports as one. */
   readonly components?: number;
+  /** Its file's colour tags, for the export to keep. */
+  readonly fileTags?: FileTags | undefined;
 }
 
 export const formatOf = (depth: Depth): 'rgba8unorm' | 'rgba32float' =>

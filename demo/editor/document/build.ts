@@ -76,7 +76,7 @@ async function raise(
   origin: Origin,
   progress: Progress,
   decoded: HostImage | undefined,
-): Promise<{ surface: AnySurface; depth: Depth }> {
+): Promise<{ surface: AnySurface } & Pick<HostImage, 'depth' | 'fileTags'>> {
   const start = decoded ?? (origin.kind === 'blank' ? origin : await imageOf(origin, progress));
   const { depth } = start;
   const uses = TOOL_USES.map((use) => ({ ...use, format: formatOf(depth) }));
@@ -92,7 +92,7 @@ async function raise(
     const texel = texelOf(start.colour, depth);
     await inSteps(surface, blocks, async (block) => () => surface.fill(texel, block), progress);
   }
-  return { surface, depth };
+  return { surface, depth, fileTags: 'data' in start ? start.fileTags : undefined };
 }
 
 export interface BuildOptions {
@@ -110,7 +110,12 @@ export async function build(
 ): Promise<Work> {
   const patcher = new Patcher(device);
   try {
-    const { surface, depth } = await raise(patcher, snapshot.basis.origin, progress, decoded);
+    const { surface, depth, fileTags } = await raise(
+      patcher,
+      snapshot.basis.origin,
+      progress,
+      decoded,
+    );
     const load = async (tile: Tile): Promise<() => void> => {
       const data = new (arrayOf(depth))(await tile.data.arrayBuffer());
       return () => put(surface, tile, data);
@@ -121,7 +126,7 @@ export async function build(
     if (share) await recover();
     progress.signal.throwIfAborted();
     const editTarget = share?.(surface) ?? (await historyTarget(surface, recover));
-    return new Work(surface, depth, editTarget, snapshot, opaque);
+    return new Work(surface, { depth, fileTags }, editTarget, snapshot, opaque);
   } catch (error) {
     patcher.destroy();
     throw error;

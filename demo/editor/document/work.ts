@@ -1,7 +1,9 @@
 import { batch, signal } from '@preact/signals';
 import type { ApplyOptions, Patcher, Rect, Source, Surface } from 'texpatch';
+import type { FileTags } from 'texpatch/image';
 import type { PagedSurface } from 'texpatch/paged';
 import type { Depth } from '../common/colour.ts';
+import type { HostImage } from '../common/host-image.ts';
 import { Backup } from './backup.ts';
 import type { EditTarget, UndoStatus } from './edit-target.ts';
 import type { Basis, Snapshot } from './snapshot.ts';
@@ -12,6 +14,7 @@ export type AnySurface = Surface | PagedSurface;
 export class Work {
   readonly basis: Basis;
   readonly depth: Depth;
+  readonly fileTags: FileTags | undefined;
   readonly surface: AnySurface;
   readonly patcher: Patcher;
   readonly editTarget: EditTarget;
@@ -30,13 +33,14 @@ export class Work {
 
   constructor(
     surface: AnySurface,
-    depth: Depth,
+    { depth, fileTags }: Pick<HostImage, 'depth' | 'fileTags'>,
     editTarget: EditTarget,
     snapshot: Snapshot,
     ignoresAlpha: boolean,
   ) {
     this.basis = snapshot.basis;
     this.depth = depth;
+    this.fileTags = fileTags;
     this.surface = surface;
     this.patcher = surface.patcher;
     this.editTarget = editTarget;

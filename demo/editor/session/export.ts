@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { encodePng } from 'texpatch/image';
+import { encodeImage } from 'texpatch/image';
 import { stemOf } from '../common/text.ts';
 import { findOutOfRange } from '../document/range.ts';
 import { type Work, work } from '../document/work.ts';
@@ -36,7 +36,13 @@ export async function exportPng(): Promise<boolean> {
   const name = `${stemOf(current.basis.name)}.png`;
   const revision = current.revision.value;
   const png = await runTask({ label: `Exporting ${name}`, failure: FAILURE }, (progress) =>
-    encodePng(current.surface, { ...progress, bitDepth: exportBits.value }),
+    encodeImage(current.surface, {
+      ...progress,
+      bitDepth: exportBits.value,
+      fileTags: current.fileTags,
+      // An HDR texture holds linear light, which the editor shows as sRGB.
+      convert: current.depth === 'HDR' ? 'linear-to-srgb' : undefined,
+    }),
   );
   if (!png) return false;
   download(png, name);

@@ -10,7 +10,7 @@ import { type Work, work } from '../document/work.ts';
 import { notify } from '../feedback/notices.ts';
 import { type Progress, runTask } from '../feedback/tasks.ts';
 import { decode } from '../files/decode.ts';
-import { copyToMemory, kindOf } from '../files/kinds.ts';
+import { copyToMemory, isModel } from '../files/kinds.ts';
 import { replace } from './replace.ts';
 
 /** A file may be dropped while the editor is still starting. */
@@ -41,7 +41,7 @@ async function begin(
 }
 
 async function prepareFile(file: File, progress: Progress): Promise<Prepared> {
-  if ((await kindOf(file)) === 'model') {
+  if (await isModel(file)) {
     const { basisOfModel } = await import('../model/file.ts');
     return { basis: await basisOfModel(file.name, await copyToMemory(file)) };
   }

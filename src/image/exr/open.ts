@@ -1,5 +1,6 @@
 // Reads OpenEXR. The library hdrify reads no tiles, misplaces the rows of a data window that is not at
-// zero, and inflates with no bound, so this reader is our own.
+// zero, and inflates with no bound, and the library exrs gives neither tags nor sample types. So this
+// reader is our own.
 
 import { MAX_PAGED_SIDE } from '../../common/limits.ts';
 import {

@@ -1,3 +1,6 @@
+// Reads TGA. The library @lunapaint/tga-codec allocates what a header declares, gigabytes for a file of
+// a few bytes, and decodes in one step that cannot be cancelled, so this reader is our own.
+
 import type { Size } from '../../common/rect.ts';
 import {
   type Bytes,

@@ -1,5 +1,5 @@
 import { Patcher } from 'texpatch';
-import { encodePng, loadImage } from 'texpatch/image';
+import { encodeImage, encodePng, loadImage } from 'texpatch/image';
 import { PagedSurface } from 'texpatch/paged';
 import { requestDevice } from '../../support/device.ts';
 
@@ -55,6 +55,15 @@ export const jobs = {
     } catch ({ code, message }) {
       return { code, message };
     }
+  },
+
+  /** Opens a file, and saves it with its tags. */
+  async resave(file, options) {
+    const image = await loadImage(Uint8Array.fromBase64(file));
+    const wall = (await openPatcher()).createSurface(image);
+    const blob = await encodeImage(wall, { fileTags: image.fileTags, ...options });
+    wall.destroy();
+    return (await blob.bytes()).toBase64();
   },
 
   async throughGpu(file) {

@@ -1,7 +1,7 @@
 // A user's program. It imports every entry that needs no peer.
 
 import { History, Patcher } from 'texpatch';
-import { encodePng, loadImage } from 'texpatch/image';
+import { encodeImage, encodePng, loadImage } from 'texpatch/image';
 import { PagedSurface } from 'texpatch/paged';
 import { createImage } from 'texpatch/reference';
 import { ApplyTextureNode } from 'texpatch/scene';
@@ -18,7 +18,9 @@ export async function patch(gpu: GPU): Promise<number[]> {
   history.redo();
 
   const target = new PagedSurface(patcher, { width: 1, height: 1 });
-  const load = async () => patcher.createSource(await loadImage(await encodePng(wall)));
+  // Through a WebP, whose codec is WebAssembly on a thread of its own, and then a PNG.
+  const copy = patcher.createSurface(await loadImage(await encodeImage(wall, { type: 'webp' })));
+  const load = async () => patcher.createSource(await loadImage(await encodePng(copy)));
   const node = new ApplyTextureNode(patcher, { target, load });
   await Promise.all([node.message('file wall.png'), node.message('apply')]);
   const texels = await target.read();
