@@ -14,8 +14,12 @@ interface TypeInfo {
   /** The default, for a type that has a quality. */
   readonly quality?: number;
   readonly maxSide?: number;
+  readonly maxTexels?: number;
   writer(): Promise<CreateWriter>;
 }
+
+/** The JPEG and WebP encoders hold several copies of an image, in the 2 GiB that their WebAssembly has. */
+const MAX_WASM_TEXELS = 8192 ** 2;
 
 const createPngWriter: CreateWriter = async ({ size, packing, tags }) =>
   new PngWriter(size, packing, await writeTags(tags));
@@ -25,13 +29,15 @@ const TYPES: Readonly<Record<ImageType, TypeInfo>> = {
   jpeg: {
     bitDepths: [8],
     quality: 0.9,
-    maxSide: 16384,
+    maxSide: 32767,
+    maxTexels: MAX_WASM_TEXELS,
     writer: async () => (await import('./jpeg/writer.ts')).createJpegWriter,
   },
   webp: {
     bitDepths: [8],
     quality: 1,
     maxSide: 16383,
+    maxTexels: MAX_WASM_TEXELS,
     writer: async () => (await import('./webp/writer.ts')).createWebpWriter,
   },
   tga: {
@@ -64,10 +70,12 @@ export function checkEncoding(
     bitDepths,
     quality: usualQuality,
     maxSide = Infinity,
+    maxTexels = Infinity,
     writer,
   } = oneOf('type', type, TYPES);
   const remedy = `Pass a rect or a level, or choose another type than '${type}'.`;
   checkLimit("The image's longer side", Math.max(width, height), maxSide, remedy);
+  checkLimit("The image's number of texels", width * height, maxTexels, remedy);
 
   const halves = type === 'exr' && (format.name === 'rgba16float' || tags.halfFloat);
   const { bitDepth = bitDepths.at(format.float && !halves ? -1 : 0) } = given;

@@ -7,13 +7,14 @@ import { examplesOf } from '../support/examples.ts';
 import { assertTexels } from '../support/images.ts';
 import { openBench } from '../support/rig.ts';
 import { runExample } from '../support/run-example.ts';
-import { readBlob } from './oracle.ts';
+import { assertImage, readBlob } from './oracle.ts';
 import { GREY, noisePng } from './png.ts';
+import { fixture } from './variants.ts';
 
 const { device, run } = await openBench(gpu);
 afterAll(() => device.destroy());
 
-const [stamping, heightMap, large, ...untested] = examplesOf('docs/images.md');
+const [stamping, heightMap, tagged, large, ...untested] = examplesOf('docs/images.md');
 const entries = { 'texpatch/image': images, 'texpatch/paged': paged };
 const exported = async (example, scope) =>
   readBlob(await runExample(example, entries, scope, 'png'));
@@ -48,4 +49,11 @@ test('the large map comes back, and fills the bar', () =>
     const scope = { patcher, mapFile: file, controller: new AbortController(), bar: { value: 0 } };
     assertTexels((await exported(large, scope)).data, image);
     expect(scope.bar.value).toBe(1);
+  }));
+
+test('the sky comes back with its tags', () =>
+  run(async ({ patcher }) => {
+    const skyFile = fixture('aces.exr');
+    const exr = await runExample(tagged, entries, { patcher, skyFile }, 'exr');
+    assertImage(await images.loadImage(exr), await images.loadImage(skyFile));
   }));

@@ -184,11 +184,14 @@ test.each([
   run(({ patcher }) => rejects(save(patcher, noise(2, 2), options), 'invalid-argument', words)),
 );
 
-test("a surface too wide for its type is refused with the type's limit", () =>
-  run(({ patcher }) => {
-    const map = new PagedSurface(patcher, { width: 16384, height: 1 });
-    return rejects(encodeImage(map, { type: 'webp' }), 'limit', /16383/);
-  }));
+test.each([
+  ['webp', 16384, 1, /longer side.*16383/],
+  ['jpeg', 8193, 8192, /number of texels.*67108864/],
+])('a %s of %i × %i is refused with its limit', (type, width, height, words) =>
+  run(({ patcher }) =>
+    rejects(encodeImage(new PagedSurface(patcher, { width, height }), { type }), 'limit', words),
+  ),
+);
 
 test.each(['jpeg', 'webp', 'tga', 'hdr', 'exr'])('a %s is cancelled part of the way', (type) =>
   run(async ({ rig, patcher }) => {
