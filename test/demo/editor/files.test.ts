@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
+import { chunk, writePng } from '../../image/png.ts';
+import { fixture } from '../../image/variants.ts';
 import { assertTexels, noise, solid } from '../../support/images.ts';
 import { hasSamples, sample } from '../../support/samples.ts';
 import { file, imageOf, pngOf, texelOf } from './editor.ts';
@@ -33,6 +35,16 @@ test('a grey PNG stays grey until it gains colour', async () => {
   expect(PNG.sync.read((await editor.download()).bytes)).toMatchObject({ colorType: 0, ...grey });
   await editor.tap(20, 20);
   expect(PNG.sync.read((await editor.download()).bytes).colorType).toBe(2);
+});
+
+test('a PNG keeps its gamma, and an EXR opens as HDR', async () => {
+  const gamma = chunk('gAMA', [0, 1, 134, 160]);
+  await editor.open(
+    file('linear.png', writePng({ width: 1, height: 1, samples: [1, 2, 3, 4] }, gamma)),
+  );
+  expect((await editor.download()).bytes.includes(gamma)).toBe(true);
+  await editor.open(file('ramps.exr', fixture('piz.exr')));
+  expect(await editor.text('#shape')).toBe('21 × 35 · HDR');
 });
 
 test('16 bits survive, and either depth can be exported from either', async () => {
@@ -87,18 +99,18 @@ test('a pasted image opens', async () => {
 });
 
 test('an HDR file keeps values past 1, and its export says first that it will clip them', async () => {
-  // An exponent of 128 makes a mantissa of 255 into 1, and each one more doubles it.
+  // An exponent of 129 makes a mantissa of 128 into 1, and each one more doubles it.
   await editor.open(
     file(
       'sky.hdr',
       hdrOf([
-        [255, 51, 0, 128],
-        [255, 51, 0, 130],
+        [128, 32, 0, 129],
+        [128, 32, 0, 131],
       ]),
     ),
   );
   await editor.hover(1, 0);
-  await editor.shows('#value', 'R 4.0000  G 0.8000  B 0.0000  A 1.0000');
+  await editor.shows('#value', 'R 4.0000  G 1.0000  B 0.0000  A 1.0000');
   const { bytes } = await editor.download(async () => {
     await editor.click('Export PNG');
     expect(await editor.shows('dialog', 'will clip')).toMatch(
@@ -106,7 +118,8 @@ test('an HDR file keeps values past 1, and its export says first that it will cl
     );
     await editor.click('Clip and export');
   });
-  expect(deepSamplesOf(bytes).samples).toEqual([65535, 13107, 0, 65535, 65535, 52428, 0, 65535]);
+  // As shown: a quarter of full light is 0.5371 in sRGB.
+  expect(deepSamplesOf(bytes).samples).toEqual([65535, 35199, 0, 65535, 65535, 65535, 0, 65535]);
 });
 
 test('a new texture has the size, depth and fill that were asked for', async () => {
@@ -130,7 +143,7 @@ test('a bad file and too little memory each get their message, and the work is k
   for (const [name, bytes, cause] of [
     ['notes.png', 'Not an image', 'is text'],
     ['half.png', png.subarray(0, 900), 'truncated'],
-    ['half.tga', tgaOf(noise(8, 8)).subarray(0, 99), 'cut short'],
+    ['half.tga', tgaOf(noise(8, 8)).subarray(0, 99), 'truncated'],
     ['huge.tga', hugeTga, '65535 × 65535'],
     [
       'half.hdr',
@@ -138,7 +151,7 @@ test('a bad file and too little memory each get their message, and the work is k
         [1, 1, 1, 128],
         [1, 1, 1, 128],
       ]).subarray(0, -4),
-      'cut short',
+      'truncated',
     ],
     [
       'packed.hdr',
@@ -149,7 +162,7 @@ test('a bad file and too little memory each get their message, and the work is k
         ],
         8,
       ),
-      'cut short',
+      'truncated',
     ],
   ]) {
     await editor.pick('Open', file(name, bytes));
