@@ -48,3 +48,12 @@ export function bands(rect: Rect, rowBytes: number, maxBytes: number): Rect[] {
     intersect(rect, { ...rect, y: rect.y + band * rows, height: rows }),
   );
 }
+
+/** The rectangle round two others. */
+export const union = (a: Rect, b: Rect): Rect =>
+  between(
+    Math.min(a.x, b.x),
+    Math.min(a.y, b.y),
+    Math.max(a.x + a.width, b.x + b.width),
+    Math.max(a.y + a.height, b.y + b.height),
+  );

@@ -2,12 +2,15 @@ import { checkLimit, kindOf, refuse } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import { MIB } from '../common/numbers.ts';
 import type { Bytes } from './file.ts';
-import { identify, type Kind, SIGNATURE_BYTES } from './kinds.ts';
+import { SIGNATURE_BYTES } from './kinds.ts';
 
 /** A file, its bytes, or a URL to fetch it from. */
 export type ImageInput = Blob | ArrayBufferView | ArrayBufferLike | string | URL;
 
-const MAX_FILE_BYTES = 2000 * MIB;
+/** Tells a file's type from its first bytes, or refuses it. */
+type Identify<Kind> = (head: Uint8Array) => Kind;
+
+export const MAX_FILE_BYTES = 2000 * MIB;
 
 async function download(url: string | URL, signal: AbortSignal | undefined): Promise<Blob> {
   const failure = `Could not fetch ${JSON.stringify(String(url).slice(0, 200))}`;
@@ -44,23 +47,24 @@ function bytesIn(input: unknown): Uint8Array {
 }
 
 /** A file that is no image is refused from its first bytes, however large it is. */
-function checkFile(head: Uint8Array, size: number): Kind {
+function checkFile<Kind>(identify: Identify<Kind>, head: Uint8Array, size: number): Kind {
   const kind = identify(head);
   checkLimit("The file's size", size, MAX_FILE_BYTES, 'Scale the image down or split it.');
   return kind;
 }
 
 /** Bytes are copied before this returns, so the caller may reuse them. */
-export async function readInput(
+export async function readInput<Kind>(
   input: unknown,
+  identify: Identify<Kind>,
   signal: AbortSignal | undefined,
 ): Promise<{ kind: Kind; bytes: Bytes }> {
   const isUrl = input instanceof URL || (typeof input === 'string' && input !== '');
   const file = isUrl ? await download(input, signal) : input;
   if (file instanceof Blob) {
-    const kind = checkFile(await bytesOf(file.slice(0, SIGNATURE_BYTES)), file.size);
+    const kind = checkFile(identify, await bytesOf(file.slice(0, SIGNATURE_BYTES)), file.size);
     return { kind, bytes: await bytesOf(file) };
   }
   const bytes = bytesIn(file);
-  return { kind: checkFile(bytes, bytes.length), bytes: bytes.slice() };
+  return { kind: checkFile(identify, bytes, bytes.length), bytes: bytes.slice() };
 }

@@ -43,13 +43,26 @@ const isTga = (head: Uint8Array): boolean =>
   [1, 2, 3, 9, 10, 11].includes(head[2]) &&
   [1, 8, 15, 16, 24, 32].includes(head[16]);
 
-export function identify(head: Uint8Array): Kind {
+function kindOf(head: Uint8Array): Kind | undefined {
   const text = tagAt(head, 0, SIGNATURE_BYTES);
-  const readable = READABLE.find(([, signature]) => signature.test(text));
-  if (readable) return readable[0];
-  const other = OTHERS.find(([, signature]) => signature.test(text))?.[0];
-  if (!other && isTga(head)) return 'TGA';
-  const found = other ?? 'not an image of a known type';
-  const message = `The file is ${found}; pass a PNG, JPEG, WebP, AVIF, TGA, HDR or EXR image.`;
+  const readable = READABLE.find(([, signature]) => signature.test(text))?.[0];
+  const isOther = OTHERS.some(([, signature]) => signature.test(text));
+  return readable ?? (!isOther && isTga(head) ? 'TGA' : undefined);
+}
+
+/** What a file is, for a message. */
+export function describeFile(head: Uint8Array): string {
+  const text = tagAt(head, 0, SIGNATURE_BYTES);
+  const kind = kindOf(head);
+  if (kind) return `an image of the type ${kind}`;
+  return (
+    OTHERS.find(([, signature]) => signature.test(text))?.[0] ?? 'not an image of a known type'
+  );
+}
+
+export function identify(head: Uint8Array): Kind {
+  const kind = kindOf(head);
+  if (kind) return kind;
+  const message = `The file is ${describeFile(head)}; pass a PNG, JPEG, WebP, AVIF, TGA, HDR or EXR image.`;
   throw new PatchError('bad-image', message);
 }

@@ -5,7 +5,7 @@ import { FORMATS, type Format } from '../common/formats.ts';
 import { importCodec } from './codecs.ts';
 import type { OpenFile } from './file.ts';
 import { type ImageInput, readInput } from './input.ts';
-import type { Kind } from './kinds.ts';
+import { identify, type Kind } from './kinds.ts';
 import { pacer } from './pace.ts';
 import { openPng } from './png/open.ts';
 import { decodeTexels, type LoadedImage } from './texels.ts';
@@ -47,7 +47,7 @@ export async function loadImage(
   const maxSide =
     given.maxSide === undefined ? Infinity : within('maxSide', given.maxSide, 1, Infinity);
   const { signal, onProgress } = checkProgress(given);
-  const { kind, bytes } = await readInput(input, signal);
+  const { kind, bytes } = await readInput(input, identify, signal);
   const open = await importCodec(kind, READERS[kind]);
   const pause = pacer(signal);
   await pause();

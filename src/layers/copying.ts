@@ -64,7 +64,7 @@ function takeProperties(stack: StackState, node: LayerNode, like: LayerNode): vo
   const { kind, parent, children, surfaces, mask, ...properties } = like;
   Object.assign(node, properties);
   if (!mask) return;
-  node.mask = stack.newMask(like.name, mask.table.blank);
+  node.mask = stack.newMask(node, mask.table.blank);
   copyTiles(mask, node.mask);
 }
 

@@ -134,7 +134,7 @@ export abstract class LayerBase {
     const { value = 255 } = fields('options', options, MASK_KEYS);
     const blank = byte('value', value);
     this.removeMask();
-    const mask = this.stack.newMask(this.node.name, blank);
+    const mask = this.stack.newMask(this.node, blank);
     this.stack.set(this.node, 'mask', mask);
     return surfaceOf(this.stack, mask);
   }

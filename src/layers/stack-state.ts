@@ -58,6 +58,8 @@ export class StackState {
   readonly surfaces = new Set<TiledState>();
   journal: LayerJournal | undefined;
   destroyed = false;
+  /** It grows with every change to the layers or their texels. */
+  revision = 0;
   readonly #pools = new Map<StorageFormat, SlotPool>();
   #hadPreviews = false;
 
@@ -90,17 +92,21 @@ export class StackState {
 
   /** A paint layer with nothing on it, which is not yet in the stack. */
   newPaintNode(label: string): LayerNode {
-    const surfaceOn = (map: StackMap): TiledState => {
+    const surfaces: Record<string, TiledState> = Object.create(null);
+    const node = newNode('paint', surfaces);
+    for (const map of this.maps) {
       const { width, height, format } = map;
-      return this.#newSurface({ width, height, format, label, blank: 0 }, [map]);
-    };
-    return newNode('paint', Object.fromEntries(this.maps.map((it) => [it.name, surfaceOn(it)])));
+      surfaces[map.name] = this.#newSurface(node, { width, height, format, label, blank: 0 }, [
+        map,
+      ]);
+    }
+    return node;
   }
 
-  newMask(label: string, blank: number): TiledState {
+  newMask(node: LayerNode, blank: number): TiledState {
     const { width, height } = this.shape;
-    const tiling = { width, height, format: FORMATS.r8unorm, label: `${label} (mask)`, blank };
-    return this.#newSurface(tiling, this.maps);
+    const tiling = { width, height, format: FORMATS.r8unorm, label: `${node.name} (mask)`, blank };
+    return this.#newSurface(node, tiling, this.maps);
   }
 
   set<Key extends keyof Properties>(node: LayerNode, key: Key, value: Properties[Key]): void {
@@ -145,12 +151,14 @@ export class StackState {
     for (const output of this.shape.owned) output.destroy();
   };
 
-  #newSurface(tiling: Tiling, maps: readonly StackMap[]): TiledState {
+  #newSurface(owner: LayerNode, tiling: Tiling, maps: readonly StackMap[]): TiledState {
     const { storage } = tiling.format;
     const pool = this.#pools.get(storage) ?? new SlotPool(this.runtime, storage, this.shape.label);
     this.#pools.set(storage, pool);
     const surface = new TiledState(this.runtime, pool, tiling);
     surface.listeners.add(({ list }) => {
+      this.revision++;
+      if (!pathOf(owner).every(({ visible }) => visible)) return;
       for (const map of maps) markTiles(map.dirty, map, surface.table, list);
     });
     this.journal?.watch(surface);
@@ -172,6 +180,7 @@ export class StackState {
     };
     const swap = (): void => {
       if (this.destroyed) return;
+      this.revision++;
       const before = nodesIn(node).flatMap(surfacesOf);
       mark();
       change();

@@ -75,8 +75,8 @@ export const blendOn = ({ blend, blends }: LayerNode, map: string): Blend =>
 export const coversAll = (blend: Blend): boolean => blend === 'replace' || blend === 'threshold';
 
 /** Sorts neighbours into runs: a base, and then the layers that are clipped to it. The lowest is always a base. */
-export function clipRuns(layers: readonly LayerNode[]): LayerNode[][] {
-  const runs: LayerNode[][] = [];
+export function clipRuns<Layer extends { clipped: boolean }>(layers: readonly Layer[]): Layer[][] {
+  const runs: Layer[][] = [];
   for (const layer of layers) {
     if (layer.clipped && runs.length > 0) runs[runs.length - 1].push(layer);
     else runs.push([layer]);

@@ -7,7 +7,7 @@ import { checkArea } from '../check/geometry.ts';
 import { checkStyle } from '../check/style.ts';
 import type { Fields } from '../check/values.ts';
 import { BLENDS } from '../common/blends.ts';
-import { between, intersect, isEmpty, type Rect, translate, whole } from '../common/rect.ts';
+import { between, intersect, isEmpty, type Rect, translate, union, whole } from '../common/rect.ts';
 import { WRAPS } from '../common/wgsl.generated.ts';
 import { drawPatch } from '../edit/draw.ts';
 import type { Read } from '../edit/edit.ts';
@@ -72,14 +72,6 @@ function nearPages(chunk: Rect, from: Read['from'], { reach, options }: Filter):
   }
   return parts;
 }
-
-const union = (a: Rect, b: Rect): Rect =>
-  between(
-    Math.min(a.x, b.x),
-    Math.min(a.y, b.y),
-    Math.max(a.x + a.width, b.x + b.width),
-    Math.max(a.y + a.height, b.y + b.height),
-  );
 
 export function applyFilter(
   surface: Editable,

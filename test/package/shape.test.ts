@@ -36,7 +36,7 @@ test('the core entry is at most 42 kB, minified and gzipped', async () => {
 
 // What a report holds is released, and may only grow. Accept additions with `npm run test:package -- -u`.
 for (const [entry, { types }] of Object.entries(exports).filter(([, it]) => it.types)) {
-  const name = entry.slice(2) || 'core';
+  const name = entry.slice(2).replace('/', '-') || 'core';
   test(`the API of ${name} is as reported`, async () => {
     const config = ExtractorConfig.prepare({
       packageJsonFullPath: resolve('package.json'),

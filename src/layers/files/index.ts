@@ -1,0 +1,2 @@
+export { type EncodeLayersOptions, encodeLayers } from './encode.ts';
+export { type LoadLayersOptions, loadLayers } from './load.ts';
