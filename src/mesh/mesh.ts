@@ -57,9 +57,10 @@ const LAYOUT_KEYS = keys('uvs', 'first', 'count');
 const PADDING_KEYS = keys('layout', 'padding');
 const ISLAND_KEYS = keys(...PADDING_KEYS, 'width', 'height');
 const RAY_KEYS = keys('far', 'backFaces');
-const DECAL_KEYS = keys<string>(...PROJECTOR_KEYS, ...MAP_KEYS);
+/** A ray's hit may be spread into a decal's options, so its other keys pass too. */
+const DECAL_KEYS = keys<string>(...PROJECTOR_KEYS, ...MAP_KEYS, 'distance', 'uv', 'triangle');
 const TARGET_KEYS = keys<string>('surface', 'source', ...MAP_KEYS);
-const ALL_KEYS = ['source', ...DECAL_KEYS];
+const ALL_KEYS = ['source', ...PROJECTOR_KEYS, ...MAP_KEYS];
 
 /** The options of `own`, and for those that it leaves out the `common` ones. */
 function over(common: Fields<string>, own: Fields<string>): Fields<string> {

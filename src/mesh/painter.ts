@@ -42,8 +42,8 @@ export const DAB_NUMBERS = 9;
 const BALL_FACING = -0.25;
 
 export function checkSize(value: unknown): number {
-  const size = finite('size', value);
-  return size > 0 ? size : refuse('size', size, "a number above 0, in the mesh's units");
+  if (value !== undefined && finite('size', value) > 0) return value as number;
+  return refuse('size', value, "a number above 0, in the mesh's units");
 }
 
 /** An excerpt has the triangles under the dabs, and not those that they copy from. */

@@ -65,7 +65,8 @@ function checkSides({ size, depth }: Fields<string>): Vec3 {
     Number.isFinite(1 / finite(name, value))
       ? (value as number)
       : refuse(name, value, 'a length, and not 0');
-  if (pair.length !== 2) refuse('size', size, 'a number, or [width, height]');
+  if (pair.length !== 2 || (typeof size === 'object' && !isList(size)))
+    refuse('size', size, 'a number, or [width, height]');
   const [width, height] = [side('size', pair[0]), side('size', pair[1])];
   if (!isList(size) && width < 0)
     refuse('size', size, 'a number above 0', 'A pair with a negative side mirrors.');
@@ -102,7 +103,7 @@ function checkFade(value: unknown): Projector['fade'] {
   if (value === undefined) return undefined;
   if (!isList(value) || value.length !== 2) refuse('fade', value, '[start, end], in radians');
   const [start, end] = [0, 1].map((i) =>
-    Math.cos(within(`fade[${i}]`, (value as unknown[])[i], 0, Math.PI / 2)),
+    Math.cos(within(`fade[${i}], in radians,`, (value as unknown[])[i], 0, Math.PI / 2)),
   );
   return start > end ? [start, end] : refuse('fade', value, 'a start that is less than its end');
 }

@@ -1,6 +1,6 @@
 // Strokes on a mesh: their points are places on the model, and their size is in its units.
 
-import { type Fields, refuse, within } from '../check/values.ts';
+import { type Fields, isList, refuse, within } from '../check/values.ts';
 import type { Size } from '../common/rect.ts';
 import type { Dab, Point } from '../paint/path.ts';
 import type { Space } from '../paint/space.ts';
@@ -11,7 +11,7 @@ import { checkAxes } from './projector.ts';
 import { checkDirection, checkVector, dot, mix, type Vec3 } from './vectors.ts';
 
 function checkPoint(value: unknown): Point {
-  if (typeof value !== 'object' || value === null)
+  if (typeof value !== 'object' || value === null || isList(value))
     refuse('The point', value, '{ position, normal, pressure }');
   const { position, normal, pressure = 1 } = value as Fields<string>;
   const [x, y, z] = checkVector('position', position);

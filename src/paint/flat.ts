@@ -35,7 +35,14 @@ function checkSize(value: unknown = 32): number {
 
 function checkPoint(value: unknown): Point {
   if (typeof value !== 'object' || value === null) refuse('The point', value, '{ x, y, pressure }');
-  const { x, y, pressure = 1 } = value as Fields<keyof Point>;
+  const { x, y, position, pressure = 1 } = value as Fields<keyof Point | 'position'>;
+  if (x === undefined && position !== undefined)
+    refuse(
+      'x',
+      x,
+      'x and y in texels',
+      'To paint at a position on a model, give the Stroke the option mesh.',
+    );
   return {
     x: within('x', x, -MAX_COORDINATE, MAX_COORDINATE),
     y: within('y', y, -MAX_COORDINATE, MAX_COORDINATE),

@@ -46,13 +46,16 @@ export class SharedMeshes {
     return this.#byHash.get(hash) ?? refuse('mesh', hash, "a mesh's hash");
   }
 
-  /** Throws if an entry needs a mesh that this peer lacks. To skip it would leave other texels here than on its sender. */
-  check(ops: readonly LoggedCall[]): void {
-    for (const { values } of ops) {
-      const { mesh } = values;
-      if (typeof mesh !== 'string' || !HASH.test(mesh) || this.#byHash.has(mesh)) continue;
-      const message = `The log paints on a mesh (${mesh}) that is none of this peer's ${this.#byHash.size}. Sharing has stopped; give the option meshes the same model, in the same first pose.`;
-      throw new PatchError('other-mesh', message);
-    }
+  /** The error for an entry that needs a mesh which this peer lacks. To skip it would leave other texels here than on its sender. */
+  obstacle(ops: readonly LoggedCall[]): PatchError | undefined {
+    const lacks = (mesh: unknown): boolean =>
+      typeof mesh === 'string' && HASH.test(mesh) && !this.#byHash.has(mesh);
+    if (!ops.some(({ values }) => lacks(values.mesh))) return undefined;
+    const cause =
+      this.#byHash.size > 0
+        ? 'another mesh than this peer has'
+        : 'a mesh, and this peer was given none';
+    const message = `A peer has painted on ${cause}. Sharing waits until that peer undoes it. If its model is the right one, share a new surface of the starting texels, with that model in the option meshes.`;
+    return new PatchError('other-mesh', message);
   }
 }

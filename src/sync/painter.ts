@@ -106,7 +106,7 @@ export function painterOf(
   };
   return {
     run,
-    check: (ops) => meshes.check(ops),
+    obstacle: (ops) => meshes.obstacle(ops),
     close: () => strokes.close(),
     state: undefined,
     sourceBytes: 256 * MIB,

@@ -1,4 +1,5 @@
 import type { Source } from '../api/source.ts';
+import type { PatchError } from '../common/errors.ts';
 import { type Journal, rewindAll } from '../history/journal.ts';
 import type { LoggedCall } from './format.ts';
 import type { StoredSource } from './source-store.ts';
@@ -17,8 +18,8 @@ export interface Entry {
 export interface Interpreter<State = unknown> {
   /** Ends what the last entry's ops have left open. It comes before each entry. */
   close?(): void;
-  /** Throws if this peer cannot draw an entry that others can, which stops the sharing. */
-  check?(ops: readonly LoggedCall[]): void;
+  /** Why this peer cannot draw an entry that others can, if it cannot. */
+  obstacle?(ops: readonly LoggedCall[]): PatchError | undefined;
   /** Throws if the op is malformed. */
   run(op: LoggedCall, sources: readonly Source[], version?: number): void;
   /** What it holds besides texels, for a checkpoint. */

@@ -39,6 +39,8 @@ export class Replica {
   #sending: Promise<void> | undefined;
   #updating: Promise<void> | undefined;
   #failure: PatchError | undefined;
+  /** Why this peer cannot draw an entry that others can. The surface stays as it is until that entry leaves the log. */
+  #hold: PatchError | undefined;
 
   constructor(
     surface: Editable,
@@ -70,7 +72,17 @@ export class Replica {
     return !this.journal.closed && !this.#failure && !this.#runtime.lifetime.ended;
   }
 
+  /** Whether an entry holds it up. It then takes no edits, but its own entries can be withdrawn. */
+  get isHeld(): boolean {
+    return this.isOpen && this.#hold !== undefined;
+  }
+
   check(): this {
+    if (this.#checkOpen().#hold) throw this.#hold;
+    return this;
+  }
+
+  #checkOpen(): this {
     this.#state.check();
     if (this.#failure) throw this.#failure;
     if (!this.journal.closed) return this;
@@ -120,7 +132,8 @@ export class Replica {
   }
 
   async settled(): Promise<void> {
-    while (this.check().#sending || this.#updating) await (this.#sending ?? this.#updating);
+    while (this.#checkOpen().#sending || this.#updating) await (this.#sending ?? this.#updating);
+    this.check();
     if (!this.#runtime.resources.encoding) this.#runtime.submit();
   }
 
@@ -179,6 +192,7 @@ export class Replica {
         [...this.#outbox, this.draft ?? []].flat().filter((it) => !it.fault),
       );
       const kept = replay.kept(wanted);
+      if (this.#holdsAt(wanted.slice(kept))) break;
       const missing = sourcesOf(wanted.slice(kept)).filter((stored) => !stored.source);
       if (missing.length > 0) return missing;
 
@@ -192,6 +206,13 @@ export class Replica {
     return [];
   }
 
+  #holdsAt(entries: readonly Entry[]): boolean {
+    const before = this.#hold;
+    this.#hold = entries.map(({ ops }) => this.#interpreter.obstacle?.(ops)).find(Boolean);
+    if (this.#hold && !before) this.#report(this.#hold);
+    return this.#hold !== undefined;
+  }
+
   #admit(entry: Entry, index: number): boolean {
     const fault =
       entry.fault ?? entry.sources.map((stored) => this.store.faultOf(stored)).find(Boolean);
@@ -203,7 +224,6 @@ export class Replica {
   }
 
   #play(entry: Entry, toCome: number): boolean {
-    this.#interpreter.check?.(entry.ops);
     const sources = entry.sources.map((stored) => this.store.use(stored));
     try {
       this.replay.begin(entry, entry.ops[0], toCome);

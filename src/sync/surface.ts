@@ -199,7 +199,7 @@ export class SharedSurface implements Undoable {
 
   /** Commits, and removes this peer's last entry from the log. Resolves to whether it had one. */
   async undo(): Promise<boolean> {
-    this.commit();
+    if (!this.#replica.isHeld) this.commit();
     return this.#move(this.#done, this.#undone, (entry) => this.#replica.withdraw(entry));
   }
 

@@ -58,3 +58,17 @@ test('a shared surface shows it, and logs nothing', async ({ patcher, rig }) => 
   assertTexels(await rig.peek(surface.texture), projected(decalAt(0)));
   expect(shared.commit()).toBe(false);
 });
+
+test("a ray's hit can be spread into a decal's options", async ({ patcher }) => {
+  const mesh = new UvMesh(ball());
+  const hit = mesh.raycast([0, 0, 5], [0, 0, -1]);
+  const source = patcher.createSource(noise(9, 9));
+  const [spread, plain] = [hit, { position: hit.position, normal: hit.normal }].map((place) => {
+    const surface = patcher.createSurface({ width: 64, height: 64 });
+    mesh.project(surface, source, { ...place, size: 1 });
+    return surface;
+  });
+  const data = await plain.read();
+  assertTexels(await spread.read(), { width: 64, height: 64, format: 'rgba8unorm', data });
+  expect(data.some(Boolean)).toBe(true);
+});

@@ -135,6 +135,32 @@ for (const [name, change] of [
     assertTexels(await b.surface.read(), MESH_START);
   });
 
+test('peers with different models keep their own work, and go on once the wrong one is undone', async ({
+  patcher,
+}) => {
+  const [a, b] = [peerWith(patcher, 2), peerWith(patcher, 1, { ...ROOF, normals: undefined })];
+  const source = patcher.createSource(noise(5, 5));
+  for (const { mesh, shared } of [a, b]) {
+    mesh.project(shared, source, DECAL);
+    shared.commit();
+    await shared.settled();
+  }
+  const own = { ...MESH_START, data: await a.surface.read() };
+  deliver(b, a);
+  await expect(a.shared.settled()).rejects.toMatchObject({ code: 'other-mesh' });
+  refuses(() => a.shared.fill([1, 2, 3, 4]), 'other-mesh', /until that peer undoes it/);
+  assertTexels(await a.surface.read(), own);
+  deliver(a, b);
+  await expect(b.shared.settled()).rejects.toMatchObject({ code: 'other-mesh' });
+  // It still cannot draw the other's entry, but its own is withdrawn.
+  await expect(b.shared.undo()).rejects.toMatchObject({ code: 'other-mesh' });
+  deliver(b, a);
+  await a.shared.settled();
+  assertTexels(await a.surface.read(), own);
+  a.shared.fill([1, 2, 3, 4]);
+  expect(a.shared.commit()).toBe(true);
+});
+
 test('what peers could not draw alike is refused, and changes nothing', async ({ patcher }) => {
   const peer = peerWith(patcher, 1);
   const { mesh, shared, surface } = peer;
