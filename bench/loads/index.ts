@@ -3,6 +3,7 @@ import { NO_MIPS, OURS } from '../report/names.ts';
 import type { AdapterInfo } from '../report/results.ts';
 import { stampLoads } from './editing.ts';
 import { largeLoads } from './large.ts';
+import { layerGrowthLoads } from './layers.ts';
 import { meshGrowthLoads, meshLoads } from './meshes.ts';
 import { mixedLoad } from './mixed.ts';
 import { brushLoad, paintGrowthLoads } from './painting.ts';
@@ -35,7 +36,12 @@ const loadsAt = (scale: Scale): Load[] => [
   ...meshLoads(scale),
   ...stampLoads(scale),
   ...(scale.curves
-    ? [...growthLoads(scale), ...paintGrowthLoads(scale), ...meshGrowthLoads()]
+    ? [
+        ...growthLoads(scale),
+        ...paintGrowthLoads(scale),
+        ...meshGrowthLoads(),
+        ...layerGrowthLoads(scale),
+      ]
     : []),
 ];
 

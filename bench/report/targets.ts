@@ -20,6 +20,7 @@ import {
   type Measurement,
   type Verdict,
 } from './results.ts';
+import { SPARSE_BYTES } from './sparse-stack.ts';
 
 /** Why a target has no figure. */
 class NoFigure extends Error {
@@ -287,6 +288,27 @@ const TARGETS: readonly Target[] = [
     },
   },
   grows('sweep/mesh', '10× the triangles take # the time', 15, TIME, 10),
+  counts(
+    'sweep/layers/frame',
+    'under 32 layers, dispatches a frame: #',
+    12,
+    (run) => run.of('sweep/layers/frame/2048').dispatches,
+  ),
+  grows('sweep/layers/frame', 'on the largest stack, a frame takes # the time', 1.2, TIME),
+  grows(
+    'sweep/layers/frame',
+    'on the largest stack, a frame takes # the dispatches',
+    1,
+    FRAME_DISPATCHES,
+  ),
+  grows('sweep/layers/hide', 'on the largest stack, hiding a layer takes # the time', 1.2, TIME),
+  {
+    load: 'sweep/layers/sparse',
+    text: '# the painted tiles in GPU memory, besides the output',
+    bound: ['at most', 1.5, '×'],
+    anyAdapter: true,
+    figure: (run) => (run.of('sweep/layers/sparse').bytes ?? Number.NaN) / SPARSE_BYTES,
+  },
 ];
 
 export function judge(adapter: AdapterInfo, loads: readonly LoadResult[]): Verdict[] {

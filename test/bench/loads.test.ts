@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { brushOf, penFrames } from '../../bench/inputs/pen.ts';
 import { listLoads } from '../../bench/loads/index.ts';
+import { layerGrowthLoads } from '../../bench/loads/layers.ts';
 import { paintGrowthLoads } from '../../bench/loads/painting.ts';
 import { sizesFor } from '../../bench/loads/scale.ts';
 import { measure } from '../../bench/measure/measure.ts';
@@ -37,8 +38,12 @@ test.for(small.filter(({ mode }) => mode !== 'dry'))(
 test.for([
   ['sweep/brush/side/256', { batches: 8, dispatches: expect.toSatisfy((count) => count > 0) }],
   ['sweep/blur/2', {}],
+  ['sweep/layers/hide/512', {}],
+  ['sweep/layers/sparse', {}],
 ])('%s is exact', async ([wanted, more]) => {
-  const load = paintGrowthLoads({ side: 256, huge: 512 }).find(({ name }) => name === wanted);
+  const load = [paintGrowthLoads, layerGrowthLoads]
+    .flatMap((loads) => loads({ side: 256, huge: 512 }))
+    .find(({ name }) => name === wanted);
   const found = await measure(session, load, load.entries()[0]);
   expect(found).toMatchObject({ check: { wrong: 0 }, ...more });
 });

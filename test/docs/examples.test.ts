@@ -3,6 +3,8 @@
 import { readFileSync } from 'node:fs';
 import * as texpatch from 'texpatch';
 import * as images from 'texpatch/image';
+import * as layers from 'texpatch/layers';
+import * as layerFiles from 'texpatch/layers/files';
 import * as meshes from 'texpatch/mesh';
 import * as paged from 'texpatch/paged';
 import * as paint from 'texpatch/paint';
@@ -26,6 +28,8 @@ const decal = createImage(stamp);
 const ENTRIES = {
   texpatch,
   'texpatch/image': images,
+  'texpatch/layers': layers,
+  'texpatch/layers/files': layerFiles,
   'texpatch/mesh': meshes,
   'texpatch/paged': paged,
   'texpatch/paint': paint,
@@ -321,4 +325,27 @@ test("a peer gets the shared surface's example", async (rig) => {
   await peer.shared.settled();
   shared(expected);
   assertTexels(await peer.surface.read(), expected);
+});
+
+test('the examples of layers.md', async (rig) => {
+  const [first, material, files] = examplesOf('docs/layers.md');
+  const scope = { ...scopeOf(rig), warnings: [] };
+  const stack = await runExample(first, ENTRIES, scope, 'stack');
+  const texelAt = async ({ output }, x, y) => [
+    ...(await output.read({ rect: { x, y, width: 1, height: 1 } })),
+  ];
+  expect(await texelAt(stack, 128, 200)).toEqual([200, 190, 170, 255]);
+  expect(await texelAt(stack, 10, 200)).toEqual([135, 117, 95, 255]);
+
+  const file = await layerFiles.encodeLayers(stack);
+  const [opened, blob] = await runExample(files, ENTRIES, { ...scope, file }, '[stack, blob]');
+  expect([await texelAt(opened, 10, 200), blob.type, scope.warnings]).toEqual([
+    [135, 117, 95, 255],
+    'image/openraster',
+    [],
+  ]);
+
+  const { outputs } = await runExample(material, ENTRIES, scope, 'stack');
+  expect(await texelAt({ output: scope.wall }, 20, 20)).toEqual([200, 30, 30, 255]);
+  expect(await texelAt({ output: outputs.roughness }, 10, 10)).toEqual([40]);
 });

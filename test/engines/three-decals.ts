@@ -117,6 +117,21 @@ export function testThreeDecals(inPage) {
     await model.release();
   });
 
+  inPage('an adopted texture shows a stack of layers', async (kit) => {
+    const { wall, decal, patched, at } = kit.opaque;
+    const expected = await (await kit.stage(patched.url)).frame();
+    const { texture, frame } = await kit.stage(wall.url);
+    const [before, output] = [await frame(), await kit.adopt(kit.renderer, texture)];
+    const layer = new kit.LayerStack(output.patcher, { output }).add();
+    layer.surface.write(decal.texels, at);
+    for (const picture of [expected, before]) {
+      output.patcher.submit();
+      kit.same(await frame(), picture);
+      layer.visible = false;
+    }
+    await kit.release(output);
+  });
+
   inPage('refuses a hit on an instance', async (kit) => {
     const { THREE } = kit;
     const { object, mesh, frame, pick } = await kit.figure();

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { History, Patcher } from 'texpatch';
+import { LayerHistory, LayerStack } from 'texpatch/layers';
 import { PagedSurface } from 'texpatch/paged';
 import { Stroke } from 'texpatch/paint';
 import * as reference from 'texpatch/reference';
@@ -277,5 +278,32 @@ test('a stroke whose memory is refused stops, and cancel takes back the part tha
   expect(await wall.read()).not.toEqual(start.data);
   stroke.cancel();
   assertTexels(await wall.read(), start);
+  patcher.destroy();
+});
+
+test("refused tiles take a stack's paint, structure and history back to its last good submit", async () => {
+  const patcher = new Patcher(device);
+  const stack = new LayerStack(patcher, { width: 1024, height: 1024 });
+  const [history, low] = [new LayerHistory(stack), stack.add()];
+  const [start, rect] = [noise(70, 70), { x: 0, y: 0, width: 70, height: 70 }];
+  low.surface.write(start);
+  history.commit();
+  patcher.submit();
+  await patcher.settled();
+  const shown = { ...start, data: await stack.output.read({ rect }) };
+
+  refuse = (label) => label.includes('(tiles)');
+  stack.add().surface.fill([1, 2, 3, 4]);
+  stack.remove(low);
+  patcher.submit();
+  refuse = () => false;
+  await rejects(patcher.settled(), 'out-of-memory', /cancelled/);
+  expect([stack.layers.length, stack.layers[0] === low, history.undoCount]).toEqual([1, true, 1]);
+  assertTexels(await low.surface.read({ rect }), start);
+  assertTexels(await stack.output.read({ rect }), shown);
+  stack.add().surface.fill([1, 2, 3, 255]);
+  expect(new Set(await stack.output.read({ rect }))).toEqual(new Set([1, 2, 3, 255]));
+  history.undo();
+  assertTexels(await stack.output.read({ rect }), shown);
   patcher.destroy();
 });

@@ -71,14 +71,12 @@ function lostFeatures(layer: Layer, mask: LayerMaskData | undefined): string[] {
 
 class Reader {
   readonly #library: Library;
-  readonly #bytes: Bytes;
   readonly #psd: Psd;
   readonly #job: Job;
   readonly #extras: Readonly<Record<number, Extras | undefined>>;
 
-  constructor(library: Library, bytes: Bytes, psd: Psd, job: Job) {
+  constructor(library: Library, psd: Psd, job: Job) {
     this.#library = library;
-    this.#bytes = bytes;
     this.#psd = psd;
     this.#job = job;
     this.#extras = extrasIn(psd.imageResources?.xmpMetadata);
@@ -179,7 +177,7 @@ export async function readPsd(bytes: Bytes, job: Job): Promise<LayeredFile> {
   else if (iccProfile && !tagAt(iccProfile, 0, 4096).replaceAll('\0', '').includes('sRGB'))
     job.warn('The file has another colour profile than sRGB, which is not kept.');
 
-  const reader = new Reader(library, bytes, psd, job);
+  const reader = new Reader(library, psd, job);
   const picture = reader.picture(whole(psd), () => library.getCompositeImageData(psd)) as Picture;
   const flat = !psd.children?.length;
   const layers = flat
@@ -188,5 +186,5 @@ export async function readPsd(bytes: Bytes, job: Job): Promise<LayeredFile> {
   const clear = Boolean(psd.rawCompositeDataInfo?.globalAlpha);
   const composite =
     flat || versionInfo?.hasRealMergedData === false ? undefined : { picture, clear };
-  return { width, height, float: reader.float, layers, composite };
+  return { width: psd.width, height: psd.height, float: reader.float, layers, composite };
 }

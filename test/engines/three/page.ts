@@ -1,3 +1,4 @@
+import { LayerStack } from 'texpatch/layers';
 import * as entry from 'texpatch/three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import * as TSL from 'three/tsl';
@@ -91,4 +92,5 @@ publish({
   model,
   figure,
   shootable,
+  LayerStack,
 });
