@@ -69,6 +69,10 @@ export function checkShape(patcher: Patcher, options: unknown): Shape {
   const owned: Output[] = [];
   const outputOf = (name: string, value: unknown): Output => {
     const own: Fields<string> = fields(`maps.${name}`, value, MAP_KEYS);
+    const idle = ['format', 'mips'].find(
+      (key) => own.output !== undefined && own[key] !== undefined,
+    );
+    if (idle) refuse(idle, own[idle], 'none along with output', 'That surface has its own.');
     if (own.output !== undefined) return checkOutput(patcher, 'output', own.output);
     const {
       width = common.width,

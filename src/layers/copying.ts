@@ -92,7 +92,11 @@ export function mergedNode(
   const inner = clipped ? layers.map((it) => ({ ...it, clipped: false })) : layers;
   const oneRun = clipRuns(inner).length === 1;
   const merged = stack.newPaintNode(lowest.name);
-  if (oneRun) takeProperties(stack, merged, { ...lowest, colors: {}, passThrough: false });
+  const unblended = lowest.passThrough &&
+    !clipped &&
+    layers.length === 1 && { blend: 'over' as const, blends: {} };
+  if (oneRun)
+    takeProperties(stack, merged, { ...lowest, ...unblended, colors: {}, passThrough: false });
   else Object.assign(merged, { name: lowest.name, clipped });
   // So their previews are erased first.
   for (const surface of stack.surfaces) if (surface.covered.length > 0) surface.touch();

@@ -26,8 +26,14 @@ import {
 /** A change that, called again, takes itself back. */
 export type Swap = () => void;
 
-/** The properties that do not change the picture. */
-const UNSEEN = new Set<keyof Properties>(['name', 'alphaLocked']);
+/** Whose tiles a change can alter: none, the layer's own, or also those of neighbours that it gives another base. */
+type Reach = 'none' | 'own' | 'neighbours';
+
+const REACH: Partial<Record<keyof Properties, Reach>> = {
+  name: 'none',
+  alphaLocked: 'none',
+  clipped: 'neighbours',
+};
 
 export interface Shape extends Size {
   readonly label: string;
@@ -113,7 +119,7 @@ export class StackState {
     let other = value;
     const own: Properties = node;
     if (own[key] === other) return;
-    this.#change(node, UNSEEN.has(key) ? undefined : key === 'clipped', () => {
+    this.#change(node, REACH[key] ?? 'own', () => {
       [own[key], other] = [other, own[key]];
     });
   }
@@ -121,7 +127,7 @@ export class StackState {
   /** Puts a layer at an index of a group, counted without it. With no group it leaves the stack. */
   place(node: LayerNode, parent: LayerNode | undefined, index = 0): void {
     let other = { parent, index };
-    this.#change(node, true, () => {
+    this.#change(node, 'neighbours', () => {
       const to = other;
       other = { parent: node.parent, index: node.parent?.children.indexOf(node) ?? 0 };
       node.parent?.children.splice(other.index, 1);
@@ -140,9 +146,11 @@ export class StackState {
     if (this.destroyed) return;
     this.destroyed = true;
     updatesOf(this.runtime).delete(this.#beforeSubmit);
+    // Dabs that are waiting need their layers' slots.
+    this.runtime.schedule.flush();
     this.journal?.close();
     for (const map of this.maps) {
-      if (!this.shape.owned.includes(map.output)) this.#update(map);
+      if (!this.shape.owned.includes(map.output) && !map.state.refused) this.#update(map);
       map.state.onDestroy.delete(this.destroy);
       map.release();
     }
@@ -165,26 +173,22 @@ export class StackState {
     return surface;
   }
 
-  /** `regroups` is whether the change can give clipped layers another base. It is undefined if nothing shows. */
-  #change(node: LayerNode, regroups: boolean | undefined, change: () => void): void {
-    const mark = (): void => {
-      if (
-        regroups === undefined ||
-        !this.holds(node) ||
-        !pathOf(node).every((it) => it.visible || regroups)
-      )
-        return;
-      const runs = regroups ? clipRuns(node.parent?.children ?? []) : [];
-      const changed = [node, ...runs.filter((run) => run.length > 1 || run[0].clipped).flat()];
-      for (const map of this.maps) for (const it of changed) markFootprint(map.dirty, map, it);
-    };
+  #mark(node: LayerNode, reach: Reach): void {
+    const hidden = pathOf(node).some(({ visible }) => !visible);
+    if (reach === 'none' || !this.holds(node) || (reach === 'own' && hidden)) return;
+    const runs = reach === 'neighbours' ? clipRuns(node.parent?.children ?? []) : [];
+    const changed = [node, ...runs.filter((run) => run.length > 1 || run[0].clipped).flat()];
+    for (const map of this.maps) for (const it of changed) markFootprint(map.dirty, map, it);
+  }
+
+  #change(node: LayerNode, reach: Reach, change: () => void): void {
     const swap = (): void => {
       if (this.destroyed) return;
       this.revision++;
       const before = nodesIn(node).flatMap(surfacesOf);
-      mark();
+      this.#mark(node, reach);
       change();
-      mark();
+      this.#mark(node, reach);
       this.#enlist(node, before);
       // A submit is then due, even if only a name has changed.
       this.maps[0].state.touch();

@@ -171,6 +171,11 @@ test('what cannot be done is refused, and changes nothing', async ({ patcher, de
     [() => stack.remove(0), 'invalid-argument', /a layer/],
     [() => new LayerHistory(stack), 'wrong-state', /has a history already/],
     [() => smallStack(patcher, { width: 70_000 }), 'limit', /width/],
+    [
+      () => smallStack(patcher, { output: stack.output, mips: true }),
+      'invalid-argument',
+      /mips .* none along with output/,
+    ],
     [() => smallStack(patcher, { maps: ['color'] }), 'invalid-argument', /maps/],
     [() => smallStack(patcher, { output: stack.output }), 'wrong-state', /shows a LayerStack/],
     [() => smallStack(other, { output: low.surface }), 'invalid-argument', /a Surface or/],
