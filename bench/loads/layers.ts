@@ -93,7 +93,7 @@ function stackTrial(
     patcher.submit();
   };
   reset();
-  const read = scope.reader((stack.output as { texture: GPUTexture }).texture);
+  const read = scope.reader(stack.output.texture as GPUTexture);
   return {
     batch(timestampWrites) {
       record();

@@ -77,7 +77,7 @@ export class Journal implements Capture {
       const message = `The surface "${taken.label}" has a History or a SharedSurface already. Destroy that first.`;
       throw new PatchError('wrong-state', message);
     }
-    this.surfaces = surfaces;
+    this.surfaces = surfaces.map((it) => it.checkWritable());
     this.pool = new TilePool(runtime, budget, this.#trimWhenConfirmed);
     this.originals = newStep(this.surfaces);
     this.#log = runtime.log;

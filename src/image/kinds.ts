@@ -25,7 +25,7 @@ const OTHERS: readonly (readonly [string, RegExp])[] = [
   ['a HEIC image', /^.{4}ftyp(hei|hev|mif1)/s],
   ['a video', /^.{4}ftyp/s],
   ['a JPEG XL image', /^(\xff\n|.{4}JXL )/s],
-  ['a Photoshop document', /^8BPS/],
+  ['a Photoshop document, which loadLayers opens', /^8BPS/],
   ['a DDS texture', /^DDS /],
   ['a KTX texture', /^\xabKTX/],
   ['a glTF model', /^glTF/],

@@ -35,6 +35,14 @@ function checkOutput(patcher: Patcher, name: string, value: unknown): Output {
     return refuse(name, value, 'a Surface or a PagedSurface');
   const state = stateOf(value).checkWritable();
   if (value.patcher !== patcher) refuse(name, value, "one of this patcher's", '', 'wrong-owner');
+  if (state.journal)
+    refuse(
+      name,
+      value,
+      'one with no History',
+      'Destroy that, and undo with a LayerHistory.',
+      'wrong-state',
+    );
   if (state.format.channels === 4 && !state.format.hasAlpha)
     refuse(name, value, "one without alpha: 'data'", 'Layers need alpha.', 'format-mismatch');
   // A budget that ran out would do so in a submit, when no call can be refused any more.
@@ -108,6 +116,7 @@ export function checkShape(patcher: Patcher, options: unknown): Shape {
 }
 
 function checkBlend(name: string, value: unknown): Blend {
+  if (value === 'normal') refuse(name, value, "'over', which is that blend's name here");
   oneOf(name, value, BLENDS);
   return value as Blend;
 }

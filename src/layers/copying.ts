@@ -94,9 +94,14 @@ export function mergedNode(
   const merged = stack.newPaintNode(lowest.name);
   const unblended = lowest.passThrough &&
     !clipped &&
-    layers.length === 1 && { blend: 'over' as const, blends: {} };
+    layers.length === 1 && { blend: 'over' as const, blends: merged.blends };
   if (oneRun)
-    takeProperties(stack, merged, { ...lowest, ...unblended, colors: {}, passThrough: false });
+    takeProperties(stack, merged, {
+      ...lowest,
+      ...unblended,
+      colors: merged.colors,
+      passThrough: false,
+    });
   else Object.assign(merged, { name: lowest.name, clipped });
   // So their previews are erased first.
   for (const surface of stack.surfaces) if (surface.covered.length > 0) surface.touch();

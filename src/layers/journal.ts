@@ -5,6 +5,8 @@ import type { Capture } from '../edit/surface-state.ts';
 import { putBack } from '../history/journal.ts';
 import { TilePool, type TileRun } from '../history/tile-pool.ts';
 import type { RollbackLog } from '../memory/rollback.ts';
+import type { KeepsOriginals } from '../paint/fresh-tiles.ts';
+import { solid } from '../plan/paint.ts';
 import type { TileSet } from '../plan/tiles.ts';
 import type { StackState, Swap } from './stack-state.ts';
 import type { TiledState } from './tiled.ts';
@@ -24,7 +26,9 @@ interface Step {
   open: boolean;
 }
 
-export class LayerJournal implements Capture {
+const gapsOf = ({ tiles }: Before): number[] => [...tiles.keys()].filter((it) => !tiles.get(it));
+
+export class LayerJournal implements Capture, KeepsOriginals {
   readonly pool: TilePool;
   /** Oldest first. Only the last can be open. */
   readonly done: Step[] = [];
@@ -64,6 +68,14 @@ export class LayerJournal implements Capture {
     this.#keep(this.#openStep(), surface, list);
   }
 
+  oldestFirst(surface: TiledState): ReturnType<KeepsOriginals['oldestFirst']> {
+    const paint = solid(Array(4).fill(surface.table.blank));
+    return this.done.flatMap((step) => {
+      const before = step.before.get(surface);
+      return before ? [...before.runs, { tiles: gapsOf(before), paint }] : [];
+    });
+  }
+
   note(swap: Swap): void {
     const { swaps } = this.#openStep();
     this.#log.splice(swaps, swaps.length, 0, swap);
@@ -88,12 +100,9 @@ export class LayerJournal implements Capture {
       this.#log.splice(to, to.length, 0, opposite);
     }
     for (const swap of swaps) this.#stack.run(swap);
-    for (const [surface, { tiles, runs }] of step.before) {
-      putBack(surface, this.pool, runs, undefined, this);
-      surface.free(
-        [...tiles.keys()].filter((tile) => !tiles.get(tile)),
-        this,
-      );
+    for (const [surface, before] of step.before) {
+      putBack(surface, this.pool, before.runs, undefined, this);
+      surface.free(gapsOf(before), this);
     }
     this.#retire([step]);
     return true;

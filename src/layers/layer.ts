@@ -51,7 +51,10 @@ export abstract class LayerBase {
     if (!(layer instanceof LayerBase)) return refuse(name, layer, 'a layer');
     const { node } = layer;
     if (layer.stack.check() !== stack)
-      throw new PatchError('wrong-owner', `The layer "${node.name}" belongs to another stack.`);
+      throw new PatchError(
+        'wrong-owner',
+        `The layer "${node.name}" belongs to another stack. To copy its texels, apply its surface to a new layer's.`,
+      );
     if (stack.holds(node)) return node;
     const message = `The layer "${node.name}" was removed from its stack. Undo that first.`;
     throw new PatchError('wrong-state', message);

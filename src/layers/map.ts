@@ -40,7 +40,7 @@ export class StackMap {
       format.channels === 4 ? format : FORMATS[format.float ? 'rgba32float' : 'rgba8unorm'];
     this.dirty = new TileSet(state);
     this.#root = root;
-    state.lock = 'shows a LayerStack. Paint on one of its layers.';
+    state.lock = 'shows a LayerStack. Paint on one of its layers, and undo with a LayerHistory.';
   }
 
   /** Composites the tiles that are out of date. */

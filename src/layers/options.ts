@@ -7,7 +7,7 @@ import type { Format } from '../common/formats.ts';
 import type { PagedSurface } from '../paged/surface.ts';
 
 /** A `PagedSurface` if it is larger than the device's textures. */
-export type Output = Surface | PagedSurface;
+export type Output = Surface | (PagedSurface & { readonly texture?: undefined });
 
 export type MapOptions = Optional<{
   width: number;

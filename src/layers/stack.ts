@@ -198,6 +198,7 @@ export class LayerStack {
 
   #checkPlace(node: LayerNode, { parent, index }: Fields<'parent' | 'index'>): [LayerNode, number] {
     const { root } = this.#state;
+    if (parent === null) refuse('parent', parent, 'a group, or the stack for its top level');
     const usual = parent === this ? root : (node.parent ?? root);
     const group = parent === undefined || parent === this ? usual : this.#nodeOf('parent', parent);
     const path = pathOf(group);

@@ -31,6 +31,8 @@ export interface LayerNode extends Properties {
   readonly surfaces: Readonly<Record<string, TiledState>>;
 }
 
+/** Frozen, like every value of these properties, so that a change to one key cannot go unseen. */
+const NONE = Object.freeze({});
 const NAMES = { paint: 'Layer', fill: 'Fill', group: 'Group' };
 
 export const newNode = (kind: Kind, surfaces: LayerNode['surfaces'] = {}): LayerNode => ({
@@ -39,12 +41,12 @@ export const newNode = (kind: Kind, surfaces: LayerNode['surfaces'] = {}): Layer
   visible: true,
   opacity: 1,
   blend: 'over',
-  blends: {},
+  blends: NONE,
   clipped: false,
   maskEnabled: true,
   alphaLocked: false,
   passThrough: false,
-  colors: {},
+  colors: NONE,
   mask: undefined,
   parent: undefined,
   children: [],

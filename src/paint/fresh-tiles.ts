@@ -17,7 +17,7 @@ import type { Journal } from '../history/journal.ts';
 import type { TileRun } from '../history/tile-pool.ts';
 import { partOf, type Region, type Subresource } from '../memory/handles.ts';
 import { mapPatch } from '../plan/mapping.ts';
-import { paintOf, ZEROS } from '../plan/paint.ts';
+import { type Paint, paintOf, ZEROS } from '../plan/paint.ts';
 import { copyStyle } from '../plan/style.ts';
 import { Bounds } from '../plan/tiles.ts';
 import { type Gatherable, gather, gatherable } from './gather.ts';
@@ -118,25 +118,38 @@ export function blurFill(
 
 /** The texels at the start of the surface's history. A tile that has no copy there has never changed. */
 export function originalFill(target: SurfaceState, start: Gatherable): Fill {
-  const journal = target.journal as Journal;
-  const index = journal.surfaces.indexOf(target);
-  const oldest = new Map<number, [TileRun, number]>();
-  for (const { before } of [journal.originals, ...journal.done]) {
-    for (const run of before[index])
-      run.tiles.forEach((tile, i) => void (oldest.has(tile) || oldest.set(tile, [run, i])));
+  const journal = target.journal as Journal | KeepsOriginals;
+  const oldest = new Map<number, [TileRun, number] | Paint>();
+  for (const copy of 'oldestFirst' in journal
+    ? journal.oldestFirst(target)
+    : runsOf(journal, target)) {
+    copy.tiles.forEach((tile, i) => {
+      if (!oldest.has(tile)) oldest.set(tile, 'paint' in copy ? copy.paint : [copy, i]);
+    });
   }
   return (fresh) => {
     for (const held of fresh) {
-      const [run, i = 0] = oldest.get(held.tile) ?? [];
+      const found = oldest.get(held.tile);
+      const { schedule } = target.recorder;
+      if (found && !Array.isArray(found)) schedule.draw(paintSlot(held), found);
       // The history may have given the copy up since.
-      if (run?.tiles[i] !== held.tile) start.copy(held.rect, paintSlot(held));
+      else if (found?.[0].tiles[found[1]] !== held.tile) start.copy(held.rect, paintSlot(held));
       else
-        target.recorder.schedule.draw(
+        schedule.draw(
           paintSlot(held),
-          journal.pool.paintOf(run, i, target.format.storage, held.rect),
+          journal.pool.paintOf(...found, target.format.storage, held.rect),
         );
     }
   };
+}
+
+const runsOf = ({ originals, done, surfaces }: Journal, target: SurfaceState): TileRun[] =>
+  [originals, ...done].flatMap(({ before }) => before[surfaces.indexOf(target)]);
+
+/** The history of a layer stack. Tiles that had no page come as one paint. */
+export interface KeepsOriginals {
+  readonly pool: Journal['pool'];
+  oldestFirst(surface: SurfaceState): (TileRun | { tiles: number[]; paint: Paint })[];
 }
 
 /** One texel, everywhere. */

@@ -94,7 +94,7 @@ for (const [type, lost] of [
     const stack = sampleStack(patcher, { maps, plain: true });
     stack.layers[1].surfaces.rough.fill([90, 0, 0, 200]);
     stack.layers[1].blends = { rough: 'over' };
-    expect((await withWarnings(encodeLayers, stack, { type }))[1][0]).toMatch(/rough is not saved/);
+    expect((await withWarnings(encodeLayers, stack, { type }))[1][0]).toMatch(/not saved: rough/);
     const [grey, more] = await withWarnings(
       loadLayers,
       patcher,

@@ -218,3 +218,22 @@ test('one stroke paints the maps of a material, and an output is a source with t
   refuses(() => surfaces.color.edit(undefined, () => {}), 'wrong-state', /no texture of its own/);
   refuses(() => surfaces.color.destroy(), 'wrong-state', /stack.remove/);
 });
+
+test('a stroke paints back what a layer and a mask were when their history began', async ({
+  patcher,
+}) => {
+  const stack = smallStack(patcher);
+  const layer = stack.add();
+  layer.surface.write(noise(50, 50));
+  const surfaces = [layer.surface, layer.addMask({ value: 99 })];
+  const starts = await Promise.all(surfaces.map(imageOf));
+  const history = new LayerHistory(stack);
+  for (const [i, surface] of surfaces.entries()) {
+    for (const value of [7, 8]) {
+      surface.fill([value, 0, 0, 255]);
+      history.commit();
+    }
+    stroke(surface, { mode: 'original', size: 400, hardness: 1 }, [{ x: 75, y: 50 }]);
+    assertTexels(await surface.read(), starts[i]);
+  }
+});

@@ -1,6 +1,6 @@
 // Adding, moving, copying and merging layers, and undoing that.
 
-import { Patcher } from 'texpatch';
+import { History, Patcher } from 'texpatch';
 import { LayerHistory, LayerStack } from 'texpatch/layers';
 import { expect } from 'vitest';
 import { useDawn } from '../support/dawn.ts';
@@ -156,7 +156,8 @@ test('what cannot be done is refused, and changes nothing', async ({ patcher, de
   const [history, other] = [new LayerHistory(stack), new Patcher(device)];
   const live = meter.live.size;
   for (const [call, code, words] of [
-    [() => stack.add({ blend: 'normal' }), 'invalid-argument', /blend .*over/],
+    [() => stack.add({ blend: 'normal' }), 'invalid-argument', /pass 'over', which/],
+    [() => new History(stack.output), 'wrong-state', /undo with a LayerHistory/],
     [() => stack.add({ passThrough: true }), 'invalid-argument', /unknown key "passThrough"/],
     [() => stack.add({ blends: { colour: 'over' } }), 'invalid-argument', /unknown key "colour"/],
     [() => stack.add({ index: 4 }), 'invalid-argument', /index/],
@@ -186,6 +187,7 @@ test('what cannot be done is refused, and changes nothing', async ({ patcher, de
     ],
   ])
     refuses(call, code, words);
+  expect(() => Object.assign(low.blends, { color: 'multiply' })).toThrow(TypeError);
   await patcher.settled();
   patcher.submit();
   expect([history.undoCount, meter.live.size]).toEqual([0, live]);

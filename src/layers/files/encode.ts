@@ -53,7 +53,7 @@ export async function encodeLayers(
   oneOf('map', map, stack.outputs);
   if (given.map === undefined && others.length > 0)
     warn(
-      `A file holds one map, so ${others.join(', ')} is not saved. Save each with the option map.`,
+      `A file holds one map, and these are not saved: ${others.join(', ')}. Save each with the option map.`,
     );
 
   const file = fileOf(stack, map as string);

@@ -115,7 +115,7 @@ export const writePsd: WriteFile = async (file, job, count) => {
     0,
   );
   checkLimit(
-    "The bytes of a PSD's layers",
+    "The PSD's size before compression",
     texels * (float ? 16 : 4),
     MAX_FILE_BYTES,
     'Save it as OpenRaster.',
