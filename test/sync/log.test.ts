@@ -30,10 +30,10 @@ const BAD = {
   'unknown word': entry([{ call: 'apply', values: { source: 0, blend: 'gl' } }]).with(3, 1),
   'mask is 2': entry([WHITE, { call: 'fill', values: { colour: [1, 2, 3, 4], mask: 2 } }]),
   'unknown call': entry([WHITE]).with(8, 99),
-  // The record's mask has its 63rd bit set.
+  // The record's mask has its 245th bit set.
   'has an unknown field': Uint8Array.of(
     ...entry([WHITE]).subarray(0, 9),
-    ...new Array(8).fill(128),
+    ...new Array(34).fill(128),
     64,
   ),
   'has not arrived': entry([WHITE], { hashes: ['cd'.repeat(16)] }),
