@@ -103,8 +103,7 @@ export function mergedNode(
       passThrough: false,
     });
   else Object.assign(merged, { name: lowest.name, clipped });
-  // So their previews are erased first.
-  for (const surface of stack.surfaces) if (surface.covered.length > 0) surface.touch();
+  stack.hidePreviews();
   for (const map of stack.maps) {
     const tiles = new TileSet(map);
     for (const layer of inner)

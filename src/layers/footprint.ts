@@ -1,8 +1,9 @@
 // Where a layer can change the picture.
 
 import { type Size, whole } from '../common/rect.ts';
+import { stretched } from '../paint/stretch.ts';
 import type { TileSet } from '../plan/tiles.ts';
-import { haveOneSize, stretched } from './masks.ts';
+import { haveOneSize } from './masks.ts';
 import type { TileTable } from './tile-table.ts';
 import { blendOn, coversAll, type LayerNode } from './tree.ts';
 

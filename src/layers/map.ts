@@ -25,8 +25,9 @@ export class StackMap {
   /** That of its layers, which always have alpha. */
   readonly format: FormatInfo;
   readonly dirty: TileSet;
+  /** Whether the output's preview is that of the layers. */
+  previewing = false;
   readonly #root: LayerNode;
-  #previewing = false;
 
   constructor(name: string, output: Output, root: LayerNode) {
     const state = stateOf(output);
@@ -46,7 +47,6 @@ export class StackMap {
   /** Composites the tiles that are out of date. */
   update(): void {
     const { dirty, state } = this;
-    if (dirty.list.length === 0) return;
     const edit = this.#editOf(dirty);
     record(edit);
     dirty.clear();
@@ -61,13 +61,13 @@ export class StackMap {
     for (const { preview, table } of surfaces)
       if (preview) markTiles(tiles, this, table, tilesOf(preview.edit).list);
     if (tiles.list.length > 0) setPreview(this.#editOf(tiles));
-    else if (this.#previewing) clearPreview(this.state);
-    this.#previewing = tiles.list.length > 0;
+    else if (this.previewing) clearPreview(this.state);
+    this.previewing = tiles.list.length > 0;
   }
 
   /** Gives the output back, with the texels that it has. */
   release(): void {
-    if (this.#previewing) clearPreview(this.state);
+    if (this.previewing) clearPreview(this.state);
     this.state.lock = '';
     this.state.update = undefined;
   }

@@ -67,7 +67,6 @@ export class StackState {
   /** It grows with every change to the layers or their texels. */
   revision = 0;
   readonly #pools = new Map<StorageFormat, SlotPool>();
-  #hadPreviews = false;
 
   constructor(patcher: Patcher, shape: Shape) {
     this.patcher = patcher;
@@ -140,6 +139,11 @@ export class StackState {
   run(swap: Swap): void {
     swap();
     this.runtime.log.whenCancelled(swap);
+  }
+
+  /** Comes before work that reads the layers. One that is touched has its preview erased ahead of all the recorded work. */
+  hidePreviews(): void {
+    for (const surface of this.#previewed()) surface.touch();
   }
 
   readonly destroy = (): void => {
@@ -215,8 +219,7 @@ export class StackState {
 
   #update(map: StackMap): void {
     if (map.dirty.list.length === 0) return;
-    // A layer that is touched has its preview erased ahead of all the recorded work.
-    for (const surface of this.#previewed()) surface.touch();
+    this.hidePreviews();
     map.update();
   }
 
@@ -226,8 +229,7 @@ export class StackState {
     const previewed = this.#previewed();
     const outputs = this.maps.map(({ state }) => state);
     const due = [...previewed, ...outputs].some((it) => touched.has(it));
-    if (!due || (previewed.length === 0 && !this.#hadPreviews)) return;
-    this.#hadPreviews = previewed.length > 0;
+    if (!due || (previewed.length === 0 && !this.maps.some((it) => it.previewing))) return;
     for (const surface of previewed) surface.touch();
     const nodes = nodesIn(this.root);
     for (const map of this.maps) {

@@ -70,8 +70,10 @@ export const pathOf = (node: LayerNode): LayerNode[] =>
 export const nestingOf = ({ kind, children }: LayerNode): number =>
   kind === 'group' ? 1 + Math.max(0, ...children.map(nestingOf)) : 0;
 
-export const blendOn = ({ blend, blends }: LayerNode, map: string): Blend =>
-  Object.hasOwn(blends, map) ? blends[map] : blend;
+export const blendOn = (
+  { blend, blends }: Pick<Properties, 'blend' | 'blends'>,
+  map: string,
+): Blend => (Object.hasOwn(blends, map) ? blends[map] : blend);
 
 /** Whether a blend changes what lies below a clear texel. */
 export const coversAll = (blend: Blend): boolean => blend === 'replace' || blend === 'threshold';

@@ -1,26 +1,17 @@
 // Fills the slots of the tiles that a stroke reaches for the first time: with the mask, and with the paint's texels.
 
 import { pair } from '../common/numbers.ts';
-import {
-  between,
-  intersect,
-  isEmpty,
-  type Rect,
-  type Size,
-  translate,
-  whole,
-} from '../common/rect.ts';
+import { intersect, isEmpty, type Rect, type Size, translate, whole } from '../common/rect.ts';
 import type { Read } from '../edit/edit.ts';
 import { SourceTexels } from '../edit/source-texels.ts';
 import type { SurfaceState } from '../edit/surface-state.ts';
 import type { Journal } from '../history/journal.ts';
 import type { TileRun } from '../history/tile-pool.ts';
 import { partOf, type Region, type Subresource } from '../memory/handles.ts';
-import { mapPatch } from '../plan/mapping.ts';
-import { type Paint, paintOf, ZEROS } from '../plan/paint.ts';
-import { copyStyle } from '../plan/style.ts';
+import { type Paint, ZEROS } from '../plan/paint.ts';
 import { Bounds } from '../plan/tiles.ts';
 import { type Gatherable, gather, gatherable } from './gather.ts';
+import { stretched, stretchedPaint } from './stretch.ts';
 import { type HeldTile, slotIn } from './stroke-tiles.ts';
 import { type Filter, runFilter } from './window.ts';
 
@@ -40,37 +31,22 @@ function drawStretched(
   tile: Rect,
   to: Region,
 ): void {
-  const [scaleX, scaleY] = [full.width / base.width, full.height / base.height];
-  const transform = { scaleX, scaleY, rotation: 0, halvings: [0, 0], antialias: false } as const;
-  const mapping = mapPatch(0, 0, whole(base), cut, transform);
-  const style = { ...copyStyle(base), crops: [{ from: cut, cut }] };
-  texels.recorder.schedule.draw(
-    to,
-    paintOf(texels, style, texels.format, mapping, 0),
-    tile.x,
-    tile.y,
-  );
+  const paint = stretchedPaint(texels, texels.format, cut, base, full);
+  texels.recorder.schedule.draw(to, paint, tile.x, tile.y);
 }
 
 /** The mask lies on a surface of the size `base`. */
 export function maskFill(mask: Read['from'], base: Size, target: SurfaceState): Fill {
-  const [across, down] = [base.width / target.width, base.height / target.height];
+  const alike = base.width === target.width && base.height === target.height;
   const from = gatherable(mask);
   return (fresh) => {
     for (const held of fresh) {
-      const { x, y, width, height } = held.rect;
       const to = slotIn(held.slab.mask as Subresource, held);
-      const { floor, ceil } = Math;
-      const under = between(
-        floor(x * across),
-        floor(y * down),
-        ceil((x + width) * across),
-        ceil((y + height) * down),
-      );
+      const under = stretched(held.rect, target, base);
       const rect = intersect(under, whole(mask));
       if (rect.width < under.width || rect.height < under.height)
         target.recorder.schedule.draw(to, ZEROS);
-      if (across === 1 && down === 1) {
+      if (alike) {
         gather(from, held.rect, false, to);
       } else if (!isEmpty(rect)) {
         const texels = SourceTexels.of({ from: mask, rect }, false);

@@ -74,6 +74,16 @@ export const allIn = (layers: readonly FileLayer[]): FileLayer[] =>
 export const picturesOf = (layers: readonly FileLayer[]): Picture[] =>
   allIn(layers).flatMap(({ picture, mask }) => [picture ?? [], mask?.picture ?? []].flat());
 
+const texelsIn = (pictures: readonly Picture[]): number =>
+  pictures.reduce((sum, { rect }) => sum + areaOf(rect), 0);
+
+/** The texels that opening or saving a file goes through. */
+export const texelsOfFile = ({
+  layers,
+  composite,
+}: Pick<LayeredFile, 'layers' | 'composite'>): number =>
+  texelsIn(picturesOf(layers)) + (composite ? areaOf(composite.picture.rect) : 0);
+
 function checkCount(kind: string, what: string, count: number, most: number): void {
   if (count <= most) return;
   const message = `The ${kind} file has ${count} ${what}; the limit is ${most}. Merge some layers.`;
@@ -94,8 +104,7 @@ export function checkFile(kind: string, file: LayeredFile): void {
     for (const { rect } of picturesOf([{ ...layer, layers: undefined }]))
       checkDeclaredSize(`layer "${layer.name}" of the ${kind}`, rect, PICTURE_LIMIT, Infinity);
   }
-  const texels = picturesOf(file.layers).reduce((sum, { rect }) => sum + areaOf(rect), 0);
-  checkCount(kind, 'texels in its layers', texels, MAX_TEXELS);
+  checkCount(kind, 'texels in its layers', texelsIn(picturesOf(file.layers)), MAX_TEXELS);
 }
 
 export const fitsOneArray = (size: Size): boolean => areaOf(size) <= PICTURE_LIMIT.square ** 2;

@@ -5,7 +5,7 @@ import { PatchError } from '../../common/errors.ts';
 import { importCodec } from '../../image/codecs.ts';
 import { pacer } from '../../image/pace.ts';
 import { type LayerStack, stackStateOf } from '../stack.ts';
-import { checkFile, type Job, type LayeredFile, picturesOf } from './document.ts';
+import { checkFile, type Job, type LayeredFile, texelsOfFile } from './document.ts';
 import { fileOf } from './from-stack.ts';
 import { checkWarn } from './load.ts';
 import { counter } from './pictures.ts';
@@ -65,10 +65,7 @@ export async function encodeLayers(
     const message = `The stack "${state.shape.label}" changed while it was being saved. Save it again.`;
     throw new PatchError('wrong-state', message);
   };
-  const count = counter(
-    [...picturesOf(file.layers), ...(file.composite ? [file.composite.picture] : [])],
-    onProgress,
-  );
+  const count = counter(texelsOfFile(file), onProgress);
   const blob = await (await importCodec(kind, load))(file, { signal, pause, warn }, count);
   onProgress?.(1);
   return blob;

@@ -3,10 +3,11 @@
 import type { Editable } from '../../api/patcher.ts';
 import { intersect, isEmpty, type Rect, type Size, whole } from '../../common/rect.ts';
 import type { Texels } from '../../common/texels.ts';
+import { stretched } from '../../paint/stretch.ts';
 import type { Layer } from '../layer.ts';
-import { stretched } from '../masks.ts';
 import type { LayerStack } from '../stack.ts';
 import type { LayerSurface } from '../surface.ts';
+import { blendOn } from '../tree.ts';
 import { areaOf, type FileLayer, type LayeredFile, type Picture, PLAIN_LAYER } from './document.ts';
 import { fullOf } from './pictures.ts';
 
@@ -92,11 +93,11 @@ export function fileOf(stack: LayerStack, map: string): LayeredFile {
     };
   };
   const layerOf = (layer: Layer): FileLayer => {
-    const { name, visible, opacity, clipped, blends, mask } = layer;
+    const { name, visible, opacity, clipped, mask } = layer;
     return {
       ...PLAIN_LAYER,
       ...{ name, visible, opacity, clipped },
-      blend: Object.hasOwn(blends, map) ? blends[map] : layer.blend,
+      blend: blendOn(layer, map),
       mask: mask && {
         value: mask.blank,
         enabled: layer.maskEnabled,

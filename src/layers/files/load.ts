@@ -18,7 +18,7 @@ import {
   fitsOneArray,
   type Job,
   type LayeredFile,
-  picturesOf,
+  texelsOfFile,
 } from './document.ts';
 import { bandsOf, counter, fullOf, writePicture } from './pictures.ts';
 
@@ -143,10 +143,7 @@ export async function loadLayers(
 
   const { width, height, layers } = file;
   const composite = fitsOneArray(file) ? file.composite : undefined;
-  const count = counter(
-    [...picturesOf(layers), ...(composite ? [composite.picture] : [])],
-    onProgress,
-  );
+  const count = counter(texelsOfFile({ layers, composite }), onProgress);
   const format = file.float ? 'rgba32float' : 'rgba8unorm';
   const stack = new LayerStack(patcher, { width, height, format, mips: given.mips as boolean });
   try {

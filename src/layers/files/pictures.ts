@@ -41,13 +41,13 @@ export function maskOf(rgba: Texels, channel: number): Texels {
   return new Uint8Array(mask.buffer);
 }
 
-/** Tells the work that is done, as a share of the texels of these pictures. */
+/** Tells the work that is done, as a share of so many texels. */
 export function counter(
-  pictures: readonly Picture[],
+  work: number,
   onProgress: ((done: number) => void) | undefined,
 ): (texels: number) => void {
   // The last share is for what follows the pictures.
-  const total = 1.01 * pictures.reduce((sum, { rect }) => sum + areaOf(rect), 0);
+  const total = 1.01 * work;
   let done = 0;
   return (texels) => {
     done = Math.min(done + texels, total);

@@ -8,7 +8,7 @@ import {
   type Job,
   type LayeredFile,
   type Picture,
-  picturesOf,
+  texelsOfFile,
 } from './document.ts';
 import type { WriteFile } from './encode.ts';
 import { bandsOf, fullOf } from './pictures.ts';
@@ -110,13 +110,9 @@ class Writer {
 export const writePsd: WriteFile = async (file, job, count) => {
   const { width, height, float } = file;
   const composite = file.composite?.picture as Picture;
-  const texels = [...picturesOf(file.layers), composite].reduce(
-    (sum, { rect }) => sum + areaOf(rect),
-    0,
-  );
   checkLimit(
     "The PSD's size before compression",
-    texels * (float ? 16 : 4),
+    texelsOfFile(file) * (float ? 16 : 4),
     MAX_FILE_BYTES,
     'Save it as OpenRaster.',
   );
