@@ -12,7 +12,9 @@ export type PatchErrorCode =
   | 'load-failed'
   | 'bad-entry'
   | 'newer-format'
-  | 'other-mesh';
+  | 'other-mesh'
+  | 'drift'
+  | 'late-undo';
 
 /** Every refusal of texpatch. The call that threw it has changed nothing. */
 export class PatchError extends Error {

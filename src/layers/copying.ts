@@ -15,7 +15,7 @@ import { programOf, runProgram } from './program.ts';
 import { Scratch } from './scratch.ts';
 import type { StackState } from './stack-state.ts';
 import type { TiledState } from './tiled.ts';
-import { clipRuns, type LayerNode, newNode } from './tree.ts';
+import { clipRuns, type LayerNode } from './tree.ts';
 
 /** The most tiles that pass through the scratch texture at once. */
 const ROUND_TILES = 1024;
@@ -70,7 +70,7 @@ function takeProperties(stack: StackState, node: LayerNode, like: LayerNode): vo
 
 /** A copy that is not yet in the stack. */
 export function copyOfNode(stack: StackState, node: LayerNode): LayerNode {
-  const copy = node.kind === 'paint' ? stack.newPaintNode(node.name) : newNode(node.kind);
+  const copy = stack.newLayer(node.kind, node.name);
   takeProperties(stack, copy, node);
   for (const [map, surface] of Object.entries(node.surfaces))
     copyTiles(surface, copy.surfaces[map]);
@@ -91,7 +91,7 @@ export function mergedNode(
   const [lowest] = layers;
   const inner = clipped ? layers.map((it) => ({ ...it, clipped: false })) : layers;
   const oneRun = clipRuns(inner).length === 1;
-  const merged = stack.newPaintNode(lowest.name);
+  const merged = stack.newLayer('paint', lowest.name);
   const unblended = lowest.passThrough &&
     !clipped &&
     layers.length === 1 && { blend: 'over' as const, blends: merged.blends };

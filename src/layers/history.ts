@@ -1,10 +1,13 @@
+import { checkArea } from '../check/geometry.ts';
 import { fields, keys, noMoreOptions, within } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
+import type { Rect } from '../common/rect.ts';
 import type { HistoryOptions, Undoable } from '../history/history.ts';
 import { DEFAULT_BUDGET, DEFAULT_HOST_BUDGET } from '../history/journal.ts';
 import { LayerJournal } from './journal.ts';
 import { type LayerStack, stackStateOf } from './stack.ts';
 import type { StackState } from './stack-state.ts';
+import { LayerSurface } from './surface.ts';
 
 const OPTIONS = keys('budget', 'hostBudget');
 
@@ -40,7 +43,12 @@ export class LayerHistory implements Undoable {
 
   /** The host memory of its steps, which `hostBudget` bounds. */
   get hostBytes(): number {
-    return this.#journal.pool.hostBytes;
+    return this.#journal.pool.hostBytes - this.originalBytes;
+  }
+
+  /** The host memory kept from dropped steps for `revert`: at most one copy of each touched tile. */
+  get originalBytes(): number {
+    return this.#journal.originalBytes;
   }
 
   commit(): boolean {
@@ -61,6 +69,19 @@ export class LayerHistory implements Undoable {
   discard(): boolean {
     const journal = this.#live();
     return journal.hasOpenStep && journal.takeBack(journal.done);
+  }
+
+  /**
+   * Returns a layer's surface or mask, or a rectangle of it, to its texels at the history's construction. It joins
+   * the open step. Returns false if nothing there was written.
+   */
+  revert(surface: LayerSurface, rect?: Rect, ...surplus: []): boolean {
+    noMoreOptions('revert', surplus);
+    const journal = this.#live();
+    return journal.revert(
+      LayerSurface.checkIn(this.#stack, surface),
+      checkArea('rect', rect, surface),
+    );
   }
 
   /** Resolves when the steps that the submits so far pushed past `budget` are on the host. */

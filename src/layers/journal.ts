@@ -1,12 +1,16 @@
 // A stack's changes as steps. Unlike a surface's journal, it follows surfaces that come and go, and tiles that are freed.
 
 import { PatchError } from '../common/errors.ts';
+import { intersect, isEmpty, type Rect } from '../common/rect.ts';
+import { rectsEdit } from '../edit/edit.ts';
+import { record } from '../edit/stages.ts';
 import type { Capture } from '../edit/surface-state.ts';
 import { putBack } from '../history/journal.ts';
-import { TilePool, type TileRun } from '../history/tile-pool.ts';
+import { FREED, hostBytesOf, TilePool, type TileRun } from '../history/tile-pool.ts';
+import { partOf } from '../memory/handles.ts';
 import type { RollbackLog } from '../memory/rollback.ts';
-import type { KeepsOriginals } from '../paint/fresh-tiles.ts';
-import { solid } from '../plan/paint.ts';
+import { firstCopies, type KeepsOriginals, type TileCopies } from '../paint/fresh-tiles.ts';
+import { copyOf, solid } from '../plan/paint.ts';
 import type { TileSet } from '../plan/tiles.ts';
 import type { StackState, Swap } from './stack-state.ts';
 import type { TiledState } from './tiled.ts';
@@ -34,6 +38,8 @@ export class LayerJournal implements Capture, KeepsOriginals {
   readonly done: Step[] = [];
   /** The next to redo is last. */
   readonly undone: Step[] = [];
+  /** The tiles of dropped steps, as they were at the start. */
+  readonly #originals = new Map<TiledState, Before>();
   readonly #stack: StackState;
   readonly #log: RollbackLog;
   readonly #hostBudget: number;
@@ -55,6 +61,11 @@ export class LayerJournal implements Capture, KeepsOriginals {
     return this.#stack.journal !== this;
   }
 
+  get originalBytes(): number {
+    const runs = [...this.#originals.values()].flatMap((it) => it.runs);
+    return runs.reduce((sum, run) => sum + hostBytesOf(run), 0);
+  }
+
   get hasOpenStep(): boolean {
     return this.done.at(-1)?.open ?? false;
   }
@@ -65,19 +76,59 @@ export class LayerJournal implements Capture, KeepsOriginals {
   }
 
   capture(surface: TiledState, { list }: TileSet): void {
-    this.#keep(this.#openStep(), surface, list);
+    this.#keep(this.openStep(), surface, list);
   }
 
-  oldestFirst(surface: TiledState): ReturnType<KeepsOriginals['oldestFirst']> {
+  copiesOf(surface: TiledState): TileCopies[][] {
     const paint = solid(Array(4).fill(surface.table.blank));
-    return this.done.flatMap((step) => {
-      const before = step.before.get(surface);
+    return [this.#originals, ...this.done.map(({ before }) => before)].map((all) => {
+      const before = all.get(surface);
       return before ? [...before.runs, { tiles: gapsOf(before), paint }] : [];
     });
   }
 
+  /** Writes a surface's first texels back, as an edit like any other. Returns whether any lay in `area`. */
+  revert(surface: TiledState, area: Rect): boolean {
+    const { table } = surface;
+    const freed: number[] = [];
+    // With work recorded, the atlas keeps what `paintOf` writes to it until the submit.
+    surface.touch();
+    const patches = [...firstCopies(this.copiesOf(surface).flat())].flatMap(([tile, copy]) => {
+      const rect = table.rectOf(tile);
+      const box = intersect(rect, area);
+      if (tile === FREED || isEmpty(box)) return [];
+      if (Array.isArray(copy)) {
+        const paint = this.pool.paintOf(...copy, surface.format.storage, rect);
+        return { box, paint: paint.source ? copyOf(partOf(paint.source, rect, box)) : paint };
+      }
+      if (!surface.isPainted(tile)) return [];
+      if (box.width < rect.width || box.height < rect.height) return { box, paint: copy };
+      freed.push(tile);
+      return [];
+    });
+    if (patches.length > 0) record(rectsEdit(surface, patches));
+    surface.free(freed);
+    return patches.length + freed.length > 0;
+  }
+
+  /** Gives up the oldest steps, except for their copies of the first texels. */
+  forget(count: number, free = (it: () => void): void => this.#log.retire(it)): void {
+    for (const [surface, { tiles, runs }] of this.done
+      .splice(0, count)
+      .flatMap((it) => [...it.before])) {
+      const kept: Before = this.#originals.get(surface) ?? { tiles: new Map(), runs: [] };
+      const firsts = new Set([...tiles.keys()].filter((tile) => !kept.tiles.has(tile)));
+      for (const tile of firsts) kept.tiles.set(tile, tiles.get(tile) as boolean);
+      kept.runs.push(...runs.filter((run) => run.tiles.some((tile) => firsts.has(tile))));
+      this.#originals.set(surface, kept);
+      free(() => {
+        for (const run of runs) this.pool.free(run, (tile) => firsts.has(tile));
+      });
+    }
+  }
+
   note(swap: Swap): void {
-    const { swaps } = this.#openStep();
+    const { swaps } = this.openStep();
     this.#log.splice(swaps, swaps.length, 0, swap);
   }
 
@@ -116,10 +167,11 @@ export class LayerJournal implements Capture, KeepsOriginals {
       surface.captures.delete(this);
     }
     this.done.length = this.undone.length = 0;
+    this.#originals.clear();
     this.pool.destroy();
   }
 
-  #openStep(): Step {
+  openStep(): Step {
     if (!this.hasOpenStep) {
       this.#retire(this.#log.splice(this.undone, 0, Infinity));
       this.#log.splice(this.done, this.done.length, 0, {
@@ -163,10 +215,10 @@ export class LayerJournal implements Capture, KeepsOriginals {
 
   /** Drops the oldest steps, and then the furthest redo steps, until the rest fit the host budget. */
   readonly #trim = (): void => {
-    while (this.pool.hostBytes > this.#hostBudget) {
-      const step = (this.done[0]?.open === false ? this.done : this.undone).shift();
-      if (!step) return;
-      this.#free(step);
+    while (this.pool.hostBytes - this.originalBytes > this.#hostBudget) {
+      if (this.done[0]?.open === false) this.forget(1, (free) => free());
+      else if (this.undone.length > 0) this.#free(this.undone.shift() as Step);
+      else return;
     }
   };
 }

@@ -27,8 +27,9 @@ export function layerOf(stack: StackState, node: LayerNode): Layer {
   return layer;
 }
 
-function surfaceOf({ patcher }: StackState, state: TiledState): LayerSurface {
-  const surface = surfaces.get(state) ?? new LayerSurface(patcher, state);
+/** @internal */
+export function surfaceOf(stack: StackState, state: TiledState): LayerSurface {
+  const surface = surfaces.get(state) ?? new LayerSurface(stack, state);
   surfaces.set(state, surface);
   return surface;
 }
@@ -136,22 +137,27 @@ export abstract class LayerBase {
     noMoreOptions('addMask', surplus);
     const { value = 255 } = fields('options', options, MASK_KEYS);
     const blank = byte('value', value);
-    this.removeMask();
-    const mask = this.stack.newMask(this.node, blank);
-    this.stack.set(this.node, 'mask', mask);
-    return surfaceOf(this.stack, mask);
+    const node = LayerBase.nodeOf(this.stack, 'layer', this);
+    this.stack.perform({ call: 'mask', node }, () => {
+      this.removeMask();
+      this.stack.set(node, 'mask', this.stack.newMask(node, blank));
+    });
+    return this.mask as LayerSurface;
   }
 
   removeMask(): void {
     const node = LayerBase.nodeOf(this.stack, 'layer', this);
-    node.mask?.free(node.mask.painted);
-    this.stack.set(node, 'mask', undefined);
+    this.stack.perform({ call: 'mask', node }, () => {
+      node.mask?.free(node.mask.painted);
+      this.stack.set(node, 'mask', undefined);
+    });
   }
 
   /** @internal */
   protected set(key: Settable, value: unknown): void {
     const node = LayerBase.nodeOf(this.stack, 'layer', this);
-    this.stack.set(node, key, PROPERTY_CHECKS[key](key, value, this.stack.maps));
+    const checked = PROPERTY_CHECKS[key](key, value, this.stack.maps);
+    this.stack.perform({ call: 'set', node, key }, () => this.stack.set(node, key, checked));
   }
 }
 

@@ -11,10 +11,12 @@ import { markFootprint, markTiles } from './footprint.ts';
 import type { LayerJournal } from './journal.ts';
 import { StackMap } from './map.ts';
 import type { Output } from './options.ts';
+import type { Change, StackSharing } from './sharing.ts';
 import { SlotPool } from './slots.ts';
 import { TiledState, type Tiling } from './tiled.ts';
 import {
   clipRuns,
+  type Kind,
   type LayerNode,
   newNode,
   nodesIn,
@@ -63,6 +65,9 @@ export class StackState {
   /** Those of the layers that are in the stack. */
   readonly surfaces = new Set<TiledState>();
   journal: LayerJournal | undefined;
+  sharing: StackSharing | undefined;
+  /** They hear of every change to the layers' order and properties. */
+  readonly watchers = new Set<() => void>();
   destroyed = false;
   /** It grows with every change to the layers or their texels. */
   revision = 0;
@@ -95,23 +100,41 @@ export class StackState {
     return pathOf(node).at(-1) === this.root;
   }
 
-  /** A paint layer with nothing on it, which is not yet in the stack. */
-  newPaintNode(label: string): LayerNode {
-    const surfaces: Record<string, TiledState> = Object.create(null);
-    const node = newNode('paint', surfaces);
-    for (const map of this.maps) {
-      const { width, height, format } = map;
-      surfaces[map.name] = this.#newSurface(node, { width, height, format, label, blank: 0 }, [
-        map,
-      ]);
-    }
-    return node;
+  /** The log that hears of the caller's changes, if the stack is shared. */
+  get log(): StackSharing | undefined {
+    return this.sharing?.unlocked ? undefined : this.sharing;
+  }
+
+  /** Runs a call whose arguments are checked. */
+  perform<Result>(change: Change, run: () => Result): Result {
+    if (!this.log) return run();
+    let result: Result | undefined;
+    this.log.change(change, () => {
+      result = run();
+    });
+    return result as Result;
+  }
+
+  /** A layer with nothing on it, which is not yet in the stack. */
+  newLayer(kind: Kind, label = 'Layer'): LayerNode {
+    const make = (): LayerNode => {
+      const surfaces: Record<string, TiledState> = Object.create(null);
+      const node = newNode(kind, surfaces);
+      for (const map of kind === 'paint' ? this.maps : []) {
+        const { width, height, format } = map;
+        const tiling = { width, height, format, label, blank: 0 };
+        surfaces[map.name] = this.#newSurface(node, tiling, [map]);
+      }
+      return node;
+    };
+    return this.sharing?.node(kind, make) ?? make();
   }
 
   newMask(node: LayerNode, blank: number): TiledState {
     const { width, height } = this.shape;
     const tiling = { width, height, format: FORMATS.r8unorm, label: `${node.name} (mask)`, blank };
-    return this.#newSurface(node, tiling, this.maps);
+    const make = (): TiledState => this.#newSurface(node, tiling, this.maps);
+    return this.sharing?.mask(node, blank, make) ?? make();
   }
 
   set<Key extends keyof Properties>(node: LayerNode, key: Key, value: Properties[Key]): void {
@@ -152,7 +175,9 @@ export class StackState {
     updatesOf(this.runtime).delete(this.#beforeSubmit);
     // Dabs that are waiting need their layers' slots.
     this.runtime.schedule.flush();
+    this.sharing?.close();
     this.journal?.close();
+    this.watchers.clear();
     for (const map of this.maps) {
       if (!this.shape.owned.includes(map.output) && !map.state.refused) this.#update(map);
       map.state.onDestroy.delete(this.destroy);
@@ -196,6 +221,7 @@ export class StackState {
       this.#enlist(node, before);
       // A submit is then due, even if only a name has changed.
       this.maps[0].state.touch();
+      for (const watcher of this.watchers) watcher();
     };
     this.run(swap);
     this.journal?.note(swap);

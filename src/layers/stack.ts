@@ -1,6 +1,7 @@
 import type { Optional } from '../api/options.ts';
 import type { Patcher } from '../api/patcher.ts';
 import {
+  callback,
   checkLimit,
   type Fields,
   fields,
@@ -119,19 +120,22 @@ export class LayerStack {
     noMoreOptions('move', surplus);
     const node = this.#nodeOf('layer', layer);
     const [parent, index] = this.#checkPlace(node, fields('place', place ?? null, PLACE_KEYS));
-    if (parent.children[index] !== node) this.#state.place(node, parent, index);
+    if (parent.children[index] === node) return;
+    this.#state.perform({ call: 'move', node }, () => this.#state.place(node, parent, index));
   }
 
   /** Takes a layer out, with all that is in it, and frees its tiles. Only an undo brings it back. */
   remove(layer: Layer): void {
-    this.#remove(this.#nodeOf('layer', layer));
+    const node = this.#nodeOf('layer', layer);
+    this.#state.perform({ call: 'remove', node }, () => this.#remove(node));
   }
 
   /** Adds a copy just above it. */
   duplicate<Own extends Layer>(layer: Own): Own {
     const node = this.#nodeOf('layer', layer);
     this.#checkRoom(nodesIn(node).length);
-    return this.#insertAbove(node, copyOfNode(this.#state, node)) as Own;
+    const duplicate = (): Layer => this.#insertAbove(node, copyOfNode(this.#state, node));
+    return this.#state.perform({ call: 'duplicate', node }, duplicate) as Own;
   }
 
   /** Puts one paint layer in place of some neighbours, or of one layer or group. */
@@ -153,12 +157,35 @@ export class LayerStack {
         `the base of "${nodes[0].name}" too`,
         'It is clipped, and others are not.',
       );
-    const merged = this.#insertAbove(
-      nodes[nodes.length - 1],
-      mergedNode(this.#state, nodes, clipped),
-    );
-    for (const node of nodes) this.#remove(node);
-    return merged as PaintLayer;
+    return this.#state.perform({ call: 'merge', nodes }, () => {
+      const merged = this.#insertAbove(
+        nodes[nodes.length - 1],
+        mergedNode(this.#state, nodes, clipped),
+      );
+      for (const node of nodes) this.#remove(node);
+      return merged as PaintLayer;
+    });
+  }
+
+  /**
+   * Calls `listener`, in a microtask, after calls, undo or peers have changed the layers' order or properties.
+   * Returns a function that stops it.
+   */
+  watch(listener: () => void, ...surplus: []): () => void {
+    noMoreOptions('watch', surplus);
+    callback('listener', listener);
+    const { watchers } = this.#state.check();
+    let due = false;
+    const report = (): void => {
+      due = false;
+      if (watchers.has(watcher)) listener();
+    };
+    const watcher = (): void => {
+      if (!due) queueMicrotask(report);
+      due = true;
+    };
+    watchers.add(watcher);
+    return () => void watchers.delete(watcher);
   }
 
   /** Frees the layers, and the outputs that the stack made. One that was given keeps the picture. */
@@ -186,9 +213,11 @@ export class LayerStack {
       });
     this.#checkRoom(1);
     const place = this.#checkPlace(newNode(kind), { parent, index });
-    const node = kind === 'paint' ? state.newPaintNode(properties.name ?? 'Layer') : newNode(kind);
-    state.place(Object.assign(node, properties), ...place);
-    return layerOf(state, node);
+    return state.perform({ call: 'add', kind }, () => {
+      const node = state.newLayer(kind, properties.name);
+      state.place(Object.assign(node, properties), ...place);
+      return layerOf(state, node);
+    });
   }
 
   #checkRoom(count: number): void {

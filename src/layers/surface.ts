@@ -1,26 +1,38 @@
 import { EditableOf } from '../api/editable.ts';
 import type { ApplyManyOptions, ApplyOptions, Colour, FillOptions } from '../api/options.ts';
-import { type Patchable, type Patcher, runtimeOf } from '../api/patcher.ts';
-import { unlessIndex } from '../check/values.ts';
+import type { Patchable, Patcher } from '../api/patcher.ts';
+import type { Saved } from '../api/saved.ts';
+import { noMoreOptions, refuse, unlessIndex } from '../check/values.ts';
 import { PatchError } from '../common/errors.ts';
 import type { Rect } from '../common/rect.ts';
 import { withAlphaLock } from '../paint/alpha-lock.ts';
 import { TileSet } from '../plan/tiles.ts';
+import type { SurfaceLog } from './sharing.ts';
+import type { StackState } from './stack-state.ts';
 import type { TiledState } from './tiled.ts';
 
 /** The texels of a layer on one map, or a mask. It takes memory only for the tiles that are painted. */
 export class LayerSurface extends EditableOf<Patcher> {
+  readonly #stack: StackState;
   readonly #state: TiledState;
 
   /** @internal */
-  constructor(patcher: Patcher, state: TiledState) {
-    super(patcher, runtimeOf(patcher), state, state.format.channels);
+  constructor(stack: StackState, state: TiledState) {
+    super(stack.patcher, stack.runtime, state, state.format.channels);
+    this.#stack = stack;
     this.#state = state;
   }
 
   /** @internal */
   static tiledOf(surface: LayerSurface): TiledState {
     return surface.#state;
+  }
+
+  /** @internal The state behind an argument that must be a surface which is in this stack. */
+  static checkIn(stack: StackState, surface: unknown): TiledState {
+    if (surface instanceof LayerSurface && surface.#stack === stack)
+      return surface.#state.checkWritable();
+    return refuse('surface', surface, "a surface or a mask of one of this stack's layers");
   }
 
   /** What each channel is outside the painted tiles: 0, or a mask's first value. */
@@ -37,11 +49,15 @@ export class LayerSurface extends EditableOf<Patcher> {
 
   /** Makes it blank, and frees its tiles. */
   clear(): void {
-    this.#state.checkWritable().free(this.#state.painted);
+    const clear = (): void => this.#state.checkWritable().free(this.#state.painted);
+    if (this.#log) this.#log.clear(clear);
+    else clear();
   }
 
   override apply(source: Patchable, options?: ApplyOptions, ...surplus: []): void {
-    super.apply(source, withAlphaLock(this.#state, options), ...surplus);
+    noMoreOptions('apply', surplus);
+    if (this.#log) this.#log.apply(source, options);
+    else super.apply(source, withAlphaLock(this.#state, options));
   }
 
   override applyMany(
@@ -50,12 +66,22 @@ export class LayerSurface extends EditableOf<Patcher> {
     options?: ApplyManyOptions,
     ...surplus: []
   ): void {
-    super.applyMany(source, xy, withAlphaLock(this.#state, options), ...surplus);
+    noMoreOptions('applyMany', surplus);
+    if (this.#log) this.#log.applyMany(source, xy, options);
+    else super.applyMany(source, xy, withAlphaLock(this.#state, options));
   }
 
   override fill(colour: Colour, rect?: Rect, options?: FillOptions, ...surplus: []): void {
+    noMoreOptions('fill', surplus);
     const given = unlessIndex(options, surplus) as FillOptions | undefined;
-    super.fill(colour, rect, withAlphaLock(this.#state, given), ...surplus);
+    if (this.#log) this.#log.fill(colour, rect, given);
+    else super.fill(colour, rect, withAlphaLock(this.#state, given));
+  }
+
+  override restore(saved: Saved, ...surplus: []): void {
+    noMoreOptions('restore', surplus);
+    if (this.#log) this.#log.restore(saved);
+    else super.restore(saved);
   }
 
   override preview(source: Patchable, options?: ApplyOptions, ...surplus: []): void {
@@ -73,6 +99,10 @@ export class LayerSurface extends EditableOf<Patcher> {
 
   override destroy(): never {
     return this.#refuse('ends with its layer. Call stack.remove(), or layer.removeMask().');
+  }
+
+  get #log(): SurfaceLog | undefined {
+    return this.#stack.log?.logOf(this.#state);
   }
 
   #refuse(why: string): never {

@@ -24,10 +24,13 @@ export function bytesOf({ width, height }: Size, format: FormatInfo): number {
   return width * height * (FORMATS[format.storage].bytes + mirror);
 }
 
+/** Tells a shared log that the fault lies with this peer, and not with the entry that it was drawing. */
+export const OVER_BUDGET = 'page budget';
+
 function checkBudget(bytes: number, { label, budget }: Paging): void {
   if (bytes <= budget) return;
   const message = `The pages of "${label}" would take ${bytes} bytes, and its budget is ${budget}. Write a smaller area, or pass a larger budget.`;
-  throw new PatchError('limit', message);
+  throw new PatchError('limit', message, { cause: OVER_BUDGET });
 }
 
 function levelOf(paging: Paging, level: number): SparseTable {
@@ -53,7 +56,7 @@ export function pagedSurface(runtime: Runtime, paging: Paging, full: boolean): S
   return surface;
 }
 
-class PageBudget implements Residency {
+export class PageBudget implements Residency {
   readonly #surface: SurfaceState;
   readonly #levels: readonly SparseTable[];
   readonly #paging: Paging;
@@ -82,6 +85,21 @@ class PageBudget implements Residency {
     if (!lasting) return;
     this.#writtenBytes = bytes;
     for (const index of fresh) this.#written.add(index);
+  }
+
+  get writtenCount(): number {
+    return this.#written.size;
+  }
+
+  /** Gives up all but the pages that were written first. An undo has returned the others to zeros. */
+  keepFirst(count: number): void {
+    if (count >= this.#written.size) return;
+    for (const index of [...this.#written].slice(count)) {
+      this.#written.delete(index);
+      this.#writtenBytes -= bytesOf(this.#levels[0].rectOf(index), this.#surface.format);
+      // The next submit drops it as it does a preview's page: after the mips have taken its zeros.
+      this.#previewed.add(index);
+    }
   }
 
   prune(): void {

@@ -95,14 +95,9 @@ export function blurFill(
 /** The texels at the start of the surface's history. A tile that has no copy there has never changed. */
 export function originalFill(target: SurfaceState, start: Gatherable): Fill {
   const journal = target.journal as Journal | KeepsOriginals;
-  const oldest = new Map<number, [TileRun, number] | Paint>();
-  for (const copy of 'oldestFirst' in journal
-    ? journal.oldestFirst(target)
-    : runsOf(journal, target)) {
-    copy.tiles.forEach((tile, i) => {
-      if (!oldest.has(tile)) oldest.set(tile, 'paint' in copy ? copy.paint : [copy, i]);
-    });
-  }
+  const oldest = firstCopies(
+    'copiesOf' in journal ? journal.copiesOf(target).flat() : runsOf(journal, target),
+  );
   return (fresh) => {
     for (const held of fresh) {
       const found = oldest.get(held.tile);
@@ -122,10 +117,25 @@ export function originalFill(target: SurfaceState, start: Gatherable): Fill {
 const runsOf = ({ originals, done, surfaces }: Journal, target: SurfaceState): TileRun[] =>
   [originals, ...done].flatMap(({ before }) => before[surfaces.indexOf(target)]);
 
-/** The history of a layer stack. Tiles that had no page come as one paint. */
+/** What some tiles once were. Those of a layer that had no page come as one paint. */
+export type TileCopies = TileRun | { readonly tiles: number[]; readonly paint: Paint };
+
+/** By tile, the first of these that has it: a run and the tile's index there, or a paint. */
+export function firstCopies(copies: readonly TileCopies[]): Map<number, [TileRun, number] | Paint> {
+  const firsts = new Map<number, [TileRun, number] | Paint>();
+  for (const copy of copies) {
+    copy.tiles.forEach((tile, i) => {
+      if (!firsts.has(tile)) firsts.set(tile, 'paint' in copy ? copy.paint : [copy, i]);
+    });
+  }
+  return firsts;
+}
+
+/** The history of a layer stack. */
 export interface KeepsOriginals {
   readonly pool: Journal['pool'];
-  oldestFirst(surface: SurfaceState): (TileRun | { tiles: number[]; paint: Paint })[];
+  /** For the steps that it has dropped, and then for each that it has. */
+  copiesOf(surface: SurfaceState): TileCopies[][];
 }
 
 /** One texel, everywhere. */

@@ -40,6 +40,8 @@ export const loggedLayouts = new WeakMap<object, LoggedLayout>();
 /** Writes strokes, filters and calls on meshes to a log, and draws them from there. */
 export interface PaintLog {
   readonly surface: Editable;
+  /** For a layer's surface, which stands for itself: whether the log is the one that is painting on it. */
+  isDrawing?(): boolean;
   /** The arguments are those of a `Painter`. */
   stroke(options: Fields<string>, base: Size, layout?: LoggedLayout): DabSink;
   /** Refuses a call, or returns the function that draws and logs it. */
@@ -47,12 +49,13 @@ export interface PaintLog {
   filter(name: string, options: Fields<string>): void;
 }
 
-/** By `SharedSurface`. */
+/** By `SharedSurface`, and by the surfaces of a shared stack. */
 export const paintLogs = new WeakMap<object, PaintLog>();
 
 /** The live surface behind an argument, and its log if it is shared. */
 export function checkPaintable(value: unknown): [Editable, PaintLog | undefined] {
-  const log = paintLogs.get(value as object);
+  const found = paintLogs.get(value as object);
+  const log = found?.isDrawing?.() ? undefined : found;
   if (log) stateOf(log.surface);
   else stateOf(value).checkWritable();
   return [log?.surface ?? (value as Editable), log];

@@ -41,11 +41,11 @@ export class ByteWriter {
 }
 
 /** Reading past the end throws, so no length in the data can ask for more than the data holds. */
-export class ByteReader {
-  readonly #bytes: Uint8Array;
+export class ByteReader<Buffer extends ArrayBufferLike = ArrayBufferLike> {
+  readonly #bytes: Uint8Array<Buffer>;
   #at = 0;
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: Uint8Array<Buffer>) {
     this.#bytes = bytes;
   }
 
@@ -77,6 +77,11 @@ export class ByteReader {
   raw(length: number): ArrayBuffer {
     const start = this.#skip(length);
     return new Uint8Array(this.#bytes.subarray(start, start + length)).buffer;
+  }
+
+  /** A view of all that is left. */
+  rest(): Uint8Array<Buffer> {
+    return this.#bytes.subarray(this.#skip(this.left));
   }
 
   list<Item>(read: () => Item): Item[] {

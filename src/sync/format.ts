@@ -15,6 +15,7 @@ const MAX_DEPTH = 3;
 const CALLS = [
   ...(['apply', 'applyMany', 'fill', 'paintStrips', 'revert', 'message'] as const),
   ...(['stroke', 'dabs', 'filter', 'project', 'pad'] as const),
+  ...(['add', 'set', 'move', 'remove', 'duplicate', 'merge', 'mask', 'clear'] as const),
 ];
 
 /** The commonest seven come first, so that a plain patch's mask is one byte. */
@@ -50,6 +51,7 @@ const FIELDS = [
   ...['lightness', 'heights', 'strength'],
   ...['mesh', 'position', 'normal', 'up', 'depth', 'transform', 'occlude', 'fade', 'padding'],
   ...['texel', 'triangles', 'positions', 'normals'],
+  ...['layer', 'map', 'layers', 'id', 'kind', 'parent', 'index', 'properties', 'value'],
 ];
 
 const WORDS: readonly unknown[] = [
@@ -110,7 +112,7 @@ export const bare = (rect: Rect | undefined): Rect | undefined =>
 export const toHex = (bytes: ArrayBuffer): string =>
   Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, '0')).join('');
 
-const fromHex = (hex: string): Uint8Array =>
+export const fromHex = (hex: string): Uint8Array =>
   Uint8Array.from(hex.match(/../g) ?? [], (digits) => Number.parseInt(digits, 16));
 
 function writeRecord(out: ByteWriter, record: Values): void {
@@ -211,24 +213,30 @@ export function encodeEntry({ width, height, hashes, ops }: Contents): Uint8Arra
   return out.finish();
 }
 
-/** Throws a `PatchError` for a newer version, and a `RangeError` with the fault for anything else. */
-export function decodeEntry(item: unknown): Contents {
+export function newerFormat(version: number): PatchError {
+  const message = `The log is of format version ${version}, and this texpatch reads up to ${VERSION}. Sharing has stopped; update texpatch.`;
+  return new PatchError('newer-format', message);
+}
+
+/**
+ * Throws a `PatchError` for a newer version, and a `RangeError` with the fault for anything else. Every version
+ * starts with the surface's size, so other bytes that begin with `TPL` do not pass for a newer entry.
+ */
+export function decodeEntry(item: unknown, size?: Size): Contents {
   if (kindOf(item) !== 'Uint8Array') throw new RangeError('it is not binary');
   const from = new ByteReader(item as Uint8Array);
   if (new TextDecoder().decode(from.raw(MAGIC.length)) !== MAGIC) {
     throw new RangeError('it is not a texpatch entry');
   }
-  const version = from.count();
-  if (version > VERSION) {
-    const message = `The log has an entry of format version ${version}, and this texpatch reads up to ${VERSION}. Sharing has stopped; update texpatch.`;
-    throw new PatchError('newer-format', message);
-  }
+  const [version, width, height] = [from.count(), from.count(), from.count()];
+  if (size && (width !== size.width || height !== size.height))
+    throw new RangeError(`it is for a surface of ${width} × ${height}`);
+  if (version > VERSION) throw newerFormat(version);
   if (version === 0) throw new RangeError('it has no version');
   const { length } = item as Uint8Array;
   if (length > MAX_ENTRY_BYTES)
     throw new RangeError(`it has ${length} bytes, past the limit of ${MAX_ENTRY_BYTES}`);
 
-  const [width, height] = [from.count(), from.count()];
   const hashes = from.list(() => toHex(from.raw(HASH_BYTES)));
   const ops = from.list(() => readOp(from, TABLES[version as 1 | 2]));
   if (from.left > 0) throw new RangeError('bytes follow its end');

@@ -10,12 +10,13 @@ import { IN_TURN } from '../scene/messages.ts';
 import { ApplyTextureNode, TARGET } from '../scene/node.ts';
 import { type Action, DEFAULTS, type Settings, type Stamper } from '../scene/stamper.ts';
 import type { Target } from '../scene/target.ts';
-import { Draft } from './draft.ts';
-import { checkShareable } from './encoded-source.ts';
 import type { LoggedCall, Values } from './format.ts';
+import { Draft } from './log/draft.ts';
+import { checkShareable } from './log/encoded-source.ts';
 import { checkSharing, type ShareOptions, type Sharing } from './options.ts';
-import type { Interpreter } from './replay.ts';
-import { Replica } from './replica.ts';
+import { Replica } from './replay/replica.ts';
+import type { Subject } from './replay/subject.ts';
+import { lockSurface } from './replay/surface-subject.ts';
 
 export interface SharedNode {
   /** Resolves when this peer's messages are in the document, and all messages so far have run. */
@@ -49,9 +50,10 @@ function actionOf(values: Values, sources: readonly Source[], surface: Editable)
   };
 }
 
-/** What the last apply covered is too large for a checkpoint, but the next apply replaces it. */
-function interpreterOf(stamper: Stamper, surface: Editable): Interpreter<Settings> {
+/** What the last apply covered is too large for a mark's state, but the next apply replaces it. */
+function subjectOf(stamper: Stamper, surface: Editable, sharing: Sharing): Subject<Settings> {
   return {
+    ...lockSurface(surface, sharing),
     run({ call, values }: LoggedCall, sources: readonly Source[]): void {
       if (call !== 'message') throw new RangeError("it is not a node's message");
       const action = actionOf(values, sources, surface);
@@ -77,12 +79,12 @@ function interpreterOf(stamper: Stamper, surface: Editable): Interpreter<Setting
 function send(
   replica: Replica,
   stamper: Stamper,
-  interpreter: Interpreter,
+  subject: Subject,
   { changes, effect }: Action,
 ): void {
   const fault = effect === 'apply' && stamper.faultOfApply({ ...stamper.settings, ...changes });
   if (fault) throw fault;
-  const { store, replay, journal } = replica.check();
+  const { store } = replica.check();
   const entry = new Draft();
   const { file, ...plain } = changes;
   const values: Record<string, unknown> = {
@@ -92,14 +94,14 @@ function send(
   };
   if (file) {
     const texels = checkShareable(texelsOf(file.source));
-    checkPairing(texels.format, journal.surfaces[0].format);
+    checkPairing(texels.format, subject.anchor.format);
     Object.assign(values, file, { source: entry.numberOf(store.ofTexels(texels)) });
   }
   entry.add({ call: 'message', values });
   const [op] = entry.ops;
-  replay.begin(entry, op, 0);
+  replica.begin(entry);
   replica.unlocked(() =>
-    interpreter.run(
+    subject.run(
       op,
       entry.sources.map((stored) => store.use(stored)),
     ),
@@ -116,16 +118,16 @@ function connect(target: Target, sharing: Sharing): Replica {
       'wrong-state',
       'The node has no texture to share. Give its target one first.',
     );
-  const interpreter = interpreterOf(stamper, surface);
+  const subject = subjectOf(stamper, surface, sharing);
   const differing = Object.entries(settings).filter(
     ([key, value]) => value !== DEFAULTS[key as keyof Settings],
   );
   let replica: Replica | undefined;
   stamper.settings = DEFAULTS;
   try {
-    replica = new Replica(surface, interpreter, sharing);
+    replica = new Replica(subject, sharing);
     if (differing.length > 0)
-      send(replica, stamper, interpreter, { changes: Object.fromEntries(differing) });
+      send(replica, stamper, subject, { changes: Object.fromEntries(differing) });
   } catch (error) {
     replica?.close();
     stamper.settings = settings;
@@ -134,7 +136,7 @@ function connect(target: Target, sharing: Sharing): Replica {
   const live = replica;
   stamper.attach(surface);
   target.sharing = {
-    perform: (action) => send(live, stamper, interpreter, action),
+    perform: (action) => send(live, stamper, subject, action),
     destroy(): void {
       target.sharing = undefined;
       stamper.settings = { ...stamper.settings, file: undefined };

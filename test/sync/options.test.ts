@@ -2,8 +2,8 @@
 
 import * as reference from 'texpatch/reference';
 import { expect } from 'vitest';
+import { snapshotOf } from '../../src/sync/calls/snapshot.ts';
 import { decodeEntry, encodeEntry } from '../../src/sync/format.ts';
-import { snapshotOf } from '../../src/sync/snapshot.ts';
 import { FURTHER_BLENDS } from '../conformance/commands.ts';
 import { useDawn } from '../support/dawn.ts';
 import { assertTexels, noise } from '../support/images.ts';

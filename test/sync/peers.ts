@@ -25,3 +25,23 @@ export async function meet(...peers) {
   for (const from of peers) for (const to of peers) deliver(from, to);
   await settle(peers);
 }
+
+export const checkpointsIn = (doc, name = 'surface/main') =>
+  doc
+    .getArray(`texpatch/checkpoints/${name}`)
+    .toArray()
+    .filter((bytes) => bytes[0] === 0).length;
+
+/** The texel that the nth dot paints, in a colour that no other has. */
+export const dot = (n, width) => [
+  [n % 256, n >> 8, 77, 255],
+  { x: n % width, y: Math.floor(n / width), width: 1, height: 1 },
+];
+
+/** Commits a dot for each number from `first` up to `end`. */
+export function paintDots({ shared, surface }, first, end) {
+  for (let n = first; n < end; n++) {
+    shared.fill(...dot(n, surface.width));
+    shared.commit();
+  }
+}

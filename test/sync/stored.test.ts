@@ -1,7 +1,8 @@
 // log-v1.yjs and log-v2.yjs are documents in which each version of the format holds the edits below.
-// They are never rewritten.
+// log-v2-checkpoints.yjs and log-v2-stack.yjs have checkpoints and runs too. None is ever rewritten.
 
 import { readFileSync } from 'node:fs';
+import { LayerHistory } from 'texpatch/layers';
 import * as reference from 'texpatch/reference';
 import { ApplyTextureNode } from 'texpatch/scene';
 import { shareNode } from 'texpatch/sync';
@@ -11,7 +12,8 @@ import { decodeEntry } from '../../src/sync/format.ts';
 import { BLENDS } from '../conformance/commands.ts';
 import { useDawn } from '../support/dawn.ts';
 import { assertTexels, noise } from '../support/images.ts';
-import { LOG, peerOf } from './peers.ts';
+import { checkpointsIn, dot, LOG, peerOf } from './peers.ts';
+import { everyCall, pictureOf, stackPeerOf, startStack } from './stack-sample.ts';
 
 const test = await useDawn();
 const [START, DECAL] = [noise(96, 64, 1), noise(8, 6, 2)];
@@ -128,4 +130,28 @@ test("a node's log of version 1 opens", async ({ patcher }) => {
     clean: false,
   });
   assertTexels(await target.read(), expected);
+});
+
+test('a log with two checkpoints that were made apart, and with runs, opens', async ({
+  patcher,
+}) => {
+  const { doc, shared, surface, errors } = peerOf(patcher, START, 9);
+  Y.applyUpdate(doc, stored('2-checkpoints'));
+  await shared.settled();
+  const expected = reference.crop(START);
+  for (let n = 0; n < 80; n++) reference.fill(expected, ...dot(n, 96));
+  reference.apply(expected, DECAL, { x: 70, y: 50 });
+  expect([errors, checkpointsIn(doc)]).toEqual([[], 2]);
+  assertTexels(await surface.read(), expected);
+});
+
+test("a stack's log opens, as entries and as a checkpoint", async ({ patcher }) => {
+  const alone = startStack(patcher);
+  await everyCall(alone, new LayerHistory(alone), () => {});
+  for (const name of ['entries', 'checkpoint']) {
+    const { doc, shared, stack, errors } = stackPeerOf(patcher, 9, { name });
+    Y.applyUpdate(doc, stored('2-stack'));
+    await shared.settled();
+    expect([errors, await pictureOf(stack)]).toEqual([[], await pictureOf(alone)]);
+  }
 });

@@ -159,7 +159,7 @@ test('a paged surface and a plain one share a log', async ({ patcher }) => {
   await allShow([a, b], [RED, { x: 40, y: 40 }], [BLUE, { x: 50, y: 50 }]);
 });
 
-test('a reorder replays from a checkpoint, not from the start', async ({ patcher }) => {
+test('a reorder replays from a recent step, not from the start', async ({ patcher }) => {
   const [a, b] = pair(patcher);
   const source = patcher.createSource(noise(4, 4));
   for (let i = 0; i < 200; i++) {
@@ -178,7 +178,7 @@ test('a reorder replays from a checkpoint, not from the start', async ({ patcher
 });
 
 test('100,000 patches take at most 2.5 MB, and their source travels once', async ({ patcher }) => {
-  const { doc, shared } = peerOf(patcher, { width: 8192, height: 8 }, 1);
+  const { doc, shared } = peerOf(patcher, { width: 8192, height: 8 }, 1, { undoDepth: Infinity });
   const sources = [0, 1].map(() => patcher.createSource(noise(2, 2)));
   const xy = positions(100_000, 8192, 8192, 1);
   for (let i = 0; i < 100_000; i++) {

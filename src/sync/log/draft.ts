@@ -1,7 +1,8 @@
-import { checkLimit } from '../check/values.ts';
-import { MAX_ENTRY_BYTES } from '../common/limits.ts';
-import { copyOp, HASH_BYTES, type LoggedCall } from './format.ts';
-import type { Entry } from './replay.ts';
+import type { Item } from 'yjs';
+import { checkLimit } from '../../check/values.ts';
+import { MAX_ENTRY_BYTES } from '../../common/limits.ts';
+import { copyOp, HASH_BYTES, type LoggedCall } from '../format.ts';
+import type { Entry } from './entry.ts';
 import type { StoredSource } from './source-store.ts';
 
 /** More than an entry's header and its two counts can take. */
@@ -11,6 +12,7 @@ const HEADER_BYTES = 32;
 export class Draft implements Entry {
   readonly sources: StoredSource[] = [];
   readonly ops: LoggedCall[] = [];
+  item: Item | undefined;
   readonly #numbers = new Map<StoredSource, number>();
   #bytes = HEADER_BYTES;
 

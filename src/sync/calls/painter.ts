@@ -1,16 +1,13 @@
-import type { Colour, Mask } from '../api/options.ts';
-import type { Editable, Patchable, Strip, StripFrame } from '../api/patcher.ts';
-import type { Source } from '../api/source.ts';
-import { checkArea } from '../check/geometry.ts';
-import { integer } from '../check/values.ts';
-import { MIB } from '../common/numbers.ts';
-import type { Rect } from '../common/rect.ts';
-import type { Journal } from '../history/journal.ts';
-import { filterByName } from '../paint/filters.ts';
-import type { LoggedCall, Values } from './format.ts';
+import type { Colour, Mask } from '../../api/options.ts';
+import type { Editable, Patchable, Strip, StripFrame } from '../../api/patcher.ts';
+import { checkArea } from '../../check/geometry.ts';
+import { integer } from '../../check/values.ts';
+import type { Rect } from '../../common/rect.ts';
+import { filterByName } from '../../paint/filters.ts';
+import type { Values } from '../format.ts';
+import type { Subject } from '../replay/subject.ts';
 import type { SharedMeshes } from './meshes.ts';
 import type { OpenStrokes } from './open-strokes.ts';
-import type { Interpreter } from './replay.ts';
 import { replayWrapped, submitIfLong } from './wrapped-replay.ts';
 
 /** The options of a stroke, a filter or a projection that hold an image, which the log holds as its number. */
@@ -44,13 +41,9 @@ export function painterOf(
   surface: Editable,
   strokes: OpenStrokes,
   meshes: SharedMeshes,
-  journal: () => Journal,
-): Interpreter<undefined> {
-  const run = (
-    { call, values }: LoggedCall,
-    sources: readonly Source[],
-    version?: number,
-  ): void => {
+  revert: (area: Rect) => void,
+): Subject['run'] {
+  return ({ call, values }, sources, version) => {
     const sourceAt = (number: unknown, name = 'source'): Patchable =>
       sources[integer(name, number, 0, sources.length) - 1] ?? surface;
     const { source, mask, ...rest } = values;
@@ -76,7 +69,7 @@ export function painterOf(
         );
         break;
       case 'revert':
-        journal().revert(checkArea('rect', values.rect, surface));
+        revert(checkArea('rect', values.rect, surface));
         break;
       case 'stroke':
         strokes.begin(
@@ -100,15 +93,8 @@ export function painterOf(
         break;
       }
       default:
-        throw new RangeError("it is a node's message");
+        throw new RangeError(`a surface takes no ${call}`);
     }
     if (values.wrap) submitIfLong(surface);
-  };
-  return {
-    run,
-    obstacle: (ops) => meshes.obstacle(ops),
-    close: () => strokes.close(),
-    state: undefined,
-    sourceBytes: 256 * MIB,
   };
 }

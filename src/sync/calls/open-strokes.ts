@@ -1,12 +1,12 @@
-import type { Editable } from '../api/patcher.ts';
-import { fields, integer, keys, refuse } from '../check/values.ts';
-import { MAX_PAGED_SIDE } from '../common/limits.ts';
-import { FlatPainter } from '../paint/flat.ts';
-import { PAINT_KEYS } from '../paint/modes.ts';
-import { TIP_KEYS } from '../paint/painter.ts';
-import type { LoggedLayout, LoggedPainter } from '../paint/sharing.ts';
-import type { Painting } from '../paint/space.ts';
-import type { Values } from './format.ts';
+import type { Editable } from '../../api/patcher.ts';
+import { fields, integer, keys, refuse } from '../../check/values.ts';
+import { MAX_PAGED_SIDE } from '../../common/limits.ts';
+import { FlatPainter } from '../../paint/flat.ts';
+import { PAINT_KEYS } from '../../paint/modes.ts';
+import { TIP_KEYS } from '../../paint/painter.ts';
+import type { LoggedLayout, LoggedPainter } from '../../paint/sharing.ts';
+import type { Painting } from '../../paint/space.ts';
+import type { Values } from '../format.ts';
 
 /** How many strokes one entry may have open at once. */
 export const MAX_OPEN_STROKES = 16;
@@ -33,7 +33,10 @@ export class OpenStrokes {
   readonly #surface: Editable;
   readonly #open = new Map<number, LoggedPainter>();
 
-  constructor(surface: Editable) {
+  readonly #onBegin: (() => void) | undefined;
+
+  constructor(surface: Editable, onBegin?: () => void) {
+    this.#onBegin = onBegin;
     this.#surface = surface;
   }
 
@@ -50,6 +53,7 @@ export class OpenStrokes {
     );
     this.end(number);
     this.#open.set(number, painter);
+    this.#onBegin?.();
   }
 
   painter(stroke: unknown): LoggedPainter {

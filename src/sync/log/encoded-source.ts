@@ -1,11 +1,13 @@
 // A source as the document holds it: a header and deflated texels, under the hash of both.
 
-import type { TexelImage } from '../api/options.ts';
-import { checkLimit } from '../check/values.ts';
-import type { Format } from '../common/formats.ts';
-import { MAX_SHARED_SIDE } from '../common/limits.ts';
-import type { Size } from '../common/rect.ts';
-import { HASH_BYTES, toHex } from './format.ts';
+import type { TexelImage } from '../../api/options.ts';
+import { checkLimit } from '../../check/values.ts';
+import type { Format } from '../../common/formats.ts';
+import { MAX_SHARED_SIDE } from '../../common/limits.ts';
+import type { Size } from '../../common/rect.ts';
+import { deflate, inflate } from '../deflate.ts';
+import { HASH_BYTES, toHex } from '../format.ts';
+import type { SourceCopy } from './runs.ts';
 
 /** It is part of every hash, so it changes only with the header or the texels, not with the log. */
 const VERSION = 1;
@@ -31,39 +33,34 @@ const hashOf = async (plain: Uint8Array<ArrayBuffer>): Promise<string> =>
 export async function encodeSource(
   { width, height, data }: TexelImage,
   channels: number,
-): Promise<[hash: string, encoded: Uint8Array]> {
+): Promise<[hash: string, encoded: Uint8Array<ArrayBuffer>]> {
   const header = Uint16Array.of(VERSION, channels, width, height);
   const plain = new Uint8Array(HEADER_BYTES + data.length);
   plain.set(new Uint8Array(header.buffer));
   plain.set(data, HEADER_BYTES);
-  const texels = new Blob([plain.subarray(HEADER_BYTES)]).stream();
-  const deflated = await new Response(texels.pipeThrough(new CompressionStream('deflate'))).blob();
+  const deflated = await deflate([plain.subarray(HEADER_BYTES)]);
   return [await hashOf(plain), new Uint8Array(await new Blob([header, deflated]).arrayBuffer())];
 }
 
+const headerOf = ([first]: SourceCopy): Uint16Array =>
+  new Uint16Array(Uint8Array.from({ length: HEADER_BYTES }, (_, i) => first[i]).buffer);
+
+/** By its header, which is not checked. */
+export function gpuBytesOf(copy: SourceCopy | undefined): number {
+  const [, , width = 0, height = 0] = copy ? headerOf(copy) : [];
+  return width * height * 4;
+}
+
 /** Rejects unless the bytes hold just the texels that the hash names. */
-export async function decodeSource(
-  hash: string,
-  encoded: Uint8Array<ArrayBuffer>,
-): Promise<TexelImage> {
-  const header = new Uint8Array(encoded.subarray(0, HEADER_BYTES));
-  const [version, channels, width, height] = new Uint16Array(header.buffer);
+export async function decodeSource(hash: string, copy: SourceCopy): Promise<TexelImage> {
+  const [version, channels, width, height] = headerOf(copy);
   const fits = [width, height].every((side) => side <= MAX_SHARED_SIDE);
   if (version !== VERSION || !FORMAT_BY_CHANNELS[channels] || !fits)
     throw new RangeError('bad header');
 
   const plain = new Uint8Array(HEADER_BYTES + width * height * channels);
-  let length = 0;
-  // `set` throws at the first byte too many, so a small input cannot inflate without bound.
-  const write = (chunk: Uint8Array): void => {
-    plain.set(chunk, length);
-    length += chunk.length;
-  };
-  write(header);
-  await new Blob([encoded.subarray(HEADER_BYTES)])
-    .stream()
-    .pipeThrough(new DecompressionStream('deflate'))
-    .pipeTo(new WritableStream({ write }));
+  plain.set(copy[0].subarray(0, HEADER_BYTES));
+  await inflate([copy[0].subarray(HEADER_BYTES), ...copy.slice(1)], plain.subarray(HEADER_BYTES));
   if ((await hashOf(plain)) !== hash) throw new RangeError('wrong hash');
   return {
     width,

@@ -1,15 +1,15 @@
 // Replays wrapped patches in bounded memory. A few bytes of log can stand for thousands of copies.
 
-import { stateOf } from '../api/editable.ts';
-import { type Editable, type Patchable, runtimeOf } from '../api/patcher.ts';
-import { Source, texelsOf } from '../api/source.ts';
-import { checkPositions } from '../check/geometry.ts';
-import { checkStyle, STYLE_KEYS } from '../check/style.ts';
-import { checkLimit, fields } from '../check/values.ts';
-import { isEmpty } from '../common/rect.ts';
-import { SourceTexels } from '../edit/source-texels.ts';
-import { record } from '../edit/stages.ts';
-import { valueAt } from '../plan/columns.ts';
+import { stateOf } from '../../api/editable.ts';
+import { type Editable, type Patchable, runtimeOf } from '../../api/patcher.ts';
+import { Source, texelsOf } from '../../api/source.ts';
+import { checkPositions } from '../../check/geometry.ts';
+import { checkStyle, STYLE_KEYS } from '../../check/style.ts';
+import { checkLimit, fields } from '../../check/values.ts';
+import { isEmpty } from '../../common/rect.ts';
+import { SourceTexels } from '../../edit/source-texels.ts';
+import { record } from '../../edit/stages.ts';
+import { valueAt } from '../../plan/columns.ts';
 
 /** How many recorded ops may wait for a submit. Each is a batch of bounded size. */
 const MOST_OPS = 16;

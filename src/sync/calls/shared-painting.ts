@@ -1,34 +1,34 @@
 // Writes a shared surface's strokes, filters and projections to its draft. Peers get dabs, and not the
 // pointer's path, so the log does not depend on how a curve is fitted.
 
-import { checkSource } from '../api/editable.ts';
-import type { Mask } from '../api/options.ts';
-import { type Editable, runtimeOf } from '../api/patcher.ts';
-import { Source, texelsOf } from '../api/source.ts';
-import { checkArea } from '../check/geometry.ts';
-import { checkLimit } from '../check/values.ts';
-import type { Rect, Size } from '../common/rect.ts';
-import { filterByName } from '../paint/filters.ts';
-import type { DabSink } from '../paint/painter.ts';
-import type { LoggedLayout, MeshCall, PaintLog } from '../paint/sharing.ts';
-import type { Draft } from './draft.ts';
-import { checkShareable } from './encoded-source.ts';
-import { bare, copyOp, type LoggedCall, type Values } from './format.ts';
+import { checkSource, stateOf } from '../../api/editable.ts';
+import type { Mask } from '../../api/options.ts';
+import { type Editable, runtimeOf } from '../../api/patcher.ts';
+import { Source, texelsOf } from '../../api/source.ts';
+import { checkArea } from '../../check/geometry.ts';
+import { checkLimit } from '../../check/values.ts';
+import type { Rect, Size } from '../../common/rect.ts';
+import { filterByName } from '../../paint/filters.ts';
+import type { DabSink } from '../../paint/painter.ts';
+import type { LoggedLayout, MeshCall, PaintLog } from '../../paint/sharing.ts';
+import { bare, copyOp, type LoggedCall, type Values } from '../format.ts';
+import type { Draft } from '../log/draft.ts';
+import { checkShareable } from '../log/encoded-source.ts';
+import { refuseDefined, refuseFloats } from '../options.ts';
+import type { Replica } from '../replay/replica.ts';
 import type { SharedMeshes } from './meshes.ts';
 import { MAX_OPEN_STROKES, type OpenStrokes } from './open-strokes.ts';
-import { refuseDefined, refuseFloats } from './options.ts';
 import { withImages } from './painter.ts';
-import type { Replica } from './replica.ts';
 import { snapshotOf } from './snapshot.ts';
 
-/** What a `SharedSurface` lends. */
+/** What a `SurfaceWriter` lends. */
 export interface Drafting {
   readonly surface: Editable;
   readonly replica: Replica;
   readonly strokes: OpenStrokes;
   readonly meshes: SharedMeshes;
   /** Runs a call, and adds it to the draft. */
-  edit(call: LoggedCall['call'], run: () => void, describe: () => Values): LoggedCall | undefined;
+  readonly edit: Replica['edit'];
   numberOf(image: Mask): number;
 }
 
@@ -104,6 +104,8 @@ export function paintLogOf(drafting: Drafting): PaintLog {
       plan(dabs) {
         replica.check();
         if (dabs.length === 0) return () => {};
+        // A peer may have removed the surface's layer.
+        replica.unlocked(() => stateOf(surface).checkWritable());
         if (!current()) {
           const op = edit(
             'stroke',
@@ -122,8 +124,7 @@ export function paintLogOf(drafting: Drafting): PaintLog {
         if (!open || !replica.isOpen) return;
         open.draft.remove(open.ops);
         begun = undefined;
-        replica.replay.spoil(open.draft);
-        replica.update();
+        replica.redraw(open.draft);
       },
       release() {
         numbersInUse.delete(number);

@@ -1,10 +1,10 @@
 // The meshes that a shared surface lies on. They do not travel: every peer brings its own, and an op names one by its hash.
 
 import { sha256 } from '@noble/hashes/sha2.js';
-import { refuse } from '../check/values.ts';
-import { PatchError } from '../common/errors.ts';
-import { type LoggedLayout, loggedLayouts } from '../paint/sharing.ts';
-import { HASH_BYTES, type LoggedCall, toHex } from './format.ts';
+import { refuse } from '../../check/values.ts';
+import { PatchError } from '../../common/errors.ts';
+import { type LoggedLayout, loggedLayouts } from '../../paint/sharing.ts';
+import { HASH_BYTES, type LoggedCall, toHex } from '../format.ts';
 
 const HASH = new RegExp(`^[0-9a-f]{${2 * HASH_BYTES}}$`);
 const hashes = new WeakMap<LoggedLayout, string>();

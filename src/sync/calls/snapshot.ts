@@ -1,10 +1,10 @@
-import { stateOf } from '../api/editable.ts';
-import type { Editable } from '../api/patcher.ts';
-import { Source } from '../api/source.ts';
-import { type Rect, whole } from '../common/rect.ts';
-import { SourceTexels } from '../edit/source-texels.ts';
-import type { SurfaceState } from '../edit/surface-state.ts';
-import { checkShareable } from './encoded-source.ts';
+import { stateOf } from '../../api/editable.ts';
+import type { Editable } from '../../api/patcher.ts';
+import { Source } from '../../api/source.ts';
+import { type Rect, whole } from '../../common/rect.ts';
+import { SourceTexels } from '../../edit/source-texels.ts';
+import type { SurfaceState } from '../../edit/surface-state.ts';
+import { checkShareable } from '../log/encoded-source.ts';
 
 const snapshots = new WeakMap<SurfaceState, Source>();
 

@@ -1,0 +1,2 @@
+export type { StackShareOptions } from '../options.ts';
+export { SharedStack } from './stack.ts';
