@@ -35,6 +35,13 @@ export default defineConfig(({ mode }) => ({
       { find: /^texpatch\/([\w/]+)$/, replacement: path('src/$1/index.ts') },
     ],
   },
+  // Vite's scan skips workers. Finding their imports late can reload the page as a model opens.
+  optimizeDeps: {
+    include: [
+      'zod',
+      ...['Matrix4', 'Quaternion', 'Vector3'].map((name) => `three/src/math/${name}.js`),
+    ],
+  },
   build: {
     outDir: path('build/site'),
     emptyOutDir: true,
