@@ -1,43 +1,43 @@
-// The y-websocket server, for peers to meet at. It has no authentication, and keeps rooms in memory.
-//
-//   npm run relay -- [--host 127.0.0.1] [--port 1234]
+// A server for y-websocket peers to meet at. It stores rooms on disk, and has no authentication.
 
-import type { AddressInfo } from 'node:net';
 import { parseArgs } from 'node:util';
-import { setupWSConnection } from '@y/websocket-server/utils';
-import { WebSocketServer } from 'ws';
+import { MIB } from './relay/limits.ts';
+import { listen } from './relay/server.ts';
 
-/** Room for a late joiner's whole document, which comes as one message. */
-const MAX_MESSAGE_BYTES = 2 ** 30;
-
-function fail({ message }: Error): never {
-  console.error(`${message}\nUsage: npm run relay -- [--host 127.0.0.1] [--port 1234]`);
-  process.exit(1);
-}
+const USAGE = `Usage: npm run relay -- [--host 127.0.0.1] [--port 1234] [--data .relay/PORT]
+                        [--max-rooms 1000] [--max-room-mib 1024] [--idle-seconds 5]`;
 
 try {
   const { values } = parseArgs({
     options: {
       host: { type: 'string', default: '127.0.0.1' },
       port: { type: 'string', default: '1234' },
+      data: { type: 'string' },
+      'max-rooms': { type: 'string', default: '1000' },
+      'max-room-mib': { type: 'string', default: '1024' },
+      'idle-seconds': { type: 'string', default: '5' },
     },
   });
-  const server = new WebSocketServer({
+  const integer = (flag: keyof typeof values, min: number, max: number): number => {
+    const text = values[flag] ?? '';
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new RangeError(`--${flag} must be a whole number from ${min} to ${max}, not "${text}".`);
+  };
+  const relay = await listen({
     // Node takes an empty host for every interface.
     host: values.host.trim() || '127.0.0.1',
     port: Number(values.port),
-    maxPayload: MAX_MESSAGE_BYTES,
+    data: values.data || undefined,
+    maxRooms: integer('max-rooms', 1, 1_000_000),
+    // ws keeps the size of the largest message in a signed 32-bit integer.
+    maxRoomBytes: integer('max-room-mib', 1, 2047) * MIB,
+    idleSeconds: integer('idle-seconds', 0, 86_400),
   });
-  server.on('error', fail);
-  server.on('connection', (socket, request) => {
-    socket.on('error', ({ message }) => console.warn(`Dropped a peer: ${message}`));
-    setupWSConnection(socket, request);
-  });
-  server.on('listening', () => {
-    const { address, family, port } = server.address() as AddressInfo;
-    const host = family === 'IPv6' ? `[${address}]` : address;
-    console.log(`Relay at ws://${host}:${port} (no authentication)`);
-  });
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, () => relay.close().then(() => process.exit(0)));
+  }
+  console.log(`Relay at ${relay.url} (no authentication)\nRooms are stored in ${relay.data}`);
 } catch (error) {
-  fail(error as Error);
+  console.error(`${(error as Error).message}\n${USAGE}`);
+  process.exit(1);
 }
