@@ -57,6 +57,8 @@ export class RoomStore {
   #database: Database | undefined;
   /** The last disk operation. Once one has failed, so do all that follow. */
   #tail: Promise<void> = Promise.resolve();
+  /** The last write of an update. An ack need not wait for a compaction that follows it. */
+  #stored = this.#tail;
   /** Updates whose write is queued and has not begun. */
   #batch: Uint8Array[] | undefined;
   /** The room's size at the last compaction that was queued, and what was appended since. */
@@ -97,6 +99,7 @@ export class RoomStore {
         if (this.#batch === batch) this.#batch = undefined;
         await orThrow(persistence.storeUpdate(DOC, Y.mergeUpdates(batch)));
       });
+      this.#stored = this.#tail;
     }
     this.#appendedBytes += update.length + UPDATE_COST_BYTES;
     // Waiting until the room has doubled keeps the work of compacting linear.
@@ -105,7 +108,7 @@ export class RoomStore {
 
   /** Resolves when all that was appended so far is on disk, and rejects if it never will be. */
   stored(): Promise<void> {
-    return this.#tail;
+    return this.#stored;
   }
 
   /** Queues the replacement of the history by the document as it is, without its deleted content. */

@@ -1,5 +1,6 @@
 // Which rooms are in memory: each is loaded for its first peer, and unloaded soon after its last.
 
+import { collectGarbageSoon } from './collect-garbage.ts';
 import { type Connection, GOING_AWAY, INTERNAL_ERROR } from './connection.ts';
 import { type DataFolder, roomIdOf } from './data-folder.ts';
 import { type Limits, tooManyRooms } from './limits.ts';
@@ -103,6 +104,7 @@ export class Rooms {
       .catch((error) => (code === INTERNAL_ERROR ? undefined : this.#warn(name, error)))
       .then(() => {
         if (this.#closing.get(name) === closed) this.#closing.delete(name);
+        collectGarbageSoon();
       });
     this.#closing.set(name, closed);
   }
