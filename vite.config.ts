@@ -21,8 +21,13 @@ const ON_LAVAPIPE = [
 function testFiles(mode: string): { include: string[]; exclude?: string[] } {
   // The package's tests install it elsewhere, which needs a registry: `npm run test:package`.
   if (mode === 'package') return { include: ['test/package/*.test.ts'] };
+  // It needs redis-server: `npm run test:cluster`.
+  if (mode === 'cluster') return { include: ['test/cluster/*.test.ts'] };
   if (mode === 'lavapipe') return { include: ON_LAVAPIPE };
-  return { include: ['test/!(package)/**/*.test.ts'], exclude: ['**/{lavapipe,firefox}.test.ts'] };
+  return {
+    include: ['test/!(package|cluster)/**/*.test.ts'],
+    exclude: ['**/{lavapipe,firefox}.test.ts'],
+  };
 }
 
 export default defineConfig(({ mode }) => ({
