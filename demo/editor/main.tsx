@@ -1,4 +1,4 @@
-// The texture editor. docs/editor.md has a map of its folders.
+// The texture editor. docs/architecture.md has a map of its folders.
 
 import { render } from 'preact';
 import { followLink } from './session/sharing.ts';

@@ -11,6 +11,7 @@ import * as paint from 'texpatch/paint';
 import * as reference from 'texpatch/reference';
 import * as scene from 'texpatch/scene';
 import * as sharing from 'texpatch/sync';
+import * as sharedLayers from 'texpatch/sync/layers';
 import { expect } from 'vitest';
 import * as Y from 'yjs';
 import { noisePng } from '../image/png.ts';
@@ -35,6 +36,7 @@ const ENTRIES = {
   'texpatch/paint': paint,
   'texpatch/scene': scene,
   'texpatch/sync': sharing,
+  'texpatch/sync/layers': sharedLayers,
 };
 const START = noise(64, 48);
 
@@ -316,7 +318,12 @@ testWalls(
 
 const sync = examplesOf('docs/sync.md');
 const shared = (wall) => apply(wall, decal, { x: 4, y: 4, blend: 'over' });
-testWalls('replication', sync, shared, (wall) => apply(wall, decal, { x: 28, y: 21 }));
+const faded = (wall) => {
+  const layer = createImage({ width: 64, height: 48 });
+  shared(layer);
+  wall.data.set(reference.flatten([{ image: wall }, { image: layer, opacity: 0.5 }], wall).data);
+};
+testWalls('replication', sync, shared, faded, (wall) => apply(wall, decal, { x: 28, y: 21 }));
 
 test("a peer gets the shared surface's example", async (rig) => {
   const [scope, peer, expected] = [scopeOf(rig), peerOf(rig.patcher, START, 2), crop(START)];

@@ -2,7 +2,7 @@
 
 import type { Remote } from 'comlink';
 import { inWorker } from '../common/worker.ts';
-import type { Snapshot } from '../document/snapshot.ts';
+import type { Basis, Snapshot } from '../document/snapshot.ts';
 import type { Decal } from '../tools/decals.ts';
 import type { ArtApi } from './art.worker.ts';
 import ArtWorker from './art.worker.ts?worker';
@@ -13,6 +13,11 @@ export async function sampleSnapshot(): Promise<Snapshot> {
   );
   const origin = { kind: 'bytes', width, height, data: new Blob([data]) } as const;
   return { basis: { name: 'Brick wall', origin }, tiles: [], unexported: false };
+}
+
+export async function sampleModel(): Promise<Basis> {
+  const data = new Blob([await (await import('./vase.ts')).vase()]);
+  return { name: 'Vase', model: { data, mapSide: 1024 } };
 }
 
 export async function builtInDecals(): Promise<Decal[]> {

@@ -24,3 +24,15 @@ export function rerunOnChange(
   });
   return computed(() => due.value || running.value);
 }
+
+/** Resolves to the first value of `read` that is not false or missing. */
+export function when<Value>(read: () => Value | false | undefined): Promise<Value> {
+  return new Promise((resolve) =>
+    effect(function () {
+      const value = read();
+      if (!value) return;
+      resolve(value);
+      this.dispose();
+    }),
+  );
+}

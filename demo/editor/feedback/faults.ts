@@ -2,7 +2,7 @@
 
 import { signal } from '@preact/signals';
 import { PatchError } from 'texpatch';
-import { notify } from './notices.ts';
+import { dismissTopic, notify } from './notices.ts';
 
 /** How often memory has run out. Each time, the open work may have lost its last edit. */
 export const outOfMemoryCount = signal(0);
@@ -22,17 +22,18 @@ export function reportOutOfMemory(failure: string): void {
 }
 
 /** `title` says what failed. A cancellation is no fault, and a lost device has a message of its own. */
-export function report(title: string, thrown: unknown): void {
+export function report(title: string, thrown: unknown, topic = title): void {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
   if (error.name === 'AbortError' || isLoss(error)) return;
   if (isOutOfMemory(error)) reportOutOfMemory(title);
-  else notify({ tone: 'error', title, detail: error.message });
+  else notify({ tone: 'error', title, detail: error.message, topic });
 }
 
 /** Runs `work`, and reports what it throws or rejects with. */
 export async function attempt(title: string, work: () => unknown): Promise<void> {
   try {
     await work();
+    if (title !== EDIT_FAILED) dismissTopic(title);
   } catch (error) {
     report(title, error);
   }
@@ -43,3 +44,8 @@ export async function attempt(title: string, work: () => unknown): Promise<void>
  * one.
  */
 export const EDIT_FAILED = 'That edit could not be made';
+
+/** Apart from running out of memory, a read fails only once its surface is destroyed, which needs no notice. */
+export function afterFailedRead(error: unknown): undefined {
+  if (isOutOfMemory(error)) reportOutOfMemory(EDIT_FAILED);
+}

@@ -8,6 +8,8 @@ export interface Notice {
   /** A new notice replaces an older one with the same title. */
   readonly title: string;
   readonly detail?: string;
+  /** What failed. The notice goes when that next succeeds. */
+  readonly topic?: string;
   readonly actions?: readonly { readonly label: string; run(): void }[];
 }
 
@@ -19,6 +21,13 @@ export const notices = signal<readonly Notice[]>([]);
 export function dismiss(title: string): void {
   notices.value = notices.peek().filter((notice) => notice.title !== title);
 }
+
+export function dismissTopic(topic: string): void {
+  for (const notice of notices.peek()) if (notice.topic === topic) dismiss(notice.title);
+}
+
+export const hint = (title: string, detail: string): void =>
+  notify({ tone: 'hint', title, detail });
 
 export function notify(notice: Notice): void {
   dismiss(notice.title);

@@ -1,7 +1,8 @@
-// Long work, which shows its progress and can be cancelled. One task runs at a time.
+// Long work, which shows its progress and can be cancelled.
 
 import { signal } from '@preact/signals';
 import { report } from './faults.ts';
+import { dismissTopic } from './notices.ts';
 
 /** What long work is given. Both fields suit the library's options of the same names. */
 export interface Progress {
@@ -10,15 +11,17 @@ export interface Progress {
 }
 
 interface TaskInfo {
+  /** Only one document is opened at a time. A success withdraws the notices of failures of its kind. */
+  readonly kind: 'open' | 'export' | 'stamp' | 'layout';
   /** Says what is going on. */
   readonly label: string;
   /** The title of the notice, should it fail. */
   readonly failure: string;
-  /** Whether the texture is about to be replaced, so that an edit made meanwhile would be lost. */
-  readonly replaces?: boolean;
+  /** Whether the document must take no edits meanwhile. */
+  readonly locks?: boolean;
 }
 
-interface Task extends TaskInfo {
+export interface Task extends TaskInfo {
   /** From 0 to 1, once it is known. */
   readonly done?: number;
   cancel(): void;
@@ -27,29 +30,40 @@ interface Task extends TaskInfo {
 /** For work that is too short to show or cancel. */
 export const NO_PROGRESS: Progress = { signal: new AbortController().signal, onProgress() {} };
 
-export const task = signal<Task | undefined>(undefined);
+/** The progress of one of so many equal parts. */
+export const partOf = (
+  { signal, onProgress }: Progress,
+  index: number,
+  count: number,
+): Progress => ({
+  signal,
+  onProgress: (done) => onProgress((index + done) / count),
+});
 
-/** Cancels the running task for this one. Gives nothing if it fails or is cancelled in turn. */
+export const tasks = signal<readonly Task[]>([]);
+
+/** Gives nothing if it fails or is cancelled. */
 export async function runTask<Result>(
   info: TaskInfo,
   job: (progress: Progress) => Promise<Result>,
 ): Promise<Result | undefined> {
-  task.peek()?.cancel();
+  if (info.kind === 'open') for (const it of tasks.peek()) if (it.kind === 'open') it.cancel();
   const controller = new AbortController();
   const cancel = (): void => controller.abort();
-  const isCurrent = (): boolean => task.peek()?.cancel === cancel;
   const onProgress = (done: number): void => {
-    if (isCurrent()) task.value = { ...info, done, cancel };
+    tasks.value = tasks.peek().map((it) => (it.cancel === cancel ? { ...it, done } : it));
   };
 
-  task.value = { ...info, cancel };
+  tasks.value = [...tasks.peek(), { ...info, cancel }];
   try {
-    return await job({ signal: controller.signal, onProgress });
+    const result = await job({ signal: controller.signal, onProgress });
+    dismissTopic(info.kind);
+    return result;
   } catch (error) {
-    report(info.failure, error);
+    report(info.failure, error, info.kind);
     return undefined;
   } finally {
-    if (isCurrent()) task.value = undefined;
+    tasks.value = tasks.peek().filter((it) => it.cancel !== cancel);
   }
 }
 

@@ -71,5 +71,5 @@ export interface PackedModel {
 export interface RgbaImage {
   width: number;
   height: number;
-  data: Uint8Array;
+  data: Uint8Array<ArrayBuffer>;
 }

@@ -1,32 +1,35 @@
 // The 3D view: three.js on the editor's own device, drawing only when something has changed.
 
 import { effect, signal as makeSignal } from '@preact/signals';
-import { show } from 'texpatch/three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import {
   DirectionalLight,
   HemisphereLight,
   MathUtils,
-  type Mesh,
   MOUSE,
   PerspectiveCamera,
   Scene,
   WebGPURenderer,
 } from 'three/webgpu';
+import { isSoftware } from '../../common/gpu.ts';
 import type { Size } from '../common/geometry.ts';
-import type { Model } from '../document/snapshot.ts';
 import type { Work } from '../document/work.ts';
 import { attempt } from '../feedback/faults.ts';
 import { FrameScheduler } from '../view/frames.ts';
-import type { Shape } from '../view/settings.ts';
+import type { Mapping } from '../view/mapping.ts';
+import { type Shape, shownMap } from '../view/settings.ts';
 import { followSize } from '../view/size.ts';
-import { TexelPicker } from './picker.ts';
+import { ModelPicker } from './picker.ts';
 import { listenToModel } from './pointing.ts';
-import { decodeSrgb, loadSubject } from './subject.ts';
+import { modelSubject, shapeSubject } from './scene.ts';
 
-/** Of a larger texture, the model shows a smaller mip level. */
-const MAX_MAP_SIDE = 4096;
 const FIELD_DEGREES = 30;
+
+export interface ModelViewer {
+  readonly mapping: Mapping;
+  /** Brings the whole model into view. */
+  frame(): void;
+}
 
 /** The key light moves with the camera, so that the side being painted is always lit. */
 function litScene(camera: PerspectiveCamera): Scene {
@@ -37,25 +40,32 @@ function litScene(camera: PerspectiveCamera): Scene {
   return new Scene().add(camera, new HemisphereLight(0xffffff, 0x8a8f9c, 1.5));
 }
 
-function orbit(camera: PerspectiveCamera, canvas: HTMLCanvasElement): OrbitControls {
+function orbit(
+  camera: PerspectiveCamera,
+  canvas: HTMLCanvasElement,
+  radius: number,
+): OrbitControls {
   return Object.assign(new OrbitControls(camera, canvas), {
     mouseButtons: { LEFT: MOUSE.ROTATE, MIDDLE: MOUSE.PAN, RIGHT: MOUSE.ROTATE },
     zoomToCursor: true,
-    minDistance: 0.05,
-    maxDistance: 30,
+    minDistance: 0.05 * radius,
+    maxDistance: 30 * radius,
   });
 }
 
-/** Adds a canvas to `holder`, until `signal` aborts. `frame` brings the whole model into view. */
+/** Adds a canvas to `holder`, until `signal` aborts. Work without a model is shown on `shape`. */
 export async function showModel(
   holder: HTMLElement,
   work: Work,
-  wanted: Model | Shape,
+  shape: Shape,
   signal: AbortSignal,
-): Promise<{ frame(): void }> {
+): Promise<ModelViewer> {
   const { device } = work.patcher;
-  const { root, painted } = await loadSubject(wanted);
-  const renderer = await new WebGPURenderer({ device, alpha: true, antialias: true }).init();
+  const renderer = await new WebGPURenderer({
+    device,
+    alpha: true,
+    antialias: !isSoftware(device),
+  }).init();
   const onAbort = (end: () => void): void =>
     signal.aborted ? end() : signal.addEventListener('abort', end);
   onAbort(() => renderer.dispose());
@@ -63,45 +73,64 @@ export async function showModel(
   // The editor reports a lost device itself, and makes a new view.
   renderer.onDeviceLost = () => {};
 
-  const camera = new PerspectiveCamera(FIELD_DEGREES, 1, 0.01, 100);
-  const scene = litScene(camera).add(root);
-  const select = (object: unknown): boolean => painted.includes(object as Mesh);
-  const display = show(renderer, root, work.surface, { select, maxSize: MAX_MAP_SIDE });
-  if (work.depth === '16-bit') decodeSrgb(painted);
+  const subject = work.model
+    ? modelSubject(renderer, work, work.model)
+    : shapeSubject(renderer, work, shape);
+  const { centre, radius } = subject;
+  const camera = new PerspectiveCamera(FIELD_DEGREES, 1, 0.01 * radius, 100 * radius);
+  const scene = litScene(camera).add(subject.root);
   const canvas = Object.assign(renderer.domElement, { tabIndex: 0, ariaLabel: 'Model' });
   holder.append(canvas);
-  const controls = orbit(camera, canvas);
-  listenToModel(canvas, new TexelPicker(camera, root, display), controls, signal);
-
   const size = makeSignal<Size>({ width: 1, height: 1 });
   followSize(holder, size, signal);
+  const controls = orbit(camera, canvas, radius);
+  const picker = new ModelPicker(work, subject, camera, size);
+  listenToModel(canvas, picker, controls, signal);
+
   const draw = (): void => {
     const { width, height } = size.value;
-    renderer.setDrawingBufferSize(width, height, devicePixelRatio);
+    if (
+      canvas.width !== Math.floor(width * devicePixelRatio) ||
+      canvas.height !== Math.floor(height * devicePixelRatio)
+    )
+      renderer.setDrawingBufferSize(width, height, devicePixelRatio);
     work.patcher.submit();
     renderer.render(scene, camera);
   };
   const frames = new FrameScheduler(device, () => attempt('The model cannot be shown', draw));
-  controls.addEventListener('change', () => frames.request());
-  const stop = effect(() => {
-    camera.aspect = size.value.width / size.value.height;
-    camera.updateProjectionMatrix();
-    if (work.displayRevision.value) frames.request();
+  controls.addEventListener('change', () => {
+    picker.moves.value++;
+    frames.request();
   });
+  const effects = [
+    effect(() => {
+      camera.aspect = size.value.width / size.value.height;
+      camera.updateProjectionMatrix();
+      frames.request();
+    }),
+    effect(() => {
+      subject.showMap(shownMap.value);
+      frames.request();
+    }),
+    work.displayRevision.subscribe(() => frames.request()),
+  ];
   onAbort(() => {
-    stop();
+    for (const stop of effects) stop();
     frames.stop();
     controls.dispose();
-    display.destroy();
+    for (const display of subject.displays) display.destroy();
     canvas.remove();
   });
 
   const frame = (): void => {
     const half = Math.tan(MathUtils.degToRad(FIELD_DEGREES / 2)) * Math.min(camera.aspect, 1);
-    camera.position.set(0.55, 0.4, 1).setLength(Math.hypot(1, 1 / half));
-    controls.target.set(0, 0, 0);
+    controls.target.fromArray(centre);
+    camera.position
+      .set(0.55, 0.4, 1)
+      .setLength(radius * Math.hypot(1, 1 / half))
+      .add(controls.target);
     controls.update();
   };
   frame();
-  return { frame };
+  return { mapping: picker, frame };
 }

@@ -1,27 +1,28 @@
-// Rebuilds the open work after the device is lost or the GPU runs out of memory.
+// Rebuilds the open work after the device is lost, the GPU runs out of memory, or an old editor has added to its room.
 
 import { rerunOnChange } from '../common/rerun.ts';
 import { build } from '../document/build.ts';
 import { work } from '../document/work.ts';
 import { outOfMemoryCount } from '../feedback/faults.ts';
 import { notify } from '../feedback/notices.ts';
-import { NO_PROGRESS, task } from '../feedback/tasks.ts';
+import { NO_PROGRESS, tasks } from '../feedback/tasks.ts';
 import * as pen from '../tools/pen.ts';
 import { connect } from './device.ts';
-import { install, room } from './replace.ts';
+import { install } from './replace.ts';
 import { retryUntilDone } from './retry.ts';
+import { room } from './state.ts';
 
 /** From the backup that autosave keeps, so it works even where storage does not. */
 async function rebuild(cause: string): Promise<void> {
   const [ended, shared] = [work.value, room.value];
   if (!ended) return;
-  task.value?.cancel();
-  install(undefined, shared);
+  for (const { cancel } of tasks.value) cancel();
+  install({ room: shared });
   const snapshot = { ...(shared?.start ?? ended.snapshot), unexported: ended.unexported.value };
   const next = await retryUntilDone(`${cause}, but your work is kept`, async () =>
-    build(await connect(afterLoss), snapshot, NO_PROGRESS, { share: shared?.editTargetFor }),
+    build(await connect(afterLoss), snapshot, NO_PROGRESS, { share: shared }),
   );
-  install(next, shared);
+  install({ work: next, room: shared });
   const detail = 'Your work is back as it was last autosaved, without its undo steps.';
   notify({ tone: 'warning', title: cause, detail });
 }
@@ -32,7 +33,7 @@ export const afterLoss = (): Promise<void> => rebuild('The graphics device was l
  * Running out of memory rolls the texture back to its last good submit. If the patcher is destroyed
  * too, this rebuilds.
  */
-export function watchOutOfMemory(): void {
+function watchOutOfMemory(): void {
   rerunOnChange(
     () => [outOfMemoryCount.value || undefined],
     async () => {
@@ -45,6 +46,16 @@ export function watchOutOfMemory(): void {
       } catch {
         await rebuild('The GPU ran out of memory');
       }
+    },
+  );
+}
+
+export function watchForRebuilds(): void {
+  watchOutOfMemory();
+  rerunOnChange(
+    () => [room.value?.oldEdits.value || undefined],
+    async () => {
+      if (room.value?.oldEdits.value) await rebuild('An older editor has painted in this room');
     },
   );
 }

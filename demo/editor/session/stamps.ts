@@ -6,7 +6,7 @@ import { attempt } from '../feedback/faults.ts';
 import { notify } from '../feedback/notices.ts';
 import { runTask } from '../feedback/tasks.ts';
 import { decode } from '../files/decode.ts';
-import { causeOf, database } from '../storage/database.ts';
+import { causeOf, database, wipes } from '../storage/database.ts';
 import { chosenDecal, type Decal, decals } from '../tools/decals.ts';
 import { stamp, toolName } from '../tools/settings.ts';
 
@@ -24,6 +24,15 @@ export async function loadStamps(): Promise<void> {
   const lists = await Promise.all([builtInDecals(), storedDecals().catch(() => [])]);
   decals.value = lists.flat();
   chosenDecal.value = decals.value[0];
+  wipes.subscribe((count) => count && keepAllAgain());
+}
+
+async function keepAllAgain(): Promise<void> {
+  const own = decals.peek().filter(({ id }) => id !== undefined);
+  await attempt('Your stamps will be gone after a reload', async () => {
+    for (const { name, picture, id } of own)
+      await (await database()).put('stamps', { name, picture }, id);
+  });
 }
 
 async function keep(decal: Decal): Promise<number | undefined> {
@@ -38,7 +47,11 @@ async function keep(decal: Decal): Promise<number | undefined> {
 
 async function addStamp(file: File): Promise<void> {
   const { name } = file;
-  const info = { label: `Adding ${name}`, failure: `${name} could not be added as a stamp` };
+  const info = {
+    kind: 'stamp',
+    label: `Adding ${name}`,
+    failure: `${name} could not be added as a stamp`,
+  } as const;
   await runTask(info, async (progress) => {
     const picture = await decode(file, progress, MAX_SIDE);
     const decal = { name, picture, own: true, id: await keep({ name, picture }) };

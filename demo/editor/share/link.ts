@@ -30,3 +30,6 @@ export function addressInLocation(): Address | undefined {
   const [id, relay] = [fields.get('room'), fields.get('relay')];
   return id && relay ? { id, relay } : undefined;
 }
+
+/** The IndexedDB database that holds a room's document in this browser. */
+export const databaseOf = ({ id }: Address): string => `texpatch-room ${id}`;

@@ -1,10 +1,13 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import { rerunOnChange } from '../common/rerun.ts';
+import { isUntouched } from '../document/snapshot.ts';
 import { type Work, work } from '../document/work.ts';
 import { EDIT_FAILED, isLoss, isOutOfMemory, reportOutOfMemory } from '../feedback/faults.ts';
 import { dismiss, notify } from '../feedback/notices.ts';
+import { record, room } from '../session/state.ts';
+import type { Room } from '../share/room.ts';
 import { pressed } from '../tools/pen.ts';
-import { causeOf } from './database.ts';
+import { causeOf, wipes } from './database.ts';
 import type { SaveRecord } from './record.ts';
 
 const FAILURE = 'Your work is not being saved';
@@ -19,12 +22,28 @@ export const saveState = computed(() => {
 });
 
 /** An unedited sample is not saved, so that a later start restores another tab's real work instead. */
-function store(record: SaveRecord, { snapshot }: Work): Promise<void> {
-  const untouched = snapshot.basis.origin.kind === 'bytes' && snapshot.tiles.length === 0;
-  return untouched ? record.clear() : record.write(snapshot);
+async function store({ snapshot, steps }: Work, record: SaveRecord, shared?: Room): Promise<void> {
+  if (!shared && snapshot.basis.origin?.kind === 'bytes' && isUntouched(snapshot))
+    return record.clear();
+  await record.write(snapshot, shared?.address);
+  if (snapshot.unexported) askToPersist();
+  if (!shared) return;
+  // A held peer has no unsent commits either.
+  await steps.settled().catch(() => {});
+  await shared.stored();
 }
 
-async function save(record: SaveRecord, current: Work): Promise<void> {
+let asked = false;
+
+/** Otherwise the browser may evict the saves when the disk runs low. */
+function askToPersist(): void {
+  if (!asked) navigator.storage.persist();
+  asked = true;
+}
+
+async function save(): Promise<void> {
+  const [current, own, shared] = [work.value, record.value, room.value];
+  if (!current || !own) return;
   try {
     // The first call after the GPU ran out of memory throws, and the next works.
     await current.backup.refresh().catch((error) => {
@@ -32,7 +51,7 @@ async function save(record: SaveRecord, current: Work): Promise<void> {
       reportOutOfMemory(EDIT_FAILED);
       return current.backup.refresh();
     });
-    await store(record, current);
+    await store(current, own, shared);
     failed.value = false;
     dismiss(FAILURE);
   } catch (error) {
@@ -54,10 +73,16 @@ async function save(record: SaveRecord, current: Work): Promise<void> {
 }
 
 /** Saves after every step, and holds the tab open while there is work that only it has. */
-export function startAutosave(record: SaveRecord): void {
+export function startAutosave(): void {
   behind.value = rerunOnChange(
-    () => [work.value, work.value?.revision.value, work.value?.unexported.value, retries.value],
-    async () => work.value && save(record, work.value),
+    () => [
+      work.value,
+      work.value?.revision.value,
+      work.value?.unexported.value,
+      retries.value,
+      wipes.value,
+    ],
+    save,
     pressed,
   );
   addEventListener('beforeunload', (event) => {

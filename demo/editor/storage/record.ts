@@ -1,13 +1,22 @@
-// Each tab saves to a record of its own, and holds a lock on it, so no two tabs ever write to one.
+// Each document has a record of its own. The tab that has it open holds a lock on it, so no two tabs ever write to one.
 
+import { isBlob, mapLeaves } from '../common/leaves.ts';
 import { type Basis, type Snapshot, type Tile, tileKey } from '../document/snapshot.ts';
-import { database, type Head } from './database.ts';
+import { copyToMemory } from '../files/kinds.ts';
+import type { Address } from '../share/link.ts';
+import { database, type Head, type TileKey } from './database.ts';
 
 const STORES = ['heads', 'bases', 'tiles'] as const;
 /** In the tab's session storage, which a reload keeps. */
 const OWN_RECORD = 'texpatch-slot';
 /** How long the page before a reload may take to let go of its lock. */
 const HANDOVER_MS = 1500;
+
+export interface Save {
+  readonly record: SaveRecord;
+  readonly snapshot: Snapshot;
+  readonly room?: Address | undefined;
+}
 
 export class SaveRecord {
   readonly id: string;
@@ -56,7 +65,8 @@ export class SaveRecord {
     sessionStorage.setItem(OWN_RECORD, this.id);
   }
 
-  async read(): Promise<Snapshot | undefined> {
+  /** Its blobs are copies, which outlast the database. */
+  async read(): Promise<Save | undefined> {
     const reading = (await database()).transaction(STORES);
     const [head, basis, tiles] = await Promise.all([
       reading.objectStore('heads').get(this.id),
@@ -64,24 +74,30 @@ export class SaveRecord {
       reading.objectStore('tiles').getAll(this.#allTiles),
     ]);
     if (!head || !basis) return undefined;
-    return this.#holds({ basis, tiles, unexported: head.unexported });
+    const { layers, unexported, room } = head;
+    const copied = (await mapLeaves({ basis, tiles }, isBlob, copyToMemory)) as Snapshot;
+    return { record: this, snapshot: this.#holds({ ...copied, layers, unexported }), room };
   }
 
   /** Writes what differs from the last write, in one transaction: all of it lands, or none. */
-  async write(snapshot: Snapshot): Promise<void> {
+  async write(snapshot: Snapshot, room: Address | undefined): Promise<void> {
     const { id } = this;
-    const { basis, tiles, unexported } = snapshot;
+    const { basis, layers, tiles, unexported } = snapshot;
+    const writing = (await database()).transaction(STORES, 'readwrite');
+    const [heads, store] = [writing.objectStore('heads'), writing.objectStore('tiles')];
+    // Without its head, the save was deleted behind this tab's back, and all of it is written again.
+    if (!(await heads.getKey(id))) this.#forget();
     const kept = new Set(tiles.map(tileKey));
     const gone = [...this.#tiles.values()].filter((tile) => !kept.has(tileKey(tile)));
     const changed = tiles.filter((tile) => this.#tiles.get(tileKey(tile)) !== tile);
+    const keyOf = ({ x, y, surface }: Tile): TileKey =>
+      surface ? [id, x, y, surface] : [id, x, y];
 
-    const writing = (await database()).transaction(STORES, 'readwrite');
-    const store = writing.objectStore('tiles');
     await committed(writing, [
-      writing.objectStore('heads').put({ id, name: basis.name, savedAt: Date.now(), unexported }),
+      heads.put({ id, name: basis.name, savedAt: Date.now(), unexported, layers, room }),
       basis !== this.#basis && writing.objectStore('bases').put(basis, id),
-      ...gone.map(({ x, y }) => store.delete([id, x, y])),
-      ...changed.map((tile) => store.put(tile, [id, tile.x, tile.y])),
+      ...gone.map((tile) => store.delete(keyOf(tile))),
+      ...changed.map((tile) => store.put(tile, keyOf(tile))),
     ]);
     this.#holds(snapshot);
   }
@@ -93,6 +109,10 @@ export class SaveRecord {
       writing.objectStore('bases').delete(this.id),
       writing.objectStore('tiles').delete(this.#allTiles),
     ]);
+    this.#forget();
+  }
+
+  #forget(): void {
     this.#basis = undefined;
     this.#tiles.clear();
   }

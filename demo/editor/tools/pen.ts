@@ -1,28 +1,48 @@
-// Takes the pointer in texels, from the flat view, the model or the keyboard, to the current tool.
+// Takes the pointer, from the flat view, the model or the keyboard, to the current tool.
 
-import { batch, computed, effect, signal } from '@preact/signals';
-import type { Point } from '../common/geometry.ts';
+import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import { work } from '../document/work.ts';
 import { attempt, EDIT_FAILED, report } from '../feedback/faults.ts';
-import { task } from '../feedback/tasks.ts';
-import { brushTool, cloneTool, eraserTool } from './brushes.ts';
+import { dismissTopic } from '../feedback/notices.ts';
+import { tasks } from '../feedback/tasks.ts';
+import type { Cursor } from '../share/peer.ts';
+import { brushTool, cloneTool, eraserTool, retouchTool } from './brushes.ts';
+import { fillTool } from './fill.ts';
 import { pickerTool } from './picker.ts';
 import { restoreTool } from './restore.ts';
+import { selectTool } from './select.ts';
 import { type ToolName, toolName } from './settings.ts';
-import { previewStamp, stampTool } from './stamp.ts';
-import type { Gesture, Sample, Tool } from './tool.ts';
+import { commitPlaced, placed, previewStamp, stampTool } from './stamp.ts';
+import type { Gesture, Modifiers, Place, Sample, Tool } from './tool.ts';
 
 const TOOLS: Partial<Record<ToolName, Tool>> = {
   stamp: stampTool,
   brush: brushTool,
   eraser: eraserTool,
   clone: cloneTool,
+  retouch: retouchTool,
+  fill: fillTool,
+  select: selectTool,
   picker: pickerTool,
   restore: restoreTool,
 };
 
 /** Where the pointer is, while it is over a view. */
-export const pointer = signal<Point | undefined>(undefined);
+export const pointer = signal<Place | undefined>(undefined);
+
+/** The same, as peers are told it. */
+export const cursor = computed((): Cursor | undefined => {
+  const [at, current] = [pointer.value, work.value];
+  if (!at || !current) return undefined;
+  const material = at.hit?.material ?? current.material.value;
+  const { width, height } = material.output(current.map.value);
+  return {
+    material: current.materials.indexOf(material),
+    u: at.x / width,
+    v: at.y / height,
+    position: at.hit?.position,
+  };
+});
 
 const gesture = signal<Gesture | undefined>(undefined);
 /**
@@ -33,7 +53,9 @@ const resting = signal(false);
 
 export const pressed = computed(() => gesture.value !== undefined);
 /** Whether an edit can begin now. */
-export const ready = computed(() => !!work.value && !pressed.value && !task.value?.replaces);
+export const ready = computed(
+  () => !!work.value && !pressed.value && !tasks.value.some(({ locks }) => locks),
+);
 
 /** A gesture that fails leaves nothing behind. */
 function guarded(action: () => void): void {
@@ -45,7 +67,7 @@ function guarded(action: () => void): void {
   }
 }
 
-export function hover(at: Point | undefined): void {
+export function hover(at: Place | undefined): void {
   batch(() => {
     const last = pointer.value;
     if (at?.x !== last?.x || at?.y !== last?.y) resting.value = false;
@@ -57,11 +79,13 @@ export function rest(): void {
   resting.value = true;
 }
 
-export function press(at: Sample, alternate: boolean): void {
+export function press(at: Sample, held: Modifiers): void {
   const current = work.value;
   if (!current || !ready.value) return;
   guarded(() => {
-    gesture.value = TOOLS[toolName.value]?.(current, at, alternate);
+    dismissTopic(EDIT_FAILED);
+    if (at.hit) current.material.value = at.hit.material;
+    gesture.value = TOOLS[toolName.value]?.(current, at, held);
   });
   move([at]);
 }
@@ -73,15 +97,24 @@ export function move(samples: readonly Sample[]): void {
 }
 
 export function release(): void {
-  const at = pointer.value;
   if (!gesture.value) return;
-  if (at) guarded(() => gesture.value?.end?.(at));
-  else cancel();
+  guarded(() => gesture.value?.end?.(pointer.value));
+  finish();
+}
+
+/** Ends whatever is under way, and keeps it. */
+export function settle(): void {
+  const current = work.value;
+  release();
+  rest();
+  if (!current || !placed.value) return;
+  guarded(() => commitPlaced(current));
   finish();
 }
 
 export function cancel(): void {
   const cancelled = gesture.value;
+  placed.value = undefined;
   if (!cancelled) return;
   attempt('That edit could not be taken back', () => cancelled.cancel?.());
   finish();
@@ -103,8 +136,11 @@ function finish(): void {
 export function followPointer(): void {
   effect(() => {
     const current = work.value;
-    const at = toolName.value === 'stamp' && !resting.value ? pointer.value : undefined;
-    if (!current) return;
-    attempt('This image cannot be stamped', () => previewStamp(current, at));
+    const hovered = toolName.value === 'stamp' && !resting.value ? pointer.value : undefined;
+    const at = placed.value ?? hovered;
+    if (current) attempt('This image cannot be stamped', () => previewStamp(current, at));
+  });
+  effect(() => {
+    if (toolName.value !== 'stamp' && placed.peek()) untracked(settle);
   });
 }

@@ -4,6 +4,7 @@ import { useSignal } from '@preact/signals';
 import { FolderOpen, Stamp } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { droppedFiles } from '../files/dropped.ts';
 import { openFiles } from '../session/open.ts';
 import { addStamps } from '../session/stamps.ts';
 
@@ -27,11 +28,12 @@ export function DropZones(): JSX.Element | null {
     addEventListener('dragleave', ({ relatedTarget }) => {
       if (!relatedTarget) over.value = undefined;
     });
-    addEventListener('drop', (event) => {
+    addEventListener('drop', async (event) => {
       if (!holdsFiles(event)) return;
       event.preventDefault();
       over.value = undefined;
-      (zoneOf(event) === 'open' ? openFiles : addStamps)([...(event.dataTransfer?.files ?? [])]);
+      const use = zoneOf(event) === 'open' ? openFiles : addStamps;
+      use(await droppedFiles(event.dataTransfer as DataTransfer));
     });
     addEventListener('paste', ({ clipboardData }) => openFiles([...(clipboardData?.files ?? [])]));
   }, []);

@@ -1,6 +1,8 @@
 import {
+  ChevronDown,
   Download,
   FilePlus,
+  Files,
   FolderOpen,
   Keyboard,
   Redo2,
@@ -10,20 +12,16 @@ import {
 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { work } from '../document/work.ts';
+import { exportWork } from '../export/export.ts';
+import { exportType, TYPES } from '../export/settings.ts';
 import { ALL_TYPES } from '../files/kinds.ts';
-import { exportBits, exportPng } from '../session/export.ts';
 import { openFiles } from '../session/open.ts';
-import { room } from '../session/replace.ts';
+import { room } from '../session/state.ts';
 import { redo, revert, undo } from '../session/steps.ts';
+import { placed } from '../tools/stamp.ts';
 import { FilePicker, IconButton, pickFiles } from './controls/buttons.tsx';
-import { Select } from './controls/fields.tsx';
 import { opener } from './dialogs/modal.tsx';
 import { MOD, OPEN_PICKER } from './shortcuts.ts';
-
-const BIT_DEPTHS = [
-  [8, '8-bit'],
-  [16, '16-bit'],
-] as const;
 
 function Steps(): JSX.Element {
   const { undoCount = 0, redoCount = 0 } = work.value?.undoStatus.value ?? {};
@@ -33,7 +31,7 @@ function Steps(): JSX.Element {
         label="Undo"
         icon={Undo2}
         keys={`${MOD}+Z`}
-        disabled={!undoCount}
+        disabled={!undoCount && !placed.value}
         onClick={undo}
       />
       <IconButton
@@ -84,7 +82,14 @@ export function Header(): JSX.Element {
           disabled={disabled}
           onClick={() => pickFiles(OPEN_PICKER)}
         />
-        <FilePicker id={OPEN_PICKER} accept={ALL_TYPES} onFiles={openFiles} />
+        <FilePicker id={OPEN_PICKER} accept={ALL_TYPES} multiple onFiles={openFiles} />
+        <IconButton
+          label="Documents"
+          icon={Files}
+          keys="D"
+          disabled={disabled}
+          onClick={opener('documents')}
+        />
       </div>
       <Steps />
       <div class="group">
@@ -98,14 +103,20 @@ export function Header(): JSX.Element {
         />
       </div>
       <div class="group">
-        <Select label="Bits per channel" bare value={exportBits} options={BIT_DEPTHS} />
         <IconButton
-          label="Export PNG"
+          label={`Export ${TYPES[exportType.value].label}`}
           class="primary"
           icon={Download}
           keys={`${MOD}+S`}
           disabled={disabled}
-          onClick={exportPng}
+          onClick={exportWork}
+        />
+        <IconButton
+          label="Export as"
+          icon={ChevronDown}
+          keys={`${MOD}+E`}
+          disabled={disabled}
+          onClick={opener('export')}
         />
       </div>
     </header>

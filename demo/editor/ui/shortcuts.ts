@@ -3,9 +3,11 @@
 import type { Signal } from '@preact/signals';
 import { tinykeys } from 'tinykeys';
 import { clamp, modulo } from '../common/geometry.ts';
-import { exportPng } from '../session/export.ts';
+import { exportWork } from '../export/export.ts';
+import { addLayer } from '../session/layers.ts';
 import { redo, undo } from '../session/steps.ts';
 import * as pen from '../tools/pen.ts';
+import { select } from '../tools/selection.ts';
 import { BRUSH_SIZES, STAMP_SCALES, stamp, tiled, tips, toolName } from '../tools/settings.ts';
 import { fitAll, glideBy, glideTo } from '../view/camera.ts';
 import { spaceHeld } from '../view/pointing.ts';
@@ -55,7 +57,9 @@ export const SHORTCUTS: Readonly<Record<string, readonly Shortcut[]>> = {
     { label: 'New', keys: ['N'], actions: { N: opener('new') } },
     { label: 'Open', keys: [MOD, 'O'], actions: { '$mod+O': () => pickFiles(OPEN_PICKER) } },
     { label: 'Open from the clipboard', keys: [MOD, 'V'] },
-    { label: 'Export PNG', keys: [MOD, 'S'], actions: { '$mod+S': exportPng } },
+    { label: 'Documents', keys: ['D'], actions: { D: opener('documents') } },
+    { label: 'Export', keys: [MOD, 'S'], actions: { '$mod+S': exportWork } },
+    { label: 'Export as', keys: [MOD, 'E'], actions: { '$mod+E': opener('export') } },
     { label: 'Undo', keys: [MOD, 'Z'], actions: { '$mod+Z': undo } },
     { label: 'Redo', keys: [MOD, 'Shift', 'Z'], actions: { '$mod+Shift+Z': redo, '$mod+Y': redo } },
     { label: 'This list', keys: ['?'], actions: { '?': opener('shortcuts') } },
@@ -72,7 +76,15 @@ export const SHORTCUTS: Readonly<Record<string, readonly Shortcut[]>> = {
       keys: [',', '.'],
       actions: { ',': () => turn(-15), '.': () => turn(15) },
     },
-    { label: 'Cancel the stroke', keys: ['Esc'], actions: { Escape: pen.cancel } },
+    { label: 'Line from the last stroke', keys: ['Shift', 'click'] },
+    { label: 'Place the decal', keys: ['Enter'] },
+    { label: 'Cancel the stroke or the decal', keys: ['Esc'], actions: { Escape: pen.cancel } },
+    { label: 'Deselect', keys: [MOD, 'D'], actions: { '$mod+D': () => select(undefined) } },
+  ],
+  Layers: [
+    { label: 'Add a layer', keys: ['Shift', 'L'], actions: { 'Shift+L': addLayer } },
+    { label: 'Rename, on its thumbnail', keys: ['F2'] },
+    { label: 'Move, on its thumbnail', keys: ['Alt', '↑', '↓'] },
   ],
   View: [
     { label: 'Pan', keys: ['Space', 'drag'] },
@@ -88,19 +100,18 @@ export const SHORTCUTS: Readonly<Record<string, readonly Shortcut[]>> = {
   ],
   'Without a pointer, in a view': [
     { label: 'Move the cursor, or turn the model', keys: ['←', '↑', '↓', '→'] },
-    { label: 'Move by one texel', keys: ['Shift', '→'] },
+    { label: 'Move by one texel, or one degree', keys: ['Shift', '→'] },
     { label: 'Stamp, or press and lift the tool', keys: ['Enter'] },
     { label: 'Set the source, or pick', keys: ['Alt', 'Enter'] },
   ],
 };
 
-/** A text box keeps its keys, and a list its letters. */
+/** A text box keeps its keys. One for a number or a colour keeps only those that its `data-keys` match. */
 function isTaken({ target, ctrlKey, metaKey, key }: KeyboardEvent): boolean {
   if (document.querySelector('dialog[open]')) return true;
-  const matches = (selector: string): boolean =>
-    target instanceof Element && target.matches(selector);
-  if (ctrlKey || metaKey) return matches('[type=text]') && /^[yz]$/i.test(key);
-  return matches('[type=text], select');
+  if (!(target instanceof HTMLInputElement) || target.type !== 'text') return false;
+  if (ctrlKey || metaKey) return /^[yz]$/i.test(key);
+  return key.length > 1 || new RegExp(target.dataset.keys ?? '', 'i').test(key);
 }
 
 export function listenToShortcuts(): void {
@@ -111,6 +122,9 @@ export function listenToShortcuts(): void {
     const handle = (event: KeyboardEvent): void => {
       if (isTaken(event)) return;
       event.preventDefault();
+      // What was typed counts first.
+      if (event.target instanceof HTMLInputElement && event.target.type === 'text')
+        event.target.blur();
       run();
     };
     // Which signs and digits need Shift depends on the keyboard.

@@ -3,13 +3,23 @@ import type { JSX } from 'preact';
 import { Surface } from 'texpatch';
 import { bytesText, sizeText } from '../common/text.ts';
 import { work } from '../document/work.ts';
-import { room } from '../session/replace.ts';
+import { room } from '../session/state.ts';
 import { saveState } from '../storage/autosave.ts';
+import { selection } from '../tools/selection.ts';
 import { probedAt, probedValue } from '../view/probe.ts';
 
 const SAVE_TEXTS = { saved: 'Saved', saving: 'Saving…', failed: 'Not saved' };
 
-const saveText = computed(() => SAVE_TEXTS[saveState.value]);
+/** In a room, work that this browser has saved may still be on its way to the relay. */
+const saveText = computed(() => {
+  if (!room.value || saveState.value !== 'saved') return SAVE_TEXTS[saveState.value];
+  const { delivered, transfer } = room.value;
+  if (delivered.value) return 'Saved and delivered';
+  const { direction, done = 0, total = 0 } = transfer.value ?? {};
+  return direction === 'out' && total > 2 ** 20
+    ? `Saved here, ${Math.floor((100 * done) / total)}% sent`
+    : 'Saved here';
+});
 
 const position = computed(() => probedAt.value && `${probedAt.value.x}, ${probedAt.value.y}`);
 
@@ -30,9 +40,9 @@ const history = computed(() => {
 export const peersText = computed(() => {
   if (!room.value) return '';
   if (!room.value.connected.value) return 'Offline: reconnecting';
-  const peers = room.value.peers.value;
-  if (peers === 0) return 'Shared: nobody else yet';
-  return `Shared with ${peers} ${peers === 1 ? 'other' : 'others'}`;
+  const names = room.value.presence.peers.value.map(({ name }) => name);
+  if (names.length === 0) return 'Shared: nobody else yet';
+  return `Shared with ${names.length} ${names.length === 1 ? 'other' : 'others'}: ${names.join(', ')}`;
 });
 
 export function Status(): JSX.Element {
@@ -48,6 +58,7 @@ export function Status(): JSX.Element {
         {surface instanceof Surface ? '' : ' · paged'}
       </span>
       {unexported.value && <span id="unexported">Not exported</span>}
+      {selection.value && <span id="selection">Selection</span>}
       <span id="position">{position}</span>
       <span id="value">{value}</span>
       <span id="company" role="status">

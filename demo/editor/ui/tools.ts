@@ -1,10 +1,14 @@
 import {
   Brush,
   Copy,
+  Droplet,
   Eraser,
   Hand,
+  History,
   type LucideIcon,
+  PaintBucket,
   Pipette,
+  SlidersHorizontal,
   SquareDashed,
   Stamp,
 } from 'lucide-preact';
@@ -24,19 +28,43 @@ export const TOOLS: Readonly<Record<ToolName, ToolInfo>> = {
     label: 'Brush',
     key: 'B',
     icon: Brush,
-    hint: 'Drag to paint. Alt-click picks a colour.',
+    hint: 'Drag to paint. Shift-click draws a line, and Alt-click picks.',
   },
   eraser: {
     label: 'Eraser',
     key: 'E',
     icon: Eraser,
-    hint: 'Drag to make texels transparent. On an opaque model, it removes your paint.',
+    hint: 'Drag to erase the layer. On a mask, it hides what the brush shows.',
   },
   clone: {
     label: 'Clone',
     key: 'C',
     icon: Copy,
     hint: 'Alt-click where to copy from, then drag where it should go.',
+  },
+  retouch: {
+    label: 'Retouch',
+    key: 'U',
+    icon: Droplet,
+    hint: 'Drag to blur, smudge or shape the layer.',
+  },
+  fill: {
+    label: 'Fill',
+    key: 'G',
+    icon: PaintBucket,
+    hint: 'Click to fill the selection, or the whole layer.',
+  },
+  filter: {
+    label: 'Filter',
+    key: 'F',
+    icon: SlidersHorizontal,
+    hint: 'Changes the selection, or the whole layer.',
+  },
+  select: {
+    label: 'Select',
+    key: 'M',
+    icon: SquareDashed,
+    hint: 'Drag in the flat view, or click an island. With Shift it adds.',
   },
   picker: {
     label: 'Picker',
@@ -47,8 +75,8 @@ export const TOOLS: Readonly<Record<ToolName, ToolInfo>> = {
   restore: {
     label: 'Restore',
     key: 'R',
-    icon: SquareDashed,
-    hint: 'Drag a rectangle to return it to the original.',
+    icon: History,
+    hint: 'Drag a rectangle to return the layer to its original. On a model, it is a brush.',
   },
   pan: {
     label: 'Pan',

@@ -2,6 +2,7 @@ import { computed, signal } from '@preact/signals';
 import { clamp, type Point, type Size } from '../common/geometry.ts';
 import { work } from '../document/work.ts';
 import { tiled } from '../tools/settings.ts';
+import type { Mapping } from './mapping.ts';
 
 /** The texel position at the middle of the view, and the CSS pixels that one texel takes. */
 export interface Pose extends Point {
@@ -40,6 +41,17 @@ export function toPixels(texel: Point): Point {
   const [{ x, y, zoom }, { width, height }] = [pose.value, viewport.value];
   return { x: width / 2 + (texel.x - x) * zoom, y: height / 2 + (texel.y - y) * zoom };
 }
+
+export const flatMapping: Mapping = {
+  view: 'flat',
+  placeAt: (pixel) => ({ view: 'flat', ...toTexels(pixel) }),
+  pixelOf: ({ x, y }, offset = { x: 0, y: 0 }) => toPixels({ x: x + offset.x, y: y + offset.y }),
+  pixelOfPeer({ material, u, v }) {
+    const current = work.value;
+    if (!current || current.materials[material] !== current.material.value) return undefined;
+    return toPixels({ x: u * current.surface.width, y: v * current.surface.height });
+  },
+};
 
 export const middle = (): Point => ({ x: viewport.value.width / 2, y: viewport.value.height / 2 });
 

@@ -36,17 +36,18 @@ function uniformsOf({ depth }: Work): ViewUniforms {
 }
 
 /** Keeps the work on a canvas, drawing only when something has changed. Returns what stops that. */
-export function showFlat(canvas: HTMLCanvasElement, work: Work): () => void {
-  const { patcher, surface } = work;
+export function drawFlat(canvas: HTMLCanvasElement, work: Work): () => void {
+  const { patcher } = work;
   const renderer = new Renderer(patcher.device, canvas);
   const scene = computed(() => ({
+    surface: work.surface,
     layout: layout.value,
     uniforms: uniformsOf(work),
     texels: work.displayRevision.value,
   }));
 
   const draw = (): void => {
-    const { layout, uniforms } = scene.value;
+    const { surface, layout, uniforms } = scene.value;
     if (canvas.width !== layout.canvas.width) canvas.width = layout.canvas.width;
     if (canvas.height !== layout.canvas.height) canvas.height = layout.canvas.height;
     patcher.submit();

@@ -2,8 +2,9 @@
 
 import { clamp, type Point } from '../common/geometry.ts';
 import * as pen from '../tools/pen.ts';
-import { toolName } from '../tools/settings.ts';
-import type { Sample } from '../tools/tool.ts';
+import { selectShape, toolName } from '../tools/settings.ts';
+import { placed } from '../tools/stamp.ts';
+import type { Modifiers, Sample } from '../tools/tool.ts';
 import { middle, pan, pose, toPixels, toTexels, viewport } from './camera.ts';
 import { grabbing } from './pointing.ts';
 
@@ -19,7 +20,7 @@ const STEP_PIXELS = 16;
 
 function cursor(): Sample {
   const { x, y } = pen.pointer.value ?? toTexels(middle());
-  return { x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5, pressure: 1, typed: true };
+  return { view: 'flat', x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5, pressure: 1, typed: true };
 }
 
 function step(direction: Point, fine: boolean): void {
@@ -40,17 +41,23 @@ function step(direction: Point, fine: boolean): void {
 }
 
 /** Presses the pen, or lifts it. The tools that have no use for a drag do both at once. */
-export function togglePen(at: Sample, alternate: boolean): void {
-  const wasPressed = pen.pressed.value;
-  if (!wasPressed) pen.press(at, alternate);
-  if (wasPressed || alternate || ['stamp', 'picker'].includes(toolName.value)) pen.release();
+export function togglePen(at: Sample, held: Modifiers): void {
+  if (placed.value) {
+    pen.settle();
+    return;
+  }
+  const [wasPressed, tool] = [pen.pressed.value, toolName.value];
+  const island = tool === 'select' && (at.hit || selectShape.value === 'island');
+  if (!wasPressed) pen.press(at, held);
+  if (wasPressed || held.altKey || island || ['stamp', 'picker', 'fill'].includes(tool))
+    pen.release();
 }
 
 export function listenToKeys(canvas: HTMLCanvasElement, signal: AbortSignal): void {
   function press(event: KeyboardEvent): void {
     const direction = ARROWS[event.key];
     if (direction) step(direction, event.shiftKey);
-    else if (event.key === 'Enter' && !event.repeat) togglePen(cursor(), event.altKey);
+    else if (event.key === 'Enter' && !event.repeat) togglePen(cursor(), event);
     else return;
     event.preventDefault();
   }

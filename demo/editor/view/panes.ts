@@ -1,8 +1,8 @@
 // Works out which textures cover which pixels of the canvas. It makes no GPU call.
 
 import { type Rect, Surface } from 'texpatch';
+import type { Output } from 'texpatch/layers';
 import { clamp, clip, type Point, type Size, whole } from '../common/geometry.ts';
-import type { AnySurface } from '../document/work.ts';
 
 /** A rectangle of the canvas that shows part of one level of one texture. */
 export interface Pane {
@@ -25,7 +25,7 @@ export interface Layout {
 
 const AROUND = [-1, 0, 1];
 
-function panesOfCopy(surface: AnySurface, { canvas, corner, zoom }: Layout): Pane[] {
+function panesOfCopy(surface: Output, { canvas, corner, zoom }: Layout): Pane[] {
   // Rounding towards the larger level keeps the view sharp.
   const level = clamp(Math.floor(Math.log2(1 / zoom) + 0.25), 0, surface.mipLevelCount - 1);
   const size = {
@@ -61,7 +61,7 @@ function panesOfCopy(surface: AnySurface, { canvas, corner, zoom }: Layout): Pan
 }
 
 /** In drawing order. A tiled view has eight more copies around the first. */
-export function panesOf(surface: AnySurface, layout: Layout): Pane[] {
+export function panesOf(surface: Output, layout: Layout): Pane[] {
   const { corner, zoom, tiled } = layout;
   const shifts = tiled ? AROUND : [0];
   return shifts.flatMap((down) =>

@@ -31,6 +31,7 @@ export function listenToPointers(canvas: HTMLCanvasElement, signal: AbortSignal)
 
   const sampleOf = (event: PointerEvent): Sample => ({
     ...toTexels(pixelOf(event, canvas)),
+    view: 'flat',
     pressure: pressureOf(event),
   });
 
@@ -41,10 +42,10 @@ export function listenToPointers(canvas: HTMLCanvasElement, signal: AbortSignal)
     down.set(event.pointerId, pixelOf(event, canvas));
     navigating = down.size > 1 || event.button !== 0 || grabbing.value;
     if (navigating) {
-      pen.cancel();
+      if (pen.pressed.value) pen.cancel();
       pen.hover(undefined);
     } else {
-      pen.press(sampleOf(event), event.altKey);
+      pen.press(sampleOf(event), event);
     }
   }
 

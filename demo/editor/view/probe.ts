@@ -5,27 +5,31 @@ import type { Texels } from 'texpatch';
 import { texelUnder } from '../common/geometry.ts';
 import { rerunOnChange } from '../common/rerun.ts';
 import { work } from '../document/work.ts';
-import { EDIT_FAILED, isOutOfMemory, reportOutOfMemory } from '../feedback/faults.ts';
-import { pointer } from '../tools/pen.ts';
+import { afterFailedRead } from '../feedback/faults.ts';
+import { pointer, pressed } from '../tools/pen.ts';
 import { tiled } from '../tools/settings.ts';
 
+const probed = computed(() => {
+  const current = work.value;
+  return (
+    current && (pointer.value?.hit?.material ?? current.material.value).output(current.map.value)
+  );
+});
+
 export const probedAt = computed(
-  () => work.value && pointer.value && texelUnder(pointer.value, work.value.surface, tiled.value),
+  () => probed.value && pointer.value && texelUnder(pointer.value, probed.value, tiled.value),
 );
 
 export const probedValue = signal<Texels | undefined>(undefined);
 
+/** It rests while a tool is down, since each read would add a submit to the tool's frames. */
 export function startProbe(): void {
   rerunOnChange(
-    () => [work.value, work.value?.revision.value, probedAt.value?.x, probedAt.value?.y],
+    () => [probed.value, work.value?.revision.value, probedAt.value?.x, probedAt.value?.y],
     async () => {
       const rect = probedAt.value;
-      // Apart from running out of memory, a read fails only once its surface is destroyed, which
-      // needs no notice.
-      const failed = (error: unknown): undefined => {
-        if (isOutOfMemory(error)) reportOutOfMemory(EDIT_FAILED);
-      };
-      probedValue.value = rect && (await work.value?.surface.read({ rect }).catch(failed));
+      probedValue.value = rect && (await probed.value?.read({ rect }).catch(afterFailedRead));
     },
+    pressed,
   );
 }

@@ -3,6 +3,7 @@ import { crop } from 'texpatch/reference';
 import { describe, expect, test } from 'vitest';
 import { assertTexels, noise, solid } from '../../support/images.ts';
 import { file, pngOf, stampAt } from './editor.ts';
+import { planted } from './saves.ts';
 import { useEditorSite } from './site.ts';
 
 const site = useEditorSite();
@@ -10,23 +11,6 @@ const decal = noise(15, 10, 2);
 const original = noise(300, 40);
 
 const loseDevice = ({ page }) => page.evaluate(() => gpu.devices.at(-1).destroy());
-
-/** Runs in the page: makes the database of a sample, whose blobs and bytes are in base64. */
-async function plant(json) {
-  const { name, version, stores } = JSON.parse(json, (_, value) => {
-    if (value?.blob) return new Blob([Uint8Array.fromBase64(value.blob)]);
-    return value?.bytes ? Uint8Array.fromBase64(value.bytes) : value;
-  });
-  const opening = indexedDB.open(name, version);
-  opening.onupgradeneeded = () => {
-    for (const { name, options, records } of stores) {
-      const store = opening.result.createObjectStore(name, options);
-      for (const { key, value } of records) store.put(value, options.keyPath ? undefined : key);
-    }
-  };
-  await new Promise((resolve) => opening.addEventListener('success', resolve));
-  opening.result.close();
-}
 
 /** A closed tab lets go of its lock a little later. */
 async function locksReleased(context) {
@@ -53,7 +37,6 @@ async function holdSaves() {
   };
 }
 
-const planted = (json) => (page) => page.evaluateOnNewDocument(plant, json);
 const VERSION_1 = readFileSync(new URL('autosave-v1.json', import.meta.url), 'utf8');
 
 describe('one piece of work', () => {
@@ -166,7 +149,11 @@ describe('one piece of work', () => {
     await locksReleased(context);
     const third = await (await site.visit({ context })).ready();
     assertTexels((await third.exported()).data, expected);
-    await third.shows('[role=alert]', 'Brick wall has an autosave too');
+    await third.click('Documents');
+    await third.shows('.documents', 'not exported');
+    await third.click('Open Brick wall');
+    await third.shows('#name', 'Brick wall');
+    expect(await third.text('#unexported')).toBe('Not exported');
   });
 });
 
@@ -238,7 +225,6 @@ describe('on a busy machine', () => {
   test('a hint that ends moves no button', async () => {
     const junk = file('junk.png', 'Not an image');
     const input = await editor.page.$('header input[type=file]');
-    await input.evaluate((it) => Object.assign(it, { multiple: true }));
     // The hint is for the second file, and the error for the first.
     await input.uploadFile(junk, junk);
     const button = await editor.control('Dismiss');
@@ -261,10 +247,10 @@ describe('on a busy machine', () => {
 });
 
 test('the saves of a newer editor are left alone', async () => {
-  const newer = JSON.stringify({ ...JSON.parse(VERSION_1), version: 2 });
+  const newer = JSON.stringify({ ...JSON.parse(VERSION_1), version: 3 });
   const editor = await site.visit({ before: planted(newer) });
   await editor.shows('[role=alert]', 'from a newer editor');
-  expect(await editor.page.evaluate('indexedDB.databases()')).toMatchObject([{ version: 2 }]);
+  expect(await editor.page.evaluate('indexedDB.databases()')).toMatchObject([{ version: 3 }]);
 });
 
 test.each([

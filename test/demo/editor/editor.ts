@@ -27,7 +27,7 @@ mkdirSync(downloadPath);
 function finishedDownload() {
   const [name, ...others] = readdirSync(downloadPath);
   const size = name && statSync(join(downloadPath, name), { throwIfNoEntry: false })?.size;
-  return size > 0 && others.length === 0 && name.endsWith('.png') && name;
+  return size > 0 && others.length === 0 && !/\.(crdownload|part)$|^\./.test(name) && name;
 }
 
 /** Writes a file for the editor to open, and gives its path. */
@@ -197,6 +197,48 @@ export class Editor {
     await this.shows('#name', path.split('/').at(-1));
   }
 
+  /** Opens a model that lacks some maps, and gives the middle of its view on the page. */
+  async openModel(paths, mapSide = 512) {
+    await this.replace(async () => {
+      await this.pick('Open', ...[paths].flat());
+      await this.click(String(mapSide));
+    });
+    await this.shows('#name', [paths].flat()[0].split('/').at(-1));
+    return this.modelMiddle();
+  }
+
+  async modelMiddle() {
+    const { x, y, width, height } = await (
+      await this.page.waitForSelector('[aria-label=Model]')
+    ).boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  /** Presses at the first of these points of the page, and moves through the rest. */
+  async dragOver([first, ...rest], { lift = true } = {}) {
+    const { mouse } = this.page;
+    await mouse.move(...first);
+    await mouse.down();
+    for (const point of rest) await mouse.move(...point);
+    if (lift) await mouse.up();
+  }
+
+  /** Opens the settings under a summary, or closes them. */
+  async unfold(title) {
+    await (await this.page.waitForSelector(`summary::-p-text(${title})`)).click();
+  }
+
+  /** The layers' names, top first, each indented by its groups. */
+  layers() {
+    return this.page.$$eval('.layers li', (rows) =>
+      rows.map(
+        (row) =>
+          ' '.repeat(row.style.getPropertyValue('--depth')) +
+          row.querySelector('.name').textContent,
+      ),
+    );
+  }
+
   static #opened = 0;
 
   openImage(image) {
@@ -250,12 +292,7 @@ export class Editor {
 
   /** Presses at the first of these texels, and moves through the rest. */
   async drag(texels, { lift = true, ...view } = {}) {
-    const { mouse } = this.page;
-    const [first, ...rest] = texels.map(await this.mapping(view));
-    await mouse.move(...first);
-    await mouse.down();
-    for (const point of rest) await mouse.move(...point);
-    if (lift) await mouse.up();
+    await this.dragOver(texels.map(await this.mapping(view)), { lift });
   }
 
   tap(x, y, view) {
@@ -267,12 +304,23 @@ export class Editor {
   }
 
   /** The file that `action` makes the browser download. */
-  async download(action = () => this.click('Export PNG')) {
+  async download(action = () => this.page.click('header .primary')) {
     await action();
     const name = await vi.waitUntil(finishedDownload, { timeout: 120_000, interval: 20 });
     const bytes = readFileSync(join(downloadPath, name));
     rmSync(join(downloadPath, name));
     return { name, bytes };
+  }
+
+  /** Exports through the dialog, whose choices stand for later exports. */
+  exportAs(type, { name, bits } = {}) {
+    return this.download(async () => {
+      await this.click('Export as');
+      await this.choose('Format', type);
+      if (name) await this.type(await this.control('Name', 'textbox'), name);
+      if (bits) await this.choose('Depth', String(bits));
+      await this.click('Download');
+    });
   }
 
   async exported() {

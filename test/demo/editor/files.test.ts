@@ -51,13 +51,12 @@ test('16 bits survive, and either depth can be exported from either', async () =
   const samples = [0, 1, 32769, 65535, 257, 514, 65534, 0];
   await editor.open(file('deep.png', deepPngOf(2, 1, Uint16Array.from(samples))));
   const exported = async () => deepSamplesOf((await editor.download()).bytes);
+  const exportedAt = async (bits) => deepSamplesOf((await editor.exportAs('png', { bits })).bytes);
   expect(await exported()).toEqual({ depth: 16, samples });
-  await editor.choose('Bits per channel', '8');
-  expect(await exported()).toEqual({ depth: 8, samples: [0, 0, 128, 255, 1, 2, 255, 0] });
+  expect(await exportedAt(8)).toEqual({ depth: 8, samples: [0, 0, 128, 255, 1, 2, 255, 0] });
 
   await editor.openImage(solid(1, 1, [0, 1, 128, 255]));
-  await editor.choose('Bits per channel', '16');
-  expect(await exported()).toEqual({ depth: 16, samples: [0, 257, 32896, 65535] });
+  expect(await exportedAt(16)).toEqual({ depth: 16, samples: [0, 257, 32896, 65535] });
 });
 
 test.each(['jpeg', 'webp'])(

@@ -6,6 +6,7 @@ import { file, pngOf, stampAt } from './editor.ts';
 import { useEditor } from './site.ts';
 
 const { site, editor: host } = useEditor();
+const NAME = '<i>Host</i>';
 const decal = noise(15, 10, 2);
 const expected = noise(300, 60);
 let [relay, guest] = [];
@@ -23,6 +24,7 @@ async function stamp(at) {
 async function share(address) {
   await host.click('Share');
   await host.type(await host.control('Relay', 'textbox'), address);
+  await host.type(await host.control('Your name', 'textbox'), NAME);
   await host.click('Start sharing');
 }
 
@@ -53,6 +55,22 @@ test('a second browser joins by the link, gets the texture as it is, and paints 
   ]);
   fill(expected, [255, 255, 255, 255], { x: 20, y: 30, width: 261, height: 1 });
   await expectEverywhere(host, guest);
+});
+
+test('peers see each other by name, with their cursors and their layers', async () => {
+  await host.hover(150, 30);
+  expect(await guest.shows('.peer', NAME)).toBe(NAME);
+  await guest.click('Add a layer');
+  await expect.poll(() => host.layers()).toEqual(['Layer 1', 'Background']);
+  await guest.click('Undo');
+  await expect.poll(() => host.layers()).toEqual(['Background']);
+});
+
+test('Revert asks first, since it takes the work of all', async () => {
+  await guest.click('Revert');
+  await guest.shows('dialog', 'Revert for everyone?');
+  await guest.click('Cancel');
+  await expectEverywhere(host);
 });
 
 test("Undo and Escape take back only one's own edit", async () => {
@@ -88,6 +106,7 @@ test('whoever stops sharing keeps the texture, and paints alone', async () => {
   await host.click('Share');
   await host.click('Stop sharing');
   await host.until(() => !location.hash);
+  await guest.shows('.notice', `${NAME} has left`);
   await guest.shows('#company', 'nobody else');
   await expectEverywhere(host);
   const shared = crop(expected);

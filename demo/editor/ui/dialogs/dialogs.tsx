@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { question } from '../../feedback/questions.ts';
 import { SHORTCUTS } from '../shortcuts.ts';
+import { DocumentsDialog } from './documents.tsx';
+import { ExportDialog } from './export.tsx';
 import { Modal, openDialog } from './modal.tsx';
 import { NewDialog } from './new.tsx';
 import { ShareDialog } from './share.tsx';
@@ -46,7 +48,13 @@ function ShortcutsDialog(): JSX.Element {
   );
 }
 
-const DIALOGS = { new: NewDialog, share: ShareDialog, shortcuts: ShortcutsDialog };
+const DIALOGS = {
+  new: NewDialog,
+  documents: DocumentsDialog,
+  export: ExportDialog,
+  share: ShareDialog,
+  shortcuts: ShortcutsDialog,
+};
 
 export function Dialogs(): JSX.Element {
   const Dialog = openDialog.value && DIALOGS[openDialog.value];

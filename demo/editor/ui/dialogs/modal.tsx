@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 
-type DialogName = 'new' | 'share' | 'shortcuts';
+type DialogName = 'new' | 'documents' | 'export' | 'share' | 'shortcuts';
 
 export const openDialog = signal<DialogName | undefined>(undefined);
 
@@ -11,6 +11,11 @@ export const opener = (name: DialogName | undefined) => (): void => {
 };
 
 export const closeDialog = opener(undefined);
+
+export const closing = (action: () => unknown) => (): void => {
+  closeDialog();
+  action();
+};
 
 interface ModalProps {
   readonly title: string;

@@ -3,12 +3,12 @@ import type { JSX } from 'preact';
 import type { Depth, Rgb } from '../../common/colour.ts';
 import { bytesOf } from '../../common/host-image.ts';
 import { bytesText, numberIn } from '../../common/text.ts';
-import { needsPages } from '../../document/build.ts';
 import type { Origin } from '../../document/snapshot.ts';
+import { needsPages } from '../../document/upload.ts';
 import { device } from '../../session/device.ts';
-import { openBlank, openSample } from '../../session/open.ts';
+import { openBlank, openSample, openSampleModel } from '../../session/open.ts';
 import { Select } from '../controls/fields.tsx';
-import { closeDialog, Modal } from './modal.tsx';
+import { closing, Modal } from './modal.tsx';
 
 const SIDES = [256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
 const [MIN_SIDE, MAX_SIDE] = [SIDES[0], SIDES[SIDES.length - 1]];
@@ -52,8 +52,8 @@ function Side({ label, typed }: { label: string; typed: Signal<string> }): JSX.E
 }
 
 function costOf(origin: Origin & { kind: 'blank' }): string {
-  // Mips add a third.
-  const full = bytesText((bytesOf(origin, origin.depth) * 4) / 3);
+  // Mips add a third, and a filled layer as much again as the texture.
+  const full = bytesText(bytesOf(origin, origin.depth) * (origin.colour ? 7 / 3 : 4 / 3));
   const paged = device.value && needsPages(device.value, origin, origin.depth);
   if (!paged) return `It takes ${full} of GPU memory.`;
   return origin.colour
@@ -68,14 +68,13 @@ export function NewDialog(): JSX.Element {
     width && height
       ? ({ kind: 'blank', width, height, depth: depth.value, colour } as const)
       : undefined;
-  const closing = (action: () => unknown) => (): void => {
-    closeDialog();
-    action();
-  };
   const actions = (
     <>
       <button type="button" onClick={closing(openSample)}>
-        Use the sample
+        Sample wall
+      </button>
+      <button type="button" onClick={closing(openSampleModel)}>
+        Sample model
       </button>
       <button type="submit" class="primary" disabled={!origin}>
         Create

@@ -2,9 +2,11 @@ import { signal, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { work } from '../../document/work.ts';
 import { attempt } from '../../feedback/faults.ts';
-import { room } from '../../session/replace.ts';
 import { startSharing, stopSharing } from '../../session/sharing.ts';
+import { room } from '../../session/state.ts';
 import { type Address, DEFAULT_RELAY, linkTo } from '../../share/link.ts';
+import { MAX_NAME, ownName } from '../../share/peer.ts';
+import { TextField } from '../controls/fields.tsx';
 import { peersText } from '../status.tsx';
 import { closeDialog, Modal, opener } from './modal.tsx';
 
@@ -37,7 +39,7 @@ function Invitation({ address }: { address: Address }): JSX.Element {
   return (
     <Modal title={TITLE} closeLabel="Close" actions={actions} onSubmit={copy}>
       <p>
-        Anyone who has this link, and can reach the relay, gets the texture and can paint on it.
+        Anyone who has this link, and can reach the relay, gets the document and can paint on it.
       </p>
       <label class="field">
         <span>Link</span>
@@ -48,6 +50,7 @@ function Invitation({ address }: { address: Address }): JSX.Element {
           onFocus={({ currentTarget }) => currentTarget.select()}
         />
       </label>
+      <TextField label="Your name" value={ownName} maxLength={MAX_NAME} />
       <p>{peersText}</p>
     </Modal>
   );
@@ -61,7 +64,7 @@ async function start(): Promise<void> {
 
 export function ShareDialog(): JSX.Element {
   if (room.value) return <Invitation address={room.value.address} />;
-  if (work.value?.depth !== '8-bit') {
+  if (work.value?.materials.some((it) => it.depthOf('color') !== '8-bit')) {
     return (
       <Modal title={TITLE} closeLabel="Close">
         <p>
@@ -81,18 +84,9 @@ export function ShareDialog(): JSX.Element {
         You get a link through which others join over a relay. <code>npm run relay</code> starts one
         on this computer.
       </p>
-      <label class="field">
-        <span>Relay</span>
-        <input
-          type="text"
-          spellcheck={false}
-          value={relay.value}
-          onInput={({ currentTarget }) => {
-            relay.value = currentTarget.value;
-          }}
-        />
-      </label>
-      <p>Undo starts afresh, and Revert returns to the texture as it is now.</p>
+      <TextField label="Relay" value={relay} />
+      <TextField label="Your name" value={ownName} maxLength={MAX_NAME} />
+      <p>Undo starts afresh, and Revert returns to the document as it is now.</p>
     </Modal>
   );
 }

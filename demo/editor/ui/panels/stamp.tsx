@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { convert, shrink } from '../../common/host-image.ts';
 import { sizeText } from '../../common/text.ts';
 import { IMAGE_TYPES } from '../../files/kinds.ts';
@@ -9,6 +9,7 @@ import { chosenDecal, type Decal, decals } from '../../tools/decals.ts';
 import { STAMP_SCALES, stamp } from '../../tools/settings.ts';
 import { FilePicker, IconButton, pickFiles } from '../controls/buttons.tsx';
 import { Check, Select } from '../controls/fields.tsx';
+import { Picture } from '../controls/picture.tsx';
 import { Slider } from '../controls/slider.tsx';
 import { BLEND_HINTS, STAMP_BLENDS } from './blends.ts';
 
@@ -17,16 +18,8 @@ const STAMP_PICKER = 'stamp-file';
 const THUMBNAIL_SIDE = 128;
 
 function Thumbnail({ decal }: { decal: Decal }): JSX.Element {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(() => {
-    const { width, height, data } = convert(shrink(decal.picture, THUMBNAIL_SIDE), '8-bit');
-    const image = new ImageData(new Uint8ClampedArray(data), width, height);
-    // A 2D canvas that is read often stays off the GPU, and so outlives a lost device.
-    Object.assign(canvas.current as HTMLCanvasElement, { width, height })
-      .getContext('2d', { willReadFrequently: true })
-      ?.putImageData(image, 0, 0);
-  }, [decal]);
-  return <canvas ref={canvas} />;
+  const image = useMemo(() => convert(shrink(decal.picture, THUMBNAIL_SIDE), '8-bit'), [decal]);
+  return <Picture image={image} />;
 }
 
 function StampList(): JSX.Element {
@@ -65,17 +58,19 @@ export function StampOptions(): JSX.Element {
       <StampList />
       <Select label="Blend" value={stamp.blend} options={STAMP_BLENDS} />
       {BLEND_HINTS[blend] && <p class="hint">{BLEND_HINTS[blend]}</p>}
-      <Slider label="Threshold" value={stamp.threshold} min={0} max={255} disabled={!tested} />
+      {tested && <Slider label="Threshold" value={stamp.threshold} min={0} max={255} />}
       <Slider label="Opacity" value={stamp.opacity} min={0.01} max={1} unit="%" />
       <Slider label="Scale" value={stamp.scale} {...STAMP_SCALES} unit="%" geometric />
       <Slider label="Rotation" value={stamp.rotation} min={-180} max={180} unit="°" />
       <div class="pair">
         <Check label="Mirror" value={stamp.mirrored} />
         <Check label="Smooth" value={stamp.smooth} />
+        <Check label="Handles" value={stamp.handles} />
+        <Check label="Tint" value={stamp.tinted} />
+        <Check label="Clean mode" value={stamp.clean} />
       </div>
-      <Check label="Clean mode" value={stamp.clean} />
       {stamp.clean.value && (
-        <p class="hint">Each stamp first reverts the texture, so only the last one shows.</p>
+        <p class="hint">Each stamp first reverts the layer, so only the last one shows.</p>
       )}
     </>
   );

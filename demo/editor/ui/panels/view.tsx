@@ -2,7 +2,14 @@ import { Lock, LockOpen } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { work } from '../../document/work.ts';
 import { CHANNELS, locks, tiled } from '../../tools/settings.ts';
-import { exposure, showGrid, showModel, shownChannel } from '../../view/settings.ts';
+import {
+  exposure,
+  showFlat,
+  showGrid,
+  showModel,
+  shownChannel,
+  showUvs,
+} from '../../view/settings.ts';
 import { IconButton } from '../controls/buttons.tsx';
 import { Check, Section } from '../controls/fields.tsx';
 import { Slider } from '../controls/slider.tsx';
@@ -51,6 +58,8 @@ export function ViewOptions(): JSX.Element {
       <div class="pair">
         <Check label="3D view" value={showModel} />
         <Check label="Texel grid" value={showGrid} />
+        {showModel.value && <Check label="Flat view" value={showFlat} />}
+        {work.value?.model && <Check label="UV layout" value={showUvs} />}
       </div>
       {work.value?.depth === 'HDR' && (
         <Slider label="Exposure" value={exposure} min={-12} max={12} />

@@ -2,12 +2,13 @@ import { Maximize, Minus, Plus } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Work } from '../../document/work.ts';
-import { fitAll, glideBy, glideTo, pose, viewport } from '../../view/camera.ts';
-import { showFlat } from '../../view/flat.ts';
+import { fitAll, flatMapping, glideBy, glideTo, pose, viewport } from '../../view/camera.ts';
+import { drawFlat } from '../../view/flat.ts';
 import { listenToKeys } from '../../view/keys.ts';
 import { listenToPointers } from '../../view/pointing.ts';
 import { followSize } from '../../view/size.ts';
 import { IconButton } from '../controls/buttons.tsx';
+import { Outlines } from './outlines.tsx';
 import { Overlay } from './overlay.tsx';
 
 function Zoom(): JSX.Element {
@@ -35,7 +36,7 @@ export function FlatView({ work }: { work: Work }): JSX.Element {
     listenToKeys(canvas, listening.signal);
     return () => listening.abort();
   }, []);
-  useLayoutEffect(() => showFlat(ref.current as HTMLCanvasElement, work), [work]);
+  useLayoutEffect(() => drawFlat(ref.current as HTMLCanvasElement, work), [work]);
 
   return (
     <div class="view">
@@ -43,7 +44,8 @@ export function FlatView({ work }: { work: Work }): JSX.Element {
       <p id="flat-keys" hidden>
         Arrow keys move the cursor, and Enter uses the tool.
       </p>
-      <Overlay work={work} />
+      <Outlines work={work} />
+      <Overlay work={work} mapping={flatMapping} />
       <Zoom />
     </div>
   );

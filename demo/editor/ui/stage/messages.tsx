@@ -1,14 +1,12 @@
 import { CircleAlert, Info, TriangleAlert, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { dismiss, type Notice, notices } from '../../feedback/notices.ts';
-import { task } from '../../feedback/tasks.ts';
+import { type Task, tasks } from '../../feedback/tasks.ts';
 import { IconButton } from '../controls/buttons.tsx';
 
 const ICONS = { hint: Info, warning: TriangleAlert, error: CircleAlert };
 
-function TaskBar(): JSX.Element | null {
-  if (!task.value) return null;
-  const { label, done, cancel } = task.value;
+function TaskBar({ label, done, cancel }: Task): JSX.Element {
   return (
     <div class="card task">
       <div>
@@ -63,7 +61,9 @@ export function Messages(): JSX.Element {
   return (
     <div class="messages">
       <Notices shown={notices.value.filter(({ tone }) => tone !== 'hint')} />
-      <TaskBar />
+      {tasks.value.map((task) => (
+        <TaskBar key={task.cancel} {...task} />
+      ))}
       <Notices shown={notices.value.filter(({ tone }) => tone === 'hint')} />
     </div>
   );

@@ -1,11 +1,14 @@
+import { useSignal } from '@preact/signals';
 import { Focus } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Work } from '../../document/work.ts';
 import { report } from '../../feedback/faults.ts';
+import type { ModelViewer } from '../../model/view.ts';
 import { type Shape, shape, showModel } from '../../view/settings.ts';
 import { IconButton } from '../controls/buttons.tsx';
 import { Select } from '../controls/fields.tsx';
+import { Overlay } from './overlay.tsx';
 
 const SHAPES: readonly (readonly [Shape, string])[] = [
   ['cube', 'Cube'],
@@ -15,15 +18,20 @@ const SHAPES: readonly (readonly [Shape, string])[] = [
 
 export function ModelView({ work }: { work: Work }): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
-  const frame = useRef<() => void>(() => {});
-  const subject = work.basis.model ?? shape.value;
+  const viewer = useSignal<ModelViewer | undefined>(undefined);
+  const shown = shape.value;
 
   useLayoutEffect(() => {
     const showing = new AbortController();
+    viewer.value = undefined;
     import('../../model/view.ts')
-      .then((view) => view.showModel(holder.current as HTMLElement, work, subject, showing.signal))
-      .then((view) => {
-        frame.current = view.frame;
+      .then(async (view) => {
+        viewer.value = await view.showModel(
+          holder.current as HTMLElement,
+          work,
+          shown,
+          showing.signal,
+        );
       })
       .catch((error) => {
         if (showing.signal.aborted) return;
@@ -31,15 +39,16 @@ export function ModelView({ work }: { work: Work }): JSX.Element {
         showModel.value = false;
       });
     return () => showing.abort();
-  }, [work, subject]);
+  }, [work, shown]);
 
   return (
     <div class="view model">
       <div ref={holder} />
       <p class="hint">Drag beside the model, or with the right button, to turn it.</p>
+      {viewer.value && <Overlay work={work} mapping={viewer.value.mapping} />}
       <div class="card corner">
-        {!work.basis.model && <Select label="Shape" bare value={shape} options={SHAPES} />}
-        <IconButton label="Frame the model" icon={Focus} onClick={() => frame.current()} />
+        {!work.model && <Select label="Shape" bare value={shape} options={SHAPES} />}
+        <IconButton label="Frame the model" icon={Focus} onClick={() => viewer.value?.frame()} />
       </div>
     </div>
   );

@@ -1,9 +1,14 @@
 import type { JSX } from 'preact';
+import { MAP_LABELS, MAP_NAMES } from '../../document/maps.ts';
 import { work } from '../../document/work.ts';
 import { blockingError } from '../../session/retry.ts';
-import { toolName } from '../../tools/settings.ts';
+import * as pen from '../../tools/pen.ts';
+import { toolName, writes } from '../../tools/settings.ts';
+import { fitAll } from '../../view/camera.ts';
 import { grabbing } from '../../view/pointing.ts';
-import { showModel } from '../../view/settings.ts';
+import { showFlat, showModel, shownMap } from '../../view/settings.ts';
+import { bind } from '../controls/binding.ts';
+import { Select } from '../controls/fields.tsx';
 import { FlatView } from './flat.tsx';
 import { Messages } from './messages.tsx';
 import { ModelView } from './model.tsx';
@@ -22,14 +27,36 @@ function Curtain(): JSX.Element {
   );
 }
 
+const SHOWN = [
+  ['material', 'Lit material'] as const,
+  ...MAP_NAMES.map((it) => [it, `${MAP_LABELS[it]} alone`] as const),
+];
+
+/** Whoever looks at one map wants to paint it too. */
+function MapChooser(): JSX.Element {
+  const chosen = bind(shownMap.value, (map) => {
+    pen.settle();
+    shownMap.value = map;
+    if (map !== 'material') writes[map].value = true;
+    fitAll();
+  });
+  return (
+    <div class="card chooser">
+      <Select label="Shown map" bare value={chosen} options={SHOWN} />
+    </div>
+  );
+}
+
 export function Stage(): JSX.Element {
   const current = work.value;
   return (
     <div class="stage" data-tool={grabbing.value ? 'pan' : toolName.value}>
       <div class="views">
-        {current ? <FlatView work={current} /> : <Curtain />}
+        {!current && <Curtain />}
+        {current && (showFlat.value || !showModel.value) && <FlatView work={current} />}
         {current && showModel.value && <ModelView work={current} />}
       </div>
+      {current?.model && <MapChooser />}
       <Messages />
     </div>
   );

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { findLayout } from './islands.ts';
+
+expose(findLayout);
