@@ -10,12 +10,14 @@ export interface UndoStatus {
 /** One list of undo steps over the histories of all materials. A step is the histories that took part in it. */
 export class Steps {
   readonly #histories: readonly StackHistory[];
+  readonly #floors: ReadonlyMap<StackHistory, number>;
   readonly #done: StackHistory[][] = [];
   readonly #undone: StackHistory[][] = [];
 
   /** The steps that the histories have already are never undone. */
   constructor(histories: readonly StackHistory[]) {
     this.#histories = histories;
+    this.#floors = new Map(histories.map((it) => [it, it.undoCount]));
   }
 
   get status(): UndoStatus {
@@ -26,8 +28,8 @@ export class Steps {
       hostBytes: sum((it) => it.hostBytes) + sum((it) => it.originalBytes),
     };
     return {
-      undoCount: reach(this.#done, 'undoCount'),
-      redoCount: reach(this.#undone, 'redoCount'),
+      undoCount: this.#reach('undo'),
+      redoCount: this.#reach('redo'),
       memory: 'gpuBytes' in this.#histories[0] ? memory : undefined,
     };
   }
@@ -58,22 +60,25 @@ export class Steps {
   }
 
   async #move(from: StackHistory[][], to: StackHistory[][], call: 'undo' | 'redo'): Promise<void> {
-    if (reach(from, `${call}Count`) === 0) return;
+    if (this.#reach(call) === 0) return;
     const step = from.pop() as StackHistory[];
     to.push(step);
     await Promise.all(step.map((history) => history[call]()));
   }
-}
 
-/** How many of the newest steps the histories still have. A budget or a room's checkpoint drops old ones. */
-function reach(steps: readonly StackHistory[][], count: 'undoCount' | 'redoCount'): number {
-  const left = new Map<StackHistory, number>();
-  const lacking = steps.findLastIndex((step) =>
-    step.some((history) => {
-      const remaining = (left.get(history) ?? history[count]) - 1;
-      left.set(history, remaining);
-      return remaining < 0;
-    }),
-  );
-  return steps.length - 1 - lacking;
+  /** How many of the steps the histories still have. A budget, a room's checkpoint or a lack of memory drops some. */
+  #reach(call: 'undo' | 'redo'): number {
+    const steps = call === 'undo' ? this.#done : this.#undone;
+    const left = new Map(
+      [...this.#floors].map(([it, floor]) => [
+        it,
+        call === 'undo' ? it.undoCount - floor : it.redoCount,
+      ]),
+    );
+    const lacking = steps.findLastIndex((step) => {
+      for (const history of step) left.set(history, (left.get(history) ?? 0) - 1);
+      return step.some((history) => (left.get(history) ?? 0) < 0);
+    });
+    return steps.length - 1 - lacking;
+  }
 }

@@ -13,6 +13,8 @@ import { decodeKtx2, type Slot, type SlotData, type TextureSet } from '../gltf/i
 const MAX_SIDE = 8192;
 /** Version 1 gave a missing colour map this side, and made it white. */
 const OLD_SIDE = 2048;
+/** The side of the other maps that a document of version 1 lacks. */
+const USUAL_SIDE = 512;
 
 /** Which channel each of a slot's factors multiplies. */
 const CHANNELS = {
@@ -64,7 +66,7 @@ export async function slotStart(
   const { image, factor } = set.slots[slot];
   const old = isOldColour(model, slot);
   if (!image) {
-    const side = model.mapSide ?? OLD_SIDE;
+    const side = model.mapSide ?? (old ? OLD_SIDE : USUAL_SIDE);
     const texel = old ? [255, 255, 255, 255] : constantOf(set.slots[slot], slot);
     return { width: side, height: side, depth: '8-bit', components: 3, texel };
   }

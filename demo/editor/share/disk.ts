@@ -6,44 +6,39 @@ import { type Address, databaseOf } from './link.ts';
 export class RoomDisk {
   readonly #name: string;
   readonly #doc: Doc;
-  #persistence: IndexeddbPersistence;
+  /** None once its database has been closed from outside, as when site data is cleared. */
+  #persistence: IndexeddbPersistence | undefined;
 
   constructor(address: Address, doc: Doc) {
     this.#name = databaseOf(address);
     this.#doc = doc;
-    this.#persistence = this.#open();
   }
 
-  /** Resolves when the document has what the browser had. Where storage cannot be used, that is nothing. */
-  async loaded(): Promise<void> {
-    const { _db: opening, whenSynced } = this.#persistence;
-    await opening.then(
-      () => whenSynced,
-      () => {},
-    );
+  /** Resolves when the document has what the browser had, and the browser all that the document had. */
+  async open(): Promise<IDBDatabase> {
+    const persistence = this.#persistence ?? new IndexeddbPersistence(this.#name, this.#doc);
+    const end = (): void => {
+      persistence.destroy().catch(() => {});
+      if (this.#persistence === persistence) this.#persistence = undefined;
+    };
+    this.#persistence = persistence;
+    try {
+      const database = await persistence._db;
+      Object.assign(database, { onclose: end, onversionchange: end });
+      await persistence.whenSynced;
+      return database;
+    } catch (error) {
+      end();
+      throw error;
+    }
   }
 
   /** Resolves when all updates so far are written. A read waits for the writes before it. */
   async stored(): Promise<void> {
-    await this.loaded();
-    const reading = (await this.#persistence._db).transaction('updates');
+    const reading = (await this.open()).transaction('updates');
     await new Promise((resolve, reject) => {
       reading.oncomplete = resolve;
       reading.onabort = () => reject(reading.error);
     });
-  }
-
-  /** If site data is cleared, a new database gets the whole document. */
-  #open(): IndexeddbPersistence {
-    const persistence = new IndexeddbPersistence(this.#name, this.#doc);
-    const reopen = (): void => {
-      persistence.destroy();
-      this.#persistence = this.#open();
-    };
-    persistence._db.then(
-      (database) => database.addEventListener('close', reopen),
-      () => {},
-    );
-    return persistence;
   }
 }

@@ -110,7 +110,8 @@ export class Room implements Sharer {
 
   /** What this browser has comes first, so that the relay sends only the rest. */
   async #connect(): Promise<void> {
-    await this.#disk.loaded();
+    // If storage cannot be used at all, the first autosave says why.
+    await this.#disk.open().catch(() => {});
     this.#provider.connect();
   }
 

@@ -35,11 +35,14 @@ interface Schema extends DBSchema {
 /** Goes up when the browser has deleted the database under the open page, as clearing site data does. */
 export const wipes = signal(0);
 
+/** The browser closes a database before it deletes it, and meanwhile aborts any that is opened. */
+const WIPE_MS = 1000;
+
 let opening: Promise<IDBPDatabase<Schema>> | undefined;
 
 function forget(): void {
   opening = undefined;
-  wipes.value++;
+  setTimeout(() => wipes.value++, WIPE_MS);
 }
 
 export function database(): Promise<IDBPDatabase<Schema>> {
@@ -58,6 +61,9 @@ export function database(): Promise<IDBPDatabase<Schema>> {
       forget();
     },
     terminated: forget,
+  }).catch((error) => {
+    opening = undefined;
+    throw error;
   });
   return opening;
 }

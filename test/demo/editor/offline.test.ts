@@ -55,12 +55,11 @@ test('a stroke that a stalled relay never got is "saved here", and merges when i
   await stamp([40, 30]);
   await saysExactly(host, 'Saved here');
   const context = host.page.browserContext();
-  await host.page.goto('about:blank');
+  await host.page.close();
   await relay.kill();
   proxy.drop();
   proxy.resume();
   relay = await startRelay(relay.port);
-  await host.page.close();
   // Without the link, the newest document leads back to its room.
   host = await (await site.visit({ context, lasting: true })).ready();
   await expectForNewcomer();

@@ -1,0 +1,163 @@
+// The editor's JavaScript in Chromium: for a pointer move on models of three sizes under 16 layers, and the longest
+// task while each opens. docs/performance.md has the figures.
+//
+//   npx tsx bench/editor.ts [--hardware] [TRIANGLES…]
+
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { Document, NodeIO } from '@gltf-transform/core';
+import type { ElementHandle, Page } from 'puppeteer';
+import { SphereGeometry } from 'three/webgpu';
+import { launchBrowser } from '../scripts/browser.ts';
+import { serve } from '../scripts/serve.ts';
+
+const TRIANGLES = [4600, 51_000, 500_000];
+const LAYERS = 16;
+const MOVES = 30;
+const WARM_MOVES = 20;
+const MOVE_PIXELS = 3;
+
+/** What the page notes of its own time, in milliseconds. */
+declare const spent: { script: number; longest: number };
+
+/** Runs in the page. A listener's time takes in the microtasks that follow it, where the panels render. */
+const WATCH = `
+  globalThis.spent = { script: 0, longest: 0 };
+  let start;
+  addEventListener('pointermove', () => { start = performance.now(); }, true);
+  addEventListener('pointermove', () => { spent.script += performance.now() - start; });
+  const request = requestAnimationFrame;
+  globalThis.nextFrame = () => new Promise(request);
+  globalThis.requestAnimationFrame = (draw) => request((time) => {
+    const before = performance.now();
+    draw(time);
+    spent.frames += performance.now() - before;
+  });
+  new PerformanceObserver((list) => {
+    for (const { duration } of list.getEntries()) spent.longest = Math.max(spent.longest, duration);
+  }).observe({ type: 'longtask' });
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = async function (options) {
+    return (globalThis.device = await requestDevice.call(this, options));
+  };
+`;
+
+function sphere(triangles: number): Promise<Uint8Array> {
+  const rows = Math.round(Math.sqrt(triangles / 4));
+  const { attributes, index } = new SphereGeometry(1, 2 * rows, rows);
+  const document = new Document();
+  const buffer = document.createBuffer();
+  const accessor = (type: 'SCALAR' | 'VEC2' | 'VEC3', array: unknown) =>
+    document
+      .createAccessor()
+      .setType(type)
+      .setArray(array as Float32Array<ArrayBuffer>)
+      .setBuffer(buffer);
+  const primitive = document
+    .createPrimitive()
+    .setAttribute('POSITION', accessor('VEC3', attributes.position.array))
+    .setAttribute('NORMAL', accessor('VEC3', attributes.normal.array))
+    .setAttribute('TEXCOORD_0', accessor('VEC2', attributes.uv.array))
+    .setIndices(accessor('SCALAR', index?.array));
+  document
+    .createScene()
+    .addChild(document.createNode().setMesh(document.createMesh().addPrimitive(primitive)));
+  return new NodeIO().writeBinary(document);
+}
+
+const click = (page: Page, name: string): Promise<void> =>
+  page.locator(`::-p-aria([name="${name}"])`).click();
+
+const drawn = (page: Page): Promise<unknown> =>
+  page.evaluate('nextFrame().then(nextFrame).then(() => device.queue.onSubmittedWorkDone())');
+
+/** The median of the moves' own time, and of that of the frame which follows each. */
+async function timeMoves(page: Page, x: number, y: number): Promise<string> {
+  const times: number[][] = [];
+  for (let i = 0; i < WARM_MOVES + MOVES; i++) {
+    await page.evaluate('spent.script = spent.frames = 0');
+    await page.mouse.move(x + MOVE_PIXELS * i, y);
+    await drawn(page);
+    times.push((await page.evaluate('[spent.script, spent.frames]')) as number[]);
+  }
+  const medianOf = (part: number): string =>
+    times
+      .slice(WARM_MOVES)
+      .map((it) => it[part])
+      .sort((a, b) => a - b)
+      [MOVES >> 1].toFixed(1);
+  return `${medianOf(0)} + ${medianOf(1)}`;
+}
+
+async function measure(page: Page, path: string): Promise<object> {
+  await page.waitForSelector('[aria-label=Texture]');
+  await page.evaluate('spent.longest = 0');
+  await ((await page.$('header input')) as ElementHandle<HTMLInputElement>).uploadFile(path);
+  await click(page, '2048');
+  const box = await (await page.waitForSelector('[aria-label=Model]'))?.boundingBox();
+  await drawn(page);
+  const longest = await page.evaluate(() => Math.round(spent.longest));
+  const [x, y] = [
+    (box?.x ?? 0) + (box?.width ?? 0) / 2 - 75,
+    (box?.y ?? 0) + (box?.height ?? 0) / 2,
+  ];
+
+  // The paint goes on the lowest, under layers that each have paint in the same tiles.
+  await click(page, '3D view');
+  await click(page, 'Fill');
+  for (let i = 0; i < LAYERS; i++) {
+    await click(page, 'Add a layer');
+    await click(page, 'Fill the layer');
+    await drawn(page);
+  }
+  await click(page, 'Paint');
+  await click(page, '3D view');
+  await page.waitForSelector('[aria-label=Model]');
+  await page.waitForSelector('#autosave[data-state=saved]');
+  await click(page, 'Brush');
+  const row: Record<string, unknown> = { 'longest task, ms': longest };
+  for (const [i, maps] of ['colour', 'five maps'].entries()) {
+    if (i > 0)
+      for (const button of await page.$$('.maps [aria-pressed=false]')) await button.click();
+    await page.mouse.move(x, y + 20 * i);
+    await page.mouse.down();
+    row[`brush, ${maps}`] = await timeMoves(page, x, y + 20 * i);
+    await page.mouse.up();
+    if (i > 0) break;
+    await click(page, 'Stamp');
+    row["stamp's preview"] = await timeMoves(page, x, y);
+    await click(page, 'Brush');
+  }
+  return row;
+}
+
+const { values, positionals } = parseArgs({
+  options: { hardware: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const folder = mkdtempSync(join(tmpdir(), 'texpatch-'));
+const [site, browser] = await Promise.all([
+  serve(),
+  launchBrowser(values.hardware ? 'hardware' : 'software'),
+]);
+try {
+  const rows: Record<number, object> = {};
+  for (const triangles of positionals.length > 0 ? positionals.map(Number) : TRIANGLES) {
+    const path = join(folder, `${triangles}.glb`);
+    writeFileSync(path, await sphere(triangles));
+    const page = await (await browser.createBrowserContext()).newPage();
+    page.setDefaultTimeout(300_000);
+    await page.setViewport({ width: 1000, height: 700 });
+    await page.evaluateOnNewDocument(WATCH);
+    await page.goto(site.url);
+    rows[triangles] = await measure(page, path);
+    await page.close();
+  }
+  console.log('Milliseconds of JavaScript for a move, + for the frame that draws both views');
+  console.table(rows);
+} finally {
+  await Promise.all([browser.close(), site.close()]);
+  rmSync(folder, { recursive: true });
+}
