@@ -8,14 +8,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Document, NodeIO } from '@gltf-transform/core';
-import type { ElementHandle, Page } from 'puppeteer';
+import type { BoundingBox, ElementHandle, Page } from 'puppeteer';
 import { SphereGeometry } from 'three/webgpu';
 import { launchBrowser } from '../scripts/browser.ts';
 import { serve } from '../scripts/serve.ts';
 
 const TRIANGLES = [4600, 51_000, 500_000];
 const LAYERS = 16;
-const MOVES = 30;
+const MOVES = 20;
 const WARM_MOVES = 20;
 const MOVE_PIXELS = 3;
 
@@ -70,6 +70,11 @@ function sphere(triangles: number): Promise<Uint8Array> {
 const click = (page: Page, name: string): Promise<void> =>
   page.locator(`::-p-aria([name="${name}"])`).click();
 
+async function setSize(page: Page, size: number): Promise<void> {
+  await page.locator('[aria-label="Size value"]').fill(String(size));
+  await page.keyboard.press('Enter');
+}
+
 const drawn = (page: Page): Promise<unknown> =>
   page.evaluate('nextFrame().then(nextFrame).then(() => device.queue.onSubmittedWorkDone())');
 
@@ -95,7 +100,7 @@ async function measure(page: Page, path: string): Promise<object> {
   await page.waitForSelector('[aria-label=Texture]');
   await page.evaluate('spent.longest = 0');
   await ((await page.$('header input')) as ElementHandle<HTMLInputElement>).uploadFile(path);
-  await click(page, '2048');
+  await click(page, '1024');
   const box = await (await page.waitForSelector('[aria-label=Model]'))?.boundingBox();
   await drawn(page);
   const longest = await page.evaluate(() => Math.round(spent.longest));
@@ -106,17 +111,24 @@ async function measure(page: Page, path: string): Promise<object> {
 
   // The paint goes on the lowest, under layers that each have paint in the same tiles.
   await click(page, '3D view');
-  await click(page, 'Fill');
+  await click(page, 'Brush');
+  await setSize(page, 400);
+  const flat = (await (await page.$('[aria-label=Texture]'))?.boundingBox()) as BoundingBox;
+  const side = Math.min(flat.width, flat.height);
   for (let i = 0; i < LAYERS; i++) {
     await click(page, 'Add a layer');
-    await click(page, 'Fill the layer');
+    // The middle of the model's view shows UV 0.33, 0.62.
+    await page.mouse.click(
+      flat.x + flat.width / 2 - 0.16 * side,
+      flat.y + flat.height / 2 + 0.11 * side,
+    );
     await drawn(page);
   }
   await click(page, 'Paint');
   await click(page, '3D view');
   await page.waitForSelector('[aria-label=Model]');
   await page.waitForSelector('#autosave[data-state=saved]');
-  await click(page, 'Brush');
+  await setSize(page, 48);
   const row: Record<string, unknown> = { 'longest task, ms': longest };
   for (const [i, maps] of ['colour', 'five maps'].entries()) {
     if (i > 0)

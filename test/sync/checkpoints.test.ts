@@ -305,3 +305,28 @@ test('an entry follows those that the document has, even before they are drawn',
   reference.fill(expected, [1, 2, 3, 4]);
   await allShow([a, b], expected);
 });
+
+test('a checkpoint whose link fails after confirm merges exactly with one that others make', async ({
+  patcher,
+}) => {
+  const answers = [];
+  const confirm = () => new Promise((resolve) => answers.push(resolve));
+  const [a, b] = [1, 2].map((id) => peerOf(patcher, START, id, { ...SHALLOW, confirm }));
+  const expected = reference.crop(START);
+  const count = async ({ shared }, times) => {
+    for (let i = 0; i < times; i++) {
+      const call = [[1, 0, 0, 255], { x: 0, y: 0, width: 20, height: 1 }, { blend: 'add' }];
+      shared.fill(...call);
+      reference.fill(expected, ...call);
+      shared.commit();
+    }
+    await shared.settled();
+  };
+  await count(a, 9);
+  deliver(a, b);
+  await count(a, 9);
+  await count(b, 9);
+  for (const answer of answers.splice(0)) answer();
+  await expect.poll(() => checkpointsIn(a.doc) + checkpointsIn(b.doc)).toBe(2);
+  await allShow([a, b], expected);
+});

@@ -121,7 +121,10 @@ async function play(patcher, steps, confirms) {
       { length: COUNTERS.width },
       (_, x) => texels[4 * (COUNTERS.y * SIZE.width + x)],
     );
-    if (confirms) expect(counters.reduce((a, b) => a + b)).toBe(shown.length);
+    const counted = counters.reduce((a, b) => a + b);
+    if (confirms) expect(counted).toBeGreaterThanOrEqual(kept.size);
+    // An edit whose undo came too late may show too.
+    if (confirms) expect(counted).toBeLessThanOrEqual(shown.length);
     return checkpointsIn(tabs[0].doc);
   } finally {
     for (const { close } of tabs) close();

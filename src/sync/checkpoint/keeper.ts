@@ -2,9 +2,10 @@
 
 import { PatchError } from '../../common/errors.ts';
 import type { Entry } from '../log/entry.ts';
-import { isCatchingUp } from '../log/items.ts';
+import { isCatchingUp, nextClock } from '../log/items.ts';
 import type { SharedDocument } from '../log/shared-document.ts';
 import type { Sharing } from '../options.ts';
+import type { Mark } from '../replay/replay.ts';
 import type { Base } from './base.ts';
 import { makeCheckpoint } from './make.ts';
 import { type Checkpoint, type Head, latestClocks } from './store.ts';
@@ -95,9 +96,12 @@ export class CheckpointKeeper {
   async #confirmFirst(confirm: () => Promise<unknown>): Promise<void> {
     this.#confirming = true;
     try {
+      // Not inside the caller's own call, nor before the commits that follow it at once.
+      await this.#host.drawn();
+      const clock = nextClock(this.#document.doc);
       await confirm();
       await this.busy;
-      if (!this.busy) this.#start(() => this.#make());
+      if (!this.busy) this.#start(() => this.#make(clock));
     } catch {
       this.#backOff();
     }
@@ -127,15 +131,30 @@ export class CheckpointKeeper {
     this.#retryAt = this.#base.replay.drawn.length + this.#depth;
   }
 
-  async #make(): Promise<boolean> {
+  /** The mark that leaves `undoDepth` of the log's first entries. If `hostBudget` has dropped that, the oldest serves. */
+  #cutWithin(length: number): Mark | undefined {
+    const { reachable, reachesBase } = this.#base.replay;
+    const marks = reachable.filter(({ start }) => start > 0 && start <= length);
+    return (
+      marks.findLast(({ start }) => start <= length - this.#depth) ??
+      (reachesBase ? undefined : marks[0])
+    );
+  }
+
+  /**
+   * It takes none of this peer's entries from `confirmedClock` on, which the server may lack. So if the link fails now,
+   * and another peer makes a checkpoint too, one of the two holds all that the other does, and their merge is exact.
+   */
+  async #make(confirmedClock = Infinity): Promise<boolean> {
     const base = this.#base;
     const { log, checkpoints, writer, doc } = this.#document;
     const { replay, shown } = base;
-    const marks = replay.reachable.filter(({ start }) => start > 0 && start <= log.entries.length);
-    // Where `hostBudget` has dropped the step that `undoDepth` asks for, the oldest that is left serves.
-    const mark =
-      marks.findLast(({ start }) => start <= log.entries.length - this.#depth) ?? marks[0];
-    if (!mark || !this.#isDue()) return false;
+    const unconfirmed = log.entries.findIndex(
+      ({ item }) => item?.id.client === doc.clientID && item.id.clock >= confirmedClock,
+    );
+    const mark = this.#cutWithin(unconfirmed < 0 ? log.entries.length : unconfirmed);
+    if (!this.#isDue()) return false;
+    if (!mark) return unconfirmed >= 0;
     const entries = replay.drawn.slice(0, mark.start);
     const made = await makeCheckpoint(base, mark);
     await this.#host.drawn();

@@ -172,8 +172,9 @@ export class CheckpointStore {
       const { client, clock } = block.item.id;
       if (clock < authors[client]) blocks.set(block.key, [...(blocks.get(block.key) ?? []), block]);
     }
-    const rank = ({ item }: StoredBlock): number =>
-      heads.findIndex((head) => head.item.id.client === item.id.client);
+    const lineages = heads.map((head) => authorsOf([head]));
+    const rank = ({ item: { id } }: StoredBlock): number =>
+      lineages.findLastIndex((clocks) => id.clock < clocks[id.client]);
     for (const versions of blocks.values()) versions.sort((a, b) => rank(a) - rank(b));
     return { heads, blocks };
   }

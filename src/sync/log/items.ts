@@ -21,6 +21,12 @@ export function liveItems({ _start }: YArray<unknown>): Item[] {
 export const isCatchingUp = ({ store }: Doc): boolean =>
   Boolean(store.pendingStructs ?? store.pendingDs);
 
+/** The clock that the next item of this document's own will have. */
+export function nextClock({ store, clientID }: Doc): number {
+  const last = store.clients.get(clientID)?.at(-1);
+  return last ? last.id.clock + last.length : 0;
+}
+
 /** A peer's writes to a document. It is the origin of their transactions. */
 export class DocWriter {
   readonly doc: Doc;
