@@ -15,8 +15,8 @@ import { serve } from '../scripts/serve.ts';
 
 const TRIANGLES = [4600, 51_000, 500_000];
 const LAYERS = 16;
-const MOVES = 20;
-const WARM_MOVES = 20;
+const MOVES = 15;
+const WARM_MOVES = 60;
 const MOVE_PIXELS = 3;
 
 /** What the page notes of its own time, in milliseconds. */
@@ -81,7 +81,10 @@ const drawn = (page: Page): Promise<unknown> =>
 /** The median of the moves' own time, and of that of the frame which follows each. */
 async function timeMoves(page: Page, x: number, y: number): Promise<string> {
   const times: number[][] = [];
-  for (let i = 0; i < WARM_MOVES + MOVES; i++) {
+  await page.mouse.move(x + 150, y + 10, { steps: WARM_MOVES / 2 });
+  await page.mouse.move(x, y, { steps: WARM_MOVES / 2 });
+  await drawn(page);
+  for (let i = 1; i <= MOVES; i++) {
     await page.evaluate('spent.script = spent.frames = 0');
     await page.mouse.move(x + MOVE_PIXELS * i, y);
     await drawn(page);
@@ -89,7 +92,6 @@ async function timeMoves(page: Page, x: number, y: number): Promise<string> {
   }
   const medianOf = (part: number): string =>
     times
-      .slice(WARM_MOVES)
       .map((it) => it[part])
       .sort((a, b) => a - b)
       [MOVES >> 1].toFixed(1);
@@ -155,7 +157,7 @@ const [site, browser] = await Promise.all([
   launchBrowser(values.hardware ? 'hardware' : 'software'),
 ]);
 try {
-  const rows: Record<number, object> = {};
+  console.log('Milliseconds of JavaScript for a move, + for the frame that draws both views');
   for (const triangles of positionals.length > 0 ? positionals.map(Number) : TRIANGLES) {
     const path = join(folder, `${triangles}.glb`);
     writeFileSync(path, await sphere(triangles));
@@ -164,11 +166,9 @@ try {
     await page.setViewport({ width: 1000, height: 700 });
     await page.evaluateOnNewDocument(WATCH);
     await page.goto(site.url);
-    rows[triangles] = await measure(page, path);
+    console.log(triangles, await measure(page, path));
     await page.close();
   }
-  console.log('Milliseconds of JavaScript for a move, + for the frame that draws both views');
-  console.table(rows);
 } finally {
   await Promise.all([browser.close(), site.close()]);
   rmSync(folder, { recursive: true });

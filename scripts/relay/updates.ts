@@ -123,8 +123,8 @@ function encodeUpdate(runs: ReadonlyMap<number, Run>, deleteSet: Uint8Array): Ui
 
 /**
  * Cuts `update` into updates of about `pieceBytes` that, applied in order, do what it does. A
- * larger struct makes a larger piece. The first piece has the whole delete set, so that no
- * deletion arrives after a struct of the same transaction.
+ * larger struct makes a larger piece. The last piece has the whole delete set, so that a receiver
+ * whose link is cut has lost nothing that the rest would replace.
  */
 export function* splitUpdate(
   update: Uint8Array,
@@ -135,18 +135,13 @@ export function* splitUpdate(
     return;
   }
   const { structs, ds } = decode(update);
-  let deleteSet = encodeDeleteSet(ds);
-  // At each piece, a receiver goes through the deletions whose structs it still lacks. Pieces no
-  // smaller than the delete set keep that work linear in the update's size.
-  const limit = Math.max(pieceBytes, deleteSet.length);
   let runs = new Map<number, Run>();
-  let bytes = deleteSet.length;
+  let bytes = 0;
   for (const struct of inDependencyOrder(structs)) {
     const encoded = encodeStruct(struct);
-    if (runs.size > 0 && bytes + encoded.length > limit) {
-      yield { piece: encodeUpdate(runs, deleteSet), last: false };
+    if (runs.size > 0 && bytes + encoded.length > pieceBytes) {
+      yield { piece: encodeUpdate(runs, NO_DELETIONS), last: false };
       runs = new Map();
-      deleteSet = NO_DELETIONS;
       bytes = 0;
     }
     const { client, clock } = struct.id;
@@ -155,5 +150,5 @@ export function* splitUpdate(
     else runs.set(client, { clock, structs: [encoded] });
     bytes += encoded.length;
   }
-  yield { piece: encodeUpdate(runs, deleteSet), last: true };
+  yield { piece: encodeUpdate(runs, encodeDeleteSet(ds)), last: true };
 }

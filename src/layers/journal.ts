@@ -127,6 +127,13 @@ export class LayerJournal implements Capture, KeepsOriginals {
     }
   }
 
+  /** Gives up the first texels of a surface that no step can bring back. */
+  forgetSurface(surface: TiledState): void {
+    const before = this.#originals.get(surface);
+    if (before) this.#retire([{ before: new Map([[surface, before]]), swaps: [], open: false }]);
+    this.#originals.delete(surface);
+  }
+
   note(swap: Swap): void {
     const { swaps } = this.openStep();
     this.#log.splice(swaps, swaps.length, 0, swap);
@@ -189,11 +196,8 @@ export class LayerJournal implements Capture, KeepsOriginals {
     if (fresh.length === 0) return;
     step.before.set(surface, before);
     for (const tile of fresh) before.tiles.set(tile, surface.isPainted(tile));
-    this.pool.capture(
-      before.runs,
-      surface,
-      fresh.filter((tile) => before.tiles.get(tile)),
-    );
+    const painted = fresh.filter((tile) => before.tiles.get(tile));
+    if (painted.length > 0) this.pool.capture(before.runs, surface, painted);
     this.#log.whenCancelled(() => {
       for (const tile of fresh) before.tiles.delete(tile);
     });

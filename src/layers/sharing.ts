@@ -29,7 +29,8 @@ export interface StackSharing {
   readonly unlocked: boolean;
   /** Runs a change, and logs it. */
   change(change: Change, run: () => void): void;
-  logOf(surface: TiledState): SurfaceLog;
+  /** None for a layer that can never come back. */
+  logOf(surface: TiledState): SurfaceLog | undefined;
   /** A new layer or mask. One that a replay makes again is the same object as before. */
   node(kind: Kind, make: () => LayerNode): LayerNode;
   mask(node: LayerNode, blank: number, make: () => TiledState): TiledState;

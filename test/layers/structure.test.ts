@@ -195,3 +195,41 @@ test('what cannot be done is refused, and changes nothing', async ({ patcher, de
   refuses(() => stack.duplicate(low), 'limit', /number of layers/);
   other.destroy();
 });
+
+test('revert reaches the first texels, even past steps that the budget has dropped', async ({
+  patcher,
+}) => {
+  const stack = smallStack(patcher);
+  const { surface } = stack.add();
+  surface.write(noise(100, 60, 1));
+  const first = await surface.read();
+  const history = new LayerHistory(stack, { budget: 0, hostBudget: 0 });
+  for (let i = 0; i < 4; i++) {
+    surface.fill([i, 9, 9, 255]);
+    history.commit();
+    patcher.submit();
+    await history.settled().then(() => patcher.settled());
+  }
+  expect([history.undoCount < 4, history.originalBytes > 0]).toEqual([true, true]);
+  const rects = [0, 70].map((x) => ({ x, y: 0, width: 70 + x, height: 100 }));
+  expect(rects.map((rect) => history.revert(surface, rect))).toEqual([true, true]);
+  expect(await surface.read()).toEqual(first);
+  refuses(() => history.revert(stack.output), 'invalid-argument');
+});
+
+test('watch tells once of a burst of changes to the layers, and not of paint', async ({
+  patcher,
+}) => {
+  const stack = smallStack(patcher);
+  let calls = 0;
+  const stop = stack.watch(() => calls++);
+  const layer = stack.add();
+  layer.opacity = 0.5;
+  await stack.output.read();
+  layer.surface.fill([1, 2, 3, 4]);
+  await stack.output.read();
+  stack.remove(layer);
+  stop();
+  await stack.output.read();
+  expect(calls).toBe(1);
+});

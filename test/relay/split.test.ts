@@ -48,7 +48,7 @@ const edits = fc.array(
 );
 const clients = fc.uniqueArray(fc.nat(1000), { minLength: 4, maxLength: 4 });
 
-test('pieces give the same document, with nothing pending on the way and no late deletion', () => {
+test('pieces give the same document, with nothing pending on the way and no early deletion', () => {
   let splits = 0;
   const check = (ids, before, after, gc, pieceBytes) => {
     const docs = ids.map((clientID) => Object.assign(new Y.Doc({ gc }), { clientID }));
@@ -65,7 +65,7 @@ test('pieces give the same document, with nothing pending on the way and no late
       checkUpdate(piece);
       Y.applyUpdate(pieced, piece);
       expect(pieced.store.pendingStructs).toBeNull();
-      if (i > 0) expect(Y.decodeUpdate(piece).ds.clients.size).toBe(0);
+      if (i < pieces.length - 1) expect(Y.decodeUpdate(piece).ds.clients.size).toBe(0);
     });
     expect(pieced.store.pendingDs).toBeNull();
     expect(contentOf(pieced)).toEqual(contentOf(whole));
@@ -99,19 +99,4 @@ test('an update with a gap keeps it', () => {
   expect(copy.getArray('array').length).toBe(2);
   Y.applyUpdate(copy, missing);
   expect(contentOf(copy)).toEqual(contentOf(doc));
-});
-
-test('the deletions that a receiver reads again are fewer bytes than the update', () => {
-  const [doc, copy] = [new Y.Doc(), new Y.Doc()];
-  const array = doc.getArray('array');
-  array.push(Array.from({ length: 4000 }, () => new Uint8Array(100)));
-  for (let i = 0; i < 2000; i++) array.delete(i);
-  const update = Y.encodeStateAsUpdate(doc);
-  let reread = 0;
-  for (const piece of piecesOf(update, 200)) {
-    reread += copy.store.pendingDs?.length ?? 0;
-    Y.applyUpdate(copy, piece);
-  }
-  expect(copy.getArray('array').length).toBe(2000);
-  expect(reread).toBeLessThan(update.length);
 });

@@ -1,7 +1,10 @@
+import { PagedSurface } from 'texpatch/paged';
 import { Stroke } from 'texpatch/paint';
 import * as reference from 'texpatch/reference';
+import { SharedSurface } from 'texpatch/sync';
 import { expect } from 'vitest';
 import * as Y from 'yjs';
+import { splitUpdate } from '../../scripts/relay/updates.ts';
 import { useDawn } from '../support/dawn.ts';
 import { assertTexels, noise } from '../support/images.ts';
 import { refuses, rejects } from '../support/rig.ts';
@@ -329,4 +332,83 @@ test('a checkpoint whose link fails after confirm merges exactly with one that o
   for (const answer of answers.splice(0)) answer();
   await expect.poll(() => checkpointsIn(a.doc) + checkpointsIn(b.doc)).toBe(2);
   await allShow([a, b], expected);
+});
+
+test('of two checkpoints, one that holds all of the other wins, even where it undid a change', async ({
+  patcher,
+}) => {
+  for (const painted of [0, 20]) {
+    const [a, b] = [1, 2].map((id) => peerOf(patcher, START, id, SHALLOW));
+    const corner = { x: 290, y: 60, width: 5, height: 5 };
+    if (painted) a.shared.fill([7, 7, 7, 7], { ...corner, x: 280 });
+    paintDots(a, 0, painted);
+    await meet(a, b);
+    a.shared.fill([255, 0, 0, 255], corner);
+    paintDots(a, painted, 40);
+    // B has the entries, but not the checkpoint that A goes on to make of them.
+    deliver(a, b);
+    await a.shared.settled();
+    b.shared.revert(corner);
+    paintDots(b, 40, 80);
+    const expected = dotted([0, 80]);
+    if (painted) reference.fill(expected, [7, 7, 7, 7], { ...corner, x: 280 });
+    await allShow([a, b], expected);
+  }
+});
+
+test('a download that is cut anywhere loses nothing that the peer had, and draws nothing twice', async ({
+  patcher,
+}) => {
+  const [a, b] = [1, 2].map((id) => peerOf(patcher, { width: 300, height: 1 }, id, SHALLOW));
+  const paint = async (first, end) => {
+    for (let x = first; x < end; x++) {
+      a.shared.fill([1, 0, 0, 255], { x: 7 * x, y: 0, width: 1, height: 1 }, { blend: 'add' });
+      a.shared.commit();
+    }
+    await a.shared.settled();
+  };
+  await paint(0, 20);
+  await paint(20, 22);
+  await meet(a, b);
+  await paint(22, 42);
+  const pieces = [...splitUpdate(Y.encodeStateAsUpdate(a.doc, Y.encodeStateVector(b.doc)), 1)];
+  expect(pieces.length).toBeGreaterThan(5);
+  for (const { piece } of pieces) {
+    Y.applyUpdate(b.doc, piece);
+    const reloaded = peerOf(patcher, { width: 300, height: 1 }, 3);
+    deliver(b, reloaded);
+    for (const { shared, surface, errors } of [b, reloaded]) {
+      await shared.settled();
+      const reds = (await surface.read()).filter((_, i) => i % 28 === 0);
+      expect([reds.subarray(0, 22).every(Boolean), Math.max(...reds), errors]).toEqual([
+        true,
+        1,
+        [],
+      ]);
+    }
+  }
+  expect(await b.surface.read()).toEqual(await a.surface.read());
+});
+
+test('a peer that lacks the pages for a checkpoint waits for one that needs fewer', async ({
+  patcher,
+}) => {
+  const size = { width: 256, height: 64 };
+  const a = peerOf(patcher, size, 1, SHALLOW);
+  const [surface, doc] = [
+    new PagedSurface(patcher, { ...size, pageSize: 64, budget: 2 * 64 * 64 * 4 }),
+    new Y.Doc(),
+  ];
+  const b = { doc, shared: new SharedSurface(surface, doc, { onError() {} }) };
+  a.shared.fill([9, 9, 9, 9]);
+  paintDots(a, 0, 10);
+  await a.shared.settled();
+  deliver(a, b);
+  await rejects(b.shared.settled(), 'limit', /budget/);
+  a.shared.revert();
+  paintDots(a, 0, 10);
+  await a.shared.settled();
+  deliver(a, b);
+  await b.shared.settled();
+  expect(await surface.read()).toEqual(await a.surface.read());
 });

@@ -99,6 +99,8 @@ export async function replace(next: Opened | undefined): Promise<void> {
   const name = work.value?.basis.name;
   install({ ...next, record: next.record ?? (await SaveRecord.fresh()) });
   if (left) hint(`You have left the room of ${name}`, 'Its link brings you back.');
+  if (fate === 'keep') return;
+  left?.forget();
   // If storage cannot be used at all, the next autosave says why.
-  if (fate === 'discard') await old?.clear().catch(() => {});
+  await old?.clear().catch(() => {});
 }

@@ -42,12 +42,11 @@ export async function rejoin(
   progress: Progress,
 ): Promise<Opened | undefined> {
   try {
-    const opened = await enter(device, address, progress);
+    const opened = await enter(device, address, progress, (it) => it.receive(progress, false));
     opened.work.unexported.value ||= unexported;
     return opened;
   } catch (error) {
     report(`${basis.name} opens without its room`, error);
-    progress.onProgress(0);
     return undefined;
   }
 }
@@ -91,7 +90,10 @@ export async function stopSharing(): Promise<void> {
     await current.backup.refresh(progress);
     return build(current.patcher.device, current.snapshot, progress);
   });
-  if (alone) install({ work: alone });
+  const left = room.value;
+  if (!alone) return;
+  install({ work: alone });
+  left?.forget();
 }
 
 async function joinLinked(): Promise<void> {

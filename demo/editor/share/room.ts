@@ -14,7 +14,7 @@ import { notify } from '../feedback/notices.ts';
 import { type Progress, unlessAborted } from '../feedback/tasks.ts';
 import { RoomDisk } from './disk.ts';
 import { MAP, readStart, versionOfStart, writeStart } from './encoding.ts';
-import { type Address, relayOf } from './link.ts';
+import { type Address, databaseOf, relayOf } from './link.ts';
 import { Presence } from './presence.ts';
 
 /** A stroke takes far longer to draw than a patch, so a newcomer is left fewer to draw than by default. */
@@ -71,11 +71,13 @@ export class Room implements Sharer {
     this.start = snapshot;
   }
 
-  /** Takes the start from this browser if it has the room, and otherwise waits for it. */
-  async receive(progress: Progress): Promise<void> {
+  /** Takes the start from this browser if it has the room, or else from the relay. If that lacks it too, it may `wait`. */
+  async receive(progress: Progress, wait = true): Promise<void> {
     const map = this.#doc.getMap(MAP);
     await this.#connect();
     if (!map.has('start')) await this.#reach(progress);
+    if (!map.has('start') && !wait)
+      throw new Error('Neither this browser nor the relay has that room.');
     // Its host may still be sending it.
     while (!map.has('start')) {
       await unlessAborted(
@@ -106,6 +108,11 @@ export class Room implements Sharer {
     this.#link.destroy();
     this.#provider.destroy();
     this.#doc.destroy();
+  }
+
+  /** After `leave`: frees this browser's copy, unless it has edits that the relay lacks. */
+  forget(): void {
+    if (this.delivered.peek()) indexedDB.deleteDatabase(databaseOf(this.address));
   }
 
   /** What this browser has comes first, so that the relay sends only the rest. */

@@ -72,12 +72,15 @@ export class Base {
       if (replay.reachesBase) replay.rewind(0);
       else this.drop();
       if (!isSame(to.heads, this.shown.heads)) subject.restore(this.#valuesOf(to));
-      for (const site of sitesOf(subject.surfacesIn(replay.state), keys))
+      for (const site of sitesOf(subject.surfacesIn(replay.state), keys)) {
+        // The version that it showed may have tiles which this one leaves as they started.
+        if (this.#blocks.has(site.key)) this.timeline.revert(site.surface, site.rect);
         writeBlock(
           this.#patcher,
           site,
           mergeBlocks(shapeOf(site), decoded[keys.indexOf(site.key)]),
         );
+      }
       for (const key of keys) this.#blocks.set(key, to.blocks.get(key) ?? []);
       replay.extendBase();
       this.shown = to;
@@ -113,9 +116,12 @@ export class Base {
     return replay.base === mark && this.shown === shown ? count : undefined;
   }
 
-  #valuesOf({ heads }: Checkpoint): Values {
-    const changed = Object.entries(mergeValues(heads)).map(([key, [, value]]) => [key, value]);
-    return { ...this.subject.describe(this.replay.startState), ...Object.fromEntries(changed) };
+  /** The other heads add only what the leading ones know nothing of, such as a layer whose blocks they have deleted. */
+  #valuesOf({ heads, leading }: Checkpoint): Values {
+    const [any, newest] = [heads, leading].map((some) =>
+      Object.fromEntries(Object.entries(mergeValues(some)).map(([key, [, value]]) => [key, value])),
+    );
+    return { ...any, ...this.subject.describe(this.replay.startState), ...newest };
   }
 
   #staleKeys({ blocks }: Checkpoint): string[] {

@@ -69,14 +69,13 @@ export function mergeBlocks(shape: BlockShape, versions: readonly Block[]): Bloc
   return merged;
 }
 
-/** Brings a block up to the texels `now`. Returns whether any had changed. */
+/** Brings a block up to the texels `now`. */
 export function updateBlock(
   block: Block,
   { start, now }: { start: Uint8Array; now: Uint8Array },
   generation: number,
-): boolean {
+): void {
   const { channels, texels, generations } = block;
-  let changed = false;
   for (const tile of tilesIn(block)) {
     const before = holds(block, tile) ? texels : start;
     let differs = false;
@@ -91,9 +90,7 @@ export function updateBlock(
       const first = (y * block.width + tile.x) * channels;
       texels.set(now.subarray(first, first + tile.width * channels), first);
     }
-    changed ||= differs;
   }
-  return changed;
 }
 
 export async function encodeBlock(block: Block): Promise<Uint8Array> {

@@ -35,7 +35,7 @@ function sampledKeys(surfaces: ReadonlyMap<string, SurfaceState>, generation: nu
 
 function changedValues(base: Base, mark: Mark, generation: number): Head['values'] {
   const { describe } = base.subject;
-  const [start, old] = [describe(base.replay.startState), mergeValues(base.shown.heads)];
+  const [start, old] = [describe(base.replay.startState), mergeValues(base.shown.leading)];
   return Object.fromEntries(
     Object.entries(describe(mark.state)).flatMap(([key, value]) => {
       if (!isEqual(value, old[key] ? old[key][1] : start[key]))
@@ -80,17 +80,18 @@ export async function makeCheckpoint(base: Base, mark: Mark): Promise<Made | und
       if (!dirty.has(site.key)) continue;
       const block = mergeBlocks(shapeOf(site), await decodeVersions(shown.blocks.get(site.key)));
       const texels = { start: starts[changing.indexOf(site)], now: now[i] };
-      if (updateBlock(block, texels, generation) || forked.includes(site.key))
-        blocks.set(site.key, await encodeBlock(block));
+      updateBlock(block, texels, generation);
+      // Even if it is as before, since a shorter checkpoint of another peer may have caught it in between.
+      blocks.set(site.key, await encodeBlock(block));
     }
   }
 
   const isReplaced = (key: string): boolean =>
     blocks.has(key) || subject.isGone(mark.state, splitKey(key)[0]);
-  const stored = [...shown.blocks.values()].flat();
-  const staying = new Set(
-    stored.flatMap(({ key, item }) => (isReplaced(key) ? [] : item.id.client)),
+  const kept = new Set(
+    [...shown.blocks].flatMap(([key, versions]) => (isReplaced(key) ? [] : versions)),
   );
+  const staying = new Set([...kept].map(({ item }) => item.id.client));
   const authors = Object.entries(authorsOf(shown.heads)).filter(([id]) => staying.has(Number(id)));
   const head = {
     generation,
@@ -104,6 +105,6 @@ export async function makeCheckpoint(base: Base, mark: Mark): Promise<Made | und
     values: changedValues(base, mark, generation),
     checksums,
   };
-  const replaced = [...shown.heads, ...stored.filter(({ key }) => isReplaced(key))];
+  const replaced = [...shown.heads, ...shown.stored.filter((it) => !kept.has(it))];
   return { head, blocks, replaced: replaced.map(({ item }) => item) };
 }

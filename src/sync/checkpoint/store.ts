@@ -45,11 +45,15 @@ export interface StoredBlock {
 export interface Checkpoint {
   /** The one that wins ties is last. */
   readonly heads: readonly StoredHead[];
+  /** Those whose entries no later one has all of. */
+  readonly leading: readonly StoredHead[];
+  /** Every block of those heads. */
+  readonly stored: readonly StoredBlock[];
   /** By `blockKey`, the versions to merge. */
   readonly blocks: ReadonlyMap<string, readonly StoredBlock[]>;
 }
 
-export const NO_CHECKPOINT: Checkpoint = { heads: [], blocks: new Map() };
+export const NO_CHECKPOINT: Checkpoint = { heads: [], leading: [], stored: [], blocks: new Map() };
 
 export const blockKey = (surface: string, index: number): string => `${index} ${surface}`;
 
@@ -68,6 +72,9 @@ export const clockOf = ({ id }: Item): Clocks => ({ [id.client]: id.clock });
 
 export const authorsOf = (heads: readonly StoredHead[]): Clocks =>
   latestClocks(heads.flatMap(({ authors, item }) => [authors, clockOf(item)]));
+
+const holdsAll = ({ lastEntries }: Head, other: Head): boolean =>
+  Object.entries(other.lastEntries).every(([id, clock]) => clock <= lastEntries[Number(id)]);
 
 /** Of each value, the version that changed last. */
 export function mergeValues(heads: readonly Head[]): Head['values'] {
@@ -164,19 +171,23 @@ export class CheckpointStore {
     const heads = all
       .filter((it) => 'generation' in it)
       .sort((a, b) => a.generation - b.generation || a.count - b.count);
-    // A head's deletion may arrive before the head that replaces it.
+    // With some servers, a head's deletion arrives before the head that replaces it.
     if (heads.length === 0) return this.#current;
-    const authors = authorsOf(heads);
-    const blocks = new Map<string, StoredBlock[]>();
-    for (const block of all.filter((it) => 'key' in it)) {
-      const { client, clock } = block.item.id;
-      if (clock < authors[client]) blocks.set(block.key, [...(blocks.get(block.key) ?? []), block]);
-    }
+    const leading = heads.filter((head, i) => !heads.slice(i + 1).some((it) => holdsAll(it, head)));
     const lineages = heads.map((head) => authorsOf([head]));
-    const rank = ({ item: { id } }: StoredBlock): number =>
-      lineages.findLastIndex((clocks) => id.clock < clocks[id.client]);
-    for (const versions of blocks.values()) versions.sort((a, b) => rank(a) - rank(b));
-    return { heads, blocks };
+    /** The last head that it belongs to. */
+    const headOf = ({ item: { id } }: StoredBlock): StoredHead | undefined =>
+      heads[lineages.findLastIndex((clocks) => id.clock < clocks[id.client])];
+    const counting = all.filter((it) => 'key' in it).filter(headOf);
+    const blocks = new Map<string, StoredBlock[]>();
+    for (const head of [...leading, ...heads.filter((it) => !leading.includes(it))]) {
+      // The blocks of a head that another holds all of count only where no leading head has one.
+      const taken = new Set(leading.includes(head) ? [] : blocks.keys());
+      for (const block of counting)
+        if (headOf(block) === head && !taken.has(block.key))
+          blocks.set(block.key, [...(blocks.get(block.key) ?? []), block]);
+    }
+    return { heads, leading, blocks, stored: counting };
   }
 
   #decode(item: Item): StoredHead | StoredBlock | undefined {

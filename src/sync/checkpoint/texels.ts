@@ -125,6 +125,8 @@ export function writeBlock(patcher: Patcher, { surface, rect }: Site, block: Blo
   });
   const patches = heldTiles(block).flatMap((tile) => {
     const box = translate(tile, rect.x, rect.y);
+    // A missing page is zeros already.
+    if (!surface.levels[0].at(box) && isFilledWith(block, tile, 0)) return [];
     if (!isLayer(surface) || !isFilledWith(block, tile, surface.table.blank))
       return { box, paint: copyOf(texelsOf(source).part(tile)) };
     surface.free(tilesUnder(surface, box).map(([index]) => index));

@@ -141,7 +141,7 @@ export class StackChanges {
 
   #change(call: string, values: Values): void {
     const { stack } = this.#structure;
-    const node = this.find(values.layer);
+    const node = this.find(values.layer, call === 'duplicate');
     const layer = node && this.#layerOf(node);
     if (call === 'duplicate') unlessRefused(() => (layer ? stack.duplicate(layer) : stack.add()));
     else if (!node || !layer) return;

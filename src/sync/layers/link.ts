@@ -74,8 +74,8 @@ export class StackLink implements StackSharing {
     );
   }
 
-  logOf(surface: TiledState): SurfaceWriter {
-    return this.#paintingOf(surface).writer;
+  logOf(surface: TiledState): SurfaceWriter | undefined {
+    return this.#paintings.get(surface)?.writer;
   }
 
   node(kind: Kind, make: () => LayerNode): LayerNode {
@@ -105,6 +105,13 @@ export class StackLink implements StackSharing {
     this.#paintings.set(tiled, { strokes, run, writer });
     paintLogs.set(surface, { ...writer.paintLog, isDrawing: () => this.unlocked });
     tiled.blends = BLENDS;
+  }
+
+  #dismiss(tiled: TiledState): void {
+    this.#paintings.delete(tiled);
+    paintLogs.delete(surfaceOf(this.#state, tiled));
+    this.journal.forgetSurface(tiled);
+    tiled.blends = this.#state.runtime.blends;
   }
 
   /** Paint on a layer that was merged goes to the merged one. That on a layer or a mask which is gone is dropped. */
@@ -152,6 +159,10 @@ export class StackLink implements StackSharing {
         surfacesIn: ({ layers }) =>
           new Map(Object.keys(layers).flatMap((id) => structure.registry.surfacesOf(id))),
         isGone: ({ removed }, name) => removed.has(JSON.parse(name)[0]),
+        releaseGone: ({ removed }) => {
+          for (const id of removed.keys())
+            for (const it of structure.registry.forget(id)) this.#dismiss(it);
+        },
       },
       unlocked: (work) => {
         const { unlocked } = this;
@@ -172,10 +183,7 @@ export class StackLink implements StackSharing {
         const painted = [...state.surfaces].some((it) => timeline.copiesOf(it).flat().length > 0);
         if (painted || changes.outline !== start) noteShown(state.shape, sharing);
         state.sharing = undefined;
-        for (const tiled of this.#paintings.keys()) {
-          paintLogs.delete(surfaceOf(state, tiled));
-          tiled.blends = state.runtime.blends;
-        }
+        for (const tiled of this.#paintings.keys()) this.#dismiss(tiled);
       },
     };
   }

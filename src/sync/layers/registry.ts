@@ -67,6 +67,13 @@ export class Registry {
     return mask;
   }
 
+  /** Returns the surfaces that it had. */
+  forget(layer: string): TiledState[] {
+    const surfaces = this.#nodes.has(layer) ? this.#mapsOf(layer).map(([, it]) => it) : [];
+    this.#nodes.delete(layer);
+    return surfaces;
+  }
+
   /** A layer's surfaces by name, with the masks that it had earlier, which are blank. */
   surfacesOf(layer: string): [string, TiledState][] {
     return this.#mapsOf(layer).map(([map, surface]) => [JSON.stringify([layer, map]), surface]);

@@ -30,6 +30,6 @@ export class SharedStack extends SharedEdits {
     this.replica.check();
     const link = this.#link;
     const tiled = LayerSurface.checkIn(stackStateOf(this.stack), surface);
-    link.logOf(tiled).revert(rect, (area) => link.journal.revert(tiled, area));
+    link.logOf(tiled)?.revert(rect, (area) => link.journal.revert(tiled, area));
   }
 }

@@ -26,5 +26,6 @@ export const stackTimeline = (journal: LayerJournal): Timeline => ({
   },
   forget: (count) => journal.forget(count),
   copiesOf: (surface) => journal.copiesOf(surface as TiledState),
+  revert: (surface, area) => journal.revert(surface as TiledState, area),
   close: () => journal.close(),
 });

@@ -4,6 +4,7 @@
 import type { Item, Transaction, Array as YArray } from 'yjs';
 import { PatchError } from '../../common/errors.ts';
 import type { Size } from '../../common/rect.ts';
+import type { Clocks } from '../checkpoint/store.ts';
 import { decodeEntry, encodeEntry } from '../format.ts';
 import { type Entry, sourcesOf } from './entry.ts';
 import { contentOf, type DocWriter, isBytes, liveItems } from './items.ts';
@@ -16,6 +17,8 @@ export class Log {
   readonly entries: Entry[] = [];
   /** Whether this peer's entries go to a run. */
   usesRuns = false;
+  /** The last entry of each peer that the checkpoint holds. A download deletes those only at its end. */
+  absorbed: Clocks = {};
 
   readonly #runs: Runs;
   readonly #store: SourceStore;
@@ -124,6 +127,7 @@ export class Log {
   #admit(item: Item, bytes: unknown, index: number): void {
     const entry = this.#decoded.get(item) ?? { ...this.#decode(bytes), item };
     this.#decoded.set(item, entry);
+    if (item.id.clock <= this.absorbed[item.id.client]) return;
     const fault = entry.fault ?? this.#store.faultAmong(entry.sources);
     if (fault) this.#onSkip(entry, fault, index);
     else if (!isMarker(entry)) this.entries.push(entry);

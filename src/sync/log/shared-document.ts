@@ -4,7 +4,7 @@ import type { Doc, Transaction, YArrayEvent, YMapEvent } from 'yjs';
 import type { Patcher } from '../../api/patcher.ts';
 import { PatchError } from '../../common/errors.ts';
 import type { Size } from '../../common/rect.ts';
-import { CheckpointStore } from '../checkpoint/store.ts';
+import { CheckpointStore, latestClocks } from '../checkpoint/store.ts';
 import type { Entry } from './entry.ts';
 import { DocWriter, isCatchingUp } from './items.ts';
 import { Log } from './log.ts';
@@ -58,7 +58,10 @@ export class SharedDocument {
 
   /** Brings the log up to date, and returns how many entries at its start are as they were. */
   read(): number {
-    if (this.store.hasNews()) this.log.reconsider();
+    const absorbed = latestClocks(this.checkpoints.current.heads.map((it) => it.lastEntries));
+    if (this.store.hasNews() || JSON.stringify(absorbed) !== JSON.stringify(this.log.absorbed))
+      this.log.reconsider();
+    this.log.absorbed = absorbed;
     return this.log.read();
   }
 

@@ -35,8 +35,10 @@ export class Player {
   readonly #subject: Subject;
   readonly #document: SharedDocument;
   readonly #host: Host;
-  /** The checkpoint for which unused sources were last let go. */
+  /** The head for which unused sources and layers were last let go. */
   #swept: unknown;
+  /** By checkpoint, what this peer lacked to load it. */
+  readonly #shortages = new WeakMap<object, PatchError>();
 
   constructor(subject: Subject, document: SharedDocument, host: Host) {
     this.replay = new Replay(subject);
@@ -44,7 +46,6 @@ export class Player {
     this.#subject = subject;
     this.#document = document;
     this.#host = host;
-    this.#swept = this.base?.shown;
   }
 
   /**
@@ -71,7 +72,7 @@ export class Player {
     const { log, store } = this.#document;
     replay.agreed = Math.min(replay.agreed, this.#document.read());
     const checkpoint = this.#loadCheckpoint();
-    if (checkpoint) return checkpoint;
+    if (checkpoint || this.hold) return checkpoint;
 
     const unsent = this.#host.unsent().filter(({ fault }) => !fault);
     const from = (index: number): Entry[] =>
@@ -109,15 +110,24 @@ export class Player {
     const wanted = checkpoints.current;
     if (!base) return undefined;
     if (base.advance(wanted)) {
-      if (this.#swept !== wanted)
-        store.keepOnly(new Set(sourcesOf([...log.entries, ...this.#host.unsent()])));
-      this.#swept = wanted;
+      if (this.#swept === wanted.heads.at(-1)) return undefined;
+      store.keepOnly(new Set(sourcesOf([...log.entries, ...this.#host.unsent()])));
+      base.subject.releaseGone?.(this.replay.base.state);
+      this.#swept = wanted.heads.at(-1);
       return undefined;
     }
+    this.hold = this.#shortages.get(wanted);
+    if (this.hold) return undefined;
     return async () => {
       const write = await base.load(wanted);
       if (checkpoints.current !== wanted || base.timeline.closed) return;
-      this.#host.unlocked(write);
+      try {
+        this.#host.unlocked(write);
+      } catch (error) {
+        if (!isShortage(error as PatchError)) throw error;
+        this.#shortages.set(wanted, error as PatchError);
+        this.#host.unlocked(() => base.drop());
+      }
       if (!base.advance(wanted)) await this.#submit();
     };
   }

@@ -13,7 +13,7 @@ import { Player } from './player.ts';
 import type { Subject } from './subject.ts';
 
 const LATE_UNDO =
-  'An undo came too late: another peer had put that entry in a checkpoint before it heard of the undo. The entry shows again.';
+  'An undo came too late: another peer had put that entry in a checkpoint before it heard of the undo. The entry shows again, and if it was redone, twice.';
 
 /** One peer's copy of a shared subject. It draws what others send, and sends what this peer commits. */
 export class Replica {

@@ -49,4 +49,6 @@ export interface Checkpointable<State = unknown> {
   surfacesIn(state: State): ReadonlyMap<string, SurfaceState>;
   /** Whether the surface of that name can never be seen again. */
   isGone(state: State, name: string): boolean;
+  /** Lets go of those, once no replay can go back past this state. */
+  releaseGone?(state: State): void;
 }

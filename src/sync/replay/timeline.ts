@@ -1,5 +1,6 @@
 // The undo steps behind a replay, with one face for a surface's journal and a stack's.
 
+import type { Rect } from '../../common/rect.ts';
 import type { SurfaceState } from '../../edit/surface-state.ts';
 import { type Journal, rewindAll } from '../../history/journal.ts';
 import type { TilePool } from '../../history/tile-pool.ts';
@@ -20,6 +21,8 @@ export interface Timeline {
   forget(count: number): void;
   /** A surface's tiles as they were at the start, if no step has them, and then before each step. */
   copiesOf(surface: SurfaceState): TileCopies[][];
+  /** Writes the starting texels back, in the open step. */
+  revert(surface: SurfaceState, area: Rect): void;
   close(): void;
 }
 
@@ -50,5 +53,6 @@ export const surfaceTimeline = (journal: Journal): Timeline => ({
   rewind: (count) => (count > journal.committedCount ? rewindAll(journal) : journal.rewind(count)),
   forget: (count) => forgetSteps(journal, count),
   copiesOf: () => [journal.originals, ...journal.done].map(({ before }) => before[0]),
+  revert: (_, area) => journal.revert(area),
   close: journal.close,
 });
