@@ -109,7 +109,8 @@ export class CheckpointStore {
   readonly #writer: DocWriter;
   readonly #size: Size;
   readonly #onSkip: (fault: string) => void;
-  readonly #decoded = new WeakMap<Item, StoredHead | StoredBlock | undefined>();
+  /** Not a weak map, since a deleted item lives on as a tombstone. */
+  readonly #decoded = new Map<Item, StoredHead | StoredBlock | undefined>();
   #current = NO_CHECKPOINT;
   #stale = true;
 
@@ -164,6 +165,7 @@ export class CheckpointStore {
   }
 
   #read(): Checkpoint {
+    for (const item of this.#decoded.keys()) if (item.deleted) this.#decoded.delete(item);
     const all = liveItems(this.array).flatMap((item) => {
       if (!this.#decoded.has(item)) this.#decoded.set(item, this.#decode(item));
       return this.#decoded.get(item) ?? [];
