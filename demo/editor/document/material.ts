@@ -62,7 +62,7 @@ export class Material {
     this.layer = computed(() => {
       const [layers, chosen] = [this.layers, this.#chosen.value];
       if (chosen && layers.includes(chosen)) return chosen;
-      return layers.findLast(({ kind, visible }) => kind === 'paint' && visible) ?? layers.at(-1);
+      return layers.findLast(({ kind }) => kind === 'paint') ?? layers.at(-1);
     });
     stack.watch(() => this.structure.value++);
   }

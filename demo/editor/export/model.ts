@@ -1,4 +1,4 @@
-// The model as a GLB, in which only the images that were painted have changed.
+// The model as a GLB, in which only the images that were painted have changed. Those get no colour tags, which glTF ignores.
 
 import type { Texels } from 'texpatch';
 import { encodeImage } from 'texpatch/image';
@@ -27,7 +27,7 @@ async function encodePacked(
   start: MapStart,
   progress: Progress,
 ): Promise<Blob> {
-  const { width, height, fileTags } = start;
+  const { width, height } = start;
   const packed = material.stack.patcher.createSurface({
     width,
     height,
@@ -38,7 +38,7 @@ async function encodePacked(
   else packed.fill(start.texel ?? []);
   for (const [map, channels] of Object.entries(PACKED))
     packed.apply(material.output(map as keyof typeof PACKED), { channels });
-  return encodeImage(packed, { ...progress, fileTags }).finally(() => packed.destroy());
+  return encodeImage(packed, progress).finally(() => packed.destroy());
 }
 
 async function editOf(
@@ -58,7 +58,7 @@ async function editOf(
   const image =
     maps.length > 1
       ? await encodePacked(material, start, rest)
-      : await encodeImage(material.output(maps[0]), { ...rest, fileTags: start.fileTags });
+      : await encodeImage(material.output(maps[0]), rest);
   const factor = factorsOf(set, slot, model);
   const changed = factor.some((value, i) => value !== set.slots[slot].factor[i]);
   return [{ materials: set.materials, slot, image, ...(changed && { factor }) }];

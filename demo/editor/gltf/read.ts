@@ -19,6 +19,7 @@ import { type OnProgress, progressCounter } from './progress.ts';
 import type { Gltf } from './schema.ts';
 import { imageTypeOf } from './signature.ts';
 import { mapSlots, SLOT_FIELDS, SLOTS } from './slots.ts';
+import { normalFormatOf } from './tangents.ts';
 import { uvSetOf } from './topology.ts';
 import type { ModelData, SlotData, TextureSet } from './types.ts';
 
@@ -137,6 +138,7 @@ export async function readGlb(
       ...appearance,
       ...mergeGeometry(draws, advance),
       name: names[i],
+      normalFormat: normalFormatOf(draws, appearance.slots.normal.mapping.texCoord),
       materials,
       doubleSided: materials.some((index) => materialOf(json, index).doubleSided === true),
       slots: mapSlots((slot) => {

@@ -43,6 +43,8 @@ export interface TextureSet extends Geometry {
   /** Whether any of the materials is. */
   doubleSided: boolean;
   emissiveStrength: number;
+  /** Whether green in the normal map points up the image, or as `dx` down, for most triangles. */
+  normalFormat: 'gl' | 'dx';
 }
 
 export interface ModelData {

@@ -1,8 +1,10 @@
 // Pointers and keys on the 3D view. A press on the model uses the tool; any other turns the model.
 
 import type { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { MOUSE, TOUCH } from 'three/webgpu';
 import type { Point } from '../common/geometry.ts';
 import * as pen from '../tools/pen.ts';
+import { placed } from '../tools/stamp.ts';
 import { ARROWS, togglePen } from '../view/keys.ts';
 import { grabbing } from '../view/pointing.ts';
 import { pixelOf, pressureOf } from '../view/samples.ts';
@@ -27,6 +29,8 @@ export function listenToModel(
   function press(event: PointerEvent): void {
     const pixel = pixelOf(event, canvas);
     const place = event.button === 0 && !grabbing.value && picker.placeAt(pixel);
+    controls.mouseButtons.LEFT = grabbing.value ? MOUSE.PAN : MOUSE.ROTATE;
+    controls.touches.ONE = grabbing.value ? TOUCH.PAN : TOUCH.ROTATE;
     if (holder || !place) return;
     controls.enabled = false;
     holder = { id: event.pointerId, pixel };
@@ -77,7 +81,8 @@ export function listenToModel(
     const { width, height } = canvas.getBoundingClientRect();
     const place = picker.placeAt({ x: width / 2, y: height / 2 });
     const sample = place && { ...place, pressure: 1, typed: true, detached: !place.hit };
-    if (!sample) pen.hover(undefined);
+    if (placed.value && event.key === 'Enter') pen.settle();
+    else if (!sample) pen.hover(undefined);
     else if (direction || zoom) pen.move([sample]);
     else togglePen(sample, event);
   }

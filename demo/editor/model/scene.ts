@@ -120,7 +120,7 @@ function meshOf(
     roughness: rough,
     metalness: metal,
     // Without tangents, three.js takes green to point along V, and glTF's V runs down.
-    normalScale: new Vector2(bump, -bump),
+    normalScale: new Vector2(bump, set.normalFormat === 'gl' ? -bump : bump),
     emissive: new Color().fromArray(emission),
     emissiveIntensity: set.emissiveStrength,
     transparent: set.alphaMode === 'BLEND',

@@ -72,7 +72,7 @@ async function askFate(): Promise<'keep' | 'discard' | undefined> {
   const leaving = room.value ? ' You will leave the room that it is shared in.' : '';
   const answer = await ask<'keep' | 'discard' | 'export'>({
     title: 'Replace your work?',
-    detail: `${current.basis.name} has changes that you have not exported.${leaving}`,
+    detail: `${current.basis.name} has changes that you have not exported. Discarding them deletes the document, with its layers, from this browser.${leaving}`,
     choices: [
       { label: 'Discard changes', value: 'discard', tone: 'danger' },
       ...keep,

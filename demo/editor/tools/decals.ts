@@ -18,13 +18,13 @@ export interface Decal {
 export const decals = signal<readonly Decal[]>([]);
 export const chosenDecal = signal<Decal | undefined>(undefined);
 
-/** An image as a colour of some depth, as its alpha, as a brush's tip, or embossed by so much relief. */
+/** An image as a colour of some depth, as its alpha, as a brush's tip, or embossed by so much relief, which is negative for green down. */
 export type Variant = Depth | 'alpha' | 'tip' | number;
 
 /** Enough for every map of one stamp, and a tip. */
 const MOST_UPLOADS = 6;
 /** The height in texels of an embossed stamp, at full relief. */
-const EMBOSSING = 8;
+const EMBOSSING = 12;
 
 /** By work, the least recently used first. */
 const uploads = new WeakMap<Work, { decal: Decal; variant: Variant; source: Source }[]>();
@@ -39,10 +39,13 @@ function imageOf({ picture }: Decal, variant: Variant): SourceImage {
   if (typeof variant === 'number') {
     const heights = Float32Array.from(
       alphas,
-      (alpha, i) => (variant * EMBOSSING * alpha * (1 + brightness(i) / 255)) / 510,
+      (alpha, i) => (Math.abs(variant) * EMBOSSING * alpha * (1 + brightness(i) / 255)) / 510,
     );
     const normals = normalsOf(heights, width, false);
-    for (const [i, alpha] of alphas.entries()) normals[4 * i + 3] = alpha;
+    for (const [i, alpha] of alphas.entries()) {
+      if (variant < 0) normals[4 * i + 1] = 255 - normals[4 * i + 1];
+      normals[4 * i + 3] = alpha;
+    }
     return { width, height, data: normals };
   }
   // An opaque image would be a plain square, so there its bright parts are the tip.

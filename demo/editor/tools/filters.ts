@@ -11,7 +11,7 @@ import {
   normalsFromHeights,
   sharpen,
 } from 'texpatch/paint';
-import type { Work } from '../document/work.ts';
+import { type Work, work } from '../document/work.ts';
 import { selection } from './selection.ts';
 import { tiled } from './settings.ts';
 import { maskFor, targetsOf } from './targets.ts';
@@ -92,7 +92,12 @@ export const FILTERS = {
     label: 'Normals from heights',
     settings: [setting('Strength', 16, 1, 256, { geometric: true })],
     run: (surface, options, [strength]) =>
-      normalsFromHeights(surface, { ...options, strength, wrap: tiled.value }),
+      normalsFromHeights(surface, {
+        ...options,
+        strength,
+        wrap: tiled.value,
+        normalFormat: work.value?.material.value.shell?.set.normalFormat,
+      }),
   },
 } satisfies Record<string, Filter>;
 
@@ -100,10 +105,10 @@ export const filterName = signal<keyof typeof FILTERS>('blur');
 export const filterOpacity = signal(1);
 
 /** Filters the selection, or without one the whole layer. */
-export function applyFilter(work: Work): void {
+export function applyFilter(current: Work): void {
   const { settings, run }: Filter = FILTERS[filterName.value];
-  work.step(() => {
-    for (const target of targetsOf(work, work.material.value, {})) {
+  current.step(() => {
+    for (const target of targetsOf(current, current.material.value, {})) {
       const { surface, channels } = target;
       const options = {
         rect: selection.value?.boundsOn(surface),

@@ -39,8 +39,11 @@ function layingOn(work: Work, decal: Decal, target: Target): { source: Source } 
   }
   const plain = { ...style, blend: blend === 'erase' && map !== 'mask' ? blend : 'over' } as const;
   if (map === 'mask') return { ...plain, source: sourceOf(work, decal, depth) };
-  if (map === 'normal')
-    return { ...plain, source: sourceOf(work, decal, paint.relief.value), normalFormat: 'gl' };
+  if (map === 'normal') {
+    const { normalFormat = 'gl' } = target.material.shell?.set ?? {};
+    const relief = paint.relief.value * (normalFormat === 'gl' ? 1 : -1);
+    return { ...plain, source: sourceOf(work, decal, relief), normalFormat };
+  }
   if (map === 'emissive')
     return { ...plain, source: sourceOf(work, decal, depth), tint: texelFor(target) };
   return {

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { fill } from 'texpatch/reference';
 import { expect, test } from 'vitest';
 import { assertTexels, noise, solid } from '../../support/images.ts';
 import {
+  buildModel,
   dracoModel,
   gltfWithFiles,
   ktx2Model,
@@ -223,6 +225,28 @@ test('one stroke writes every map of two materials, and the GLB changes in nothi
   await editor.saved();
   await editor.reload();
   expect((await editor.download()).bytes.equals(bytes)).toBe(true);
+});
+
+test("an embossed stamp is raised, whichever way the file's tangents point", async () => {
+  const square = solid(32, 32, [0, 0, 0, 0]);
+  fill(square, GREY, { x: 4, y: 4, width: 24, height: 24 });
+  await editor.addStamp(file('square.png', pngOf(square)));
+  await editor.click('Normal: write normal');
+  await editor.set({ Scale: 400, Relief: 100 });
+  for (const sign of [1, -1]) {
+    const glb = buildModel((b) => {
+      const TANGENT = b.accessor(Array(4).fill([1, 0, 0, sign]).flat(), 4);
+      b.show([b.quad({ attributes: { TANGENT } })]);
+    });
+    await editor.page.mouse.click(...(await editor.openModel(file(`tangents ${sign}.glb`, glb))));
+    await editor.keys('Enter');
+    await editor.shows('#history', '1 step');
+    const { normal } = mapsOf((await editor.download()).bytes);
+    const greens = Array.from({ length: 256 }, (_, row) => texelOf(normal, 256, row)[1] - 128);
+    // The square's upper edge slopes up the model, which is where the bitangent points if its sign is 1.
+    expect(sign * greens.reduce((a, b) => a + b)).toBeGreaterThan(200);
+  }
+  await editor.click('Normal: write normal');
 });
 
 test('Draco, meshopt, KTX2 and a .gltf with its files open, take paint and export', async () => {

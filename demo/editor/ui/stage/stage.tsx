@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { MAP_LABELS, MAP_NAMES } from '../../document/maps.ts';
 import { work } from '../../document/work.ts';
+import { hint } from '../../feedback/notices.ts';
 import { blockingError } from '../../session/retry.ts';
 import * as pen from '../../tools/pen.ts';
 import { toolName, writes } from '../../tools/settings.ts';
@@ -32,12 +33,12 @@ const SHOWN = [
   ...MAP_NAMES.map((it) => [it, `${MAP_LABELS[it]} alone`] as const),
 ];
 
-/** Whoever looks at one map wants to paint it too. */
 function MapChooser(): JSX.Element {
   const chosen = bind(shownMap.value, (map) => {
     pen.settle();
     shownMap.value = map;
-    if (map !== 'material') writes[map].value = true;
+    if (map !== 'material' && !writes[map].value)
+      hint(`Tools do not write ${MAP_LABELS[map].toLowerCase()} now`, 'Turn it on under Material.');
     fitAll();
   });
   return (
