@@ -1,7 +1,7 @@
 // What a long shared session costs: a late joiner after 1,000 and after 100,000 entries, and one remote entry on a
 // short and on a long log. docs/performance.md has the figures.
 //
-//   npx tsx bench/sharing.ts
+//   npx tsx bench/sharing.ts join|entry
 
 import { Patcher } from 'texpatch';
 import { SharedSurface, type SurfaceShareOptions } from 'texpatch/sync';
@@ -11,6 +11,7 @@ import * as Y from 'yjs';
 const SIDE = 512;
 const STAMP = 32;
 const JOINS = 5;
+const LOG = 'texpatch/surface/main';
 
 const gpu = create([]);
 const adapter = (await gpu.requestAdapter()) as GPUAdapter;
@@ -75,12 +76,14 @@ async function lateJoiners(): Promise<object> {
   return rows;
 }
 
-async function remoteEntry(length: number, undoDepth: number): Promise<number> {
-  const [writer, reader] = [newPeer({ undoDepth }), newPeer({ undoDepth })];
-  for (let i = 0; i < length; i++) {
-    commitStamp(writer);
-    if (i % 100 === 0) await drawn(writer);
-  }
+/** The log has no checkpoints, so that it really is that long. It is filled with copies of one small entry. */
+async function remoteEntry(length: number): Promise<number> {
+  const [first, reader] = [newPeer(), newPeer()];
+  first.shared.fill([1, 2, 3, 4], { x: 0, y: 0, width: 1, height: 1 });
+  first.shared.commit();
+  const writer = newPeer({ undoDepth: Infinity });
+  writer.doc.getArray(LOG).push(Array(length).fill(first.doc.getArray(LOG).get(0)));
+  commitStamp(writer);
   await drawn(writer);
   Y.applyUpdate(reader.doc, Y.encodeStateAsUpdate(writer.doc));
   await drawn(reader);
@@ -99,13 +102,13 @@ async function remoteEntry(length: number, undoDepth: number): Promise<number> {
   return median(times);
 }
 
+async function remoteEntries(): Promise<object> {
+  const rows: Record<number, object> = {};
+  for (const length of [5000, 50_000]) rows[length] = { ms: await remoteEntry(length) };
+  return rows;
+}
+
 console.log(adapter.info.description);
-console.table(await lateJoiners());
-const entries: Record<number, object> = {};
-for (const length of [5000, 50_000])
-  entries[length] = {
-    'ms, with checkpoints': await remoteEntry(length, 256),
-    'ms, without': await remoteEntry(length, Infinity),
-  };
-console.table(entries);
+if (process.argv[2] === 'join') console.table(await lateJoiners());
+else console.table(await remoteEntries());
 patcher.device.destroy();
