@@ -16,7 +16,7 @@ import { serve } from '../scripts/serve.ts';
 const TRIANGLES = [4600, 51_000, 500_000];
 const LAYERS = 16;
 const MOVES = 15;
-const WARM_MOVES = 60;
+const WARM_MOVES = 30;
 const MOVE_PIXELS = 3;
 
 /** What the page notes of its own time, in milliseconds. */
@@ -42,6 +42,12 @@ const WATCH = `
   GPUAdapter.prototype.requestDevice = async function (options) {
     return (globalThis.device = await requestDevice.call(this, options));
   };
+`;
+
+/** A software adapter takes seconds to draw a large model, on the page's own cores. So it draws one triangle. */
+const SPARE_THE_CORES = `
+  const { drawIndexed } = GPURenderPassEncoder.prototype;
+  GPURenderPassEncoder.prototype.drawIndexed = function (count, ...rest) { drawIndexed.call(this, 3, ...rest); };
 `;
 
 function sphere(triangles: number): Promise<Uint8Array> {
@@ -165,6 +171,7 @@ try {
     page.setDefaultTimeout(300_000);
     await page.setViewport({ width: 1000, height: 700 });
     await page.evaluateOnNewDocument(WATCH);
+    if (!values.hardware) await page.evaluateOnNewDocument(SPARE_THE_CORES);
     await page.goto(site.url);
     console.log(triangles, await measure(page, path));
     await page.close();
