@@ -16,7 +16,7 @@ import { serve } from '../scripts/serve.ts';
 const TRIANGLES = [4600, 51_000, 500_000];
 const LAYERS = 16;
 const MOVES = 15;
-const WARM_MOVES = 30;
+const WARM_MOVES = 60;
 const MOVE_PIXELS = 3;
 
 /** What the page notes of its own time, in milliseconds. */
@@ -44,10 +44,10 @@ const WATCH = `
   };
 `;
 
-/** A software adapter takes seconds to draw a large model, on the page's own cores. So it draws one triangle. */
+/** A software adapter takes seconds a move, on the page's own cores. So its commands are encoded, but not run. */
 const SPARE_THE_CORES = `
-  const { drawIndexed } = GPURenderPassEncoder.prototype;
-  GPURenderPassEncoder.prototype.drawIndexed = function (count, ...rest) { drawIndexed.call(this, 3, ...rest); };
+  const { submit } = GPUQueue.prototype;
+  GPUQueue.prototype.submit = function () { submit.call(this, []); };
 `;
 
 function sphere(triangles: number): Promise<Uint8Array> {
