@@ -87,6 +87,9 @@ export class MeshPainter extends Painter<DabPass> {
   readonly #size: number;
   readonly #texel: number;
   readonly #clone: MeshClone | undefined;
+  /** A painter of the same stroke that gets each list of dabs first, and cuts it into the same facets. */
+  #twin: MeshPainter | undefined;
+  #last: { readonly dabs: DabList; readonly cut: [DabPass[], Rect[]] } | undefined;
 
   /** `texel` is the side of a typical texel, in the mesh's units. */
   constructor(layout: Layout, texel: number, ...[surface, options, base, stroke]: Painting) {
@@ -118,6 +121,16 @@ export class MeshPainter extends Painter<DabPass> {
     this.paintFill = this.#clone?.fill ?? cloneFill(texels, [0, 0], false);
   }
 
+  /** Cutting dabs into facets is most of a stroke's JavaScript, and a material's maps can nearly always share it. */
+  shareFacets(earlier: readonly MeshPainter[]): void {
+    const shapeOf = (it: MeshPainter): unknown[] => {
+      const { width, height, format } = it.target;
+      return [it.#layout, width, height, format, it.#padding];
+    };
+    const shape = shapeOf(this);
+    this.#twin = earlier.find((it) => shapeOf(it).every((value, i) => value === shape[i]));
+  }
+
   /** Refuses numbers from a log that no stroke with these options would give. */
   checkDabs(dabs: unknown): DabList {
     const list = dabs as Float64Array;
@@ -139,6 +152,13 @@ export class MeshPainter extends Painter<DabPass> {
 
   protected place(dabs: DabList): [DabPass[], Rect[]] {
     if (this.#clone && this.pose.numbers) throw cloneInPose();
+    const known = this.#twin && this.#twin.#last;
+    if (known?.dabs === dabs) return known.cut;
+    this.#last = { dabs, cut: this.#cut(dabs) };
+    return this.#last.cut;
+  }
+
+  #cut(dabs: DabList): [DabPass[], Rect[]] {
     const passes: DabPass[] = [];
     const boxes: Rect[] = [];
     for (const dab of this.#boxed(dabs)) {

@@ -33,6 +33,7 @@ export function meshSpace(
 ): Space {
   const { layout } = logOf(firstLayout);
   const size = checkSize(options.size);
+  const painters: MeshPainter[] = [];
 
   /** The path between two points leaves the surface, so each dab is put back on it. One that is too far off is dropped. */
   const pack = (dabs: readonly Dab[]): Float64Array => {
@@ -64,7 +65,11 @@ export function meshSpace(
     pack,
     painterOf(surface, own, base, stroke) {
       const map = logOf(own.layout).layout;
-      return new MeshPainter(map, map.texelSize(surface) || size, surface, own, base, stroke);
+      const texel = map.texelSize(surface) || size;
+      const painter = new MeshPainter(map, texel, surface, own, base, stroke);
+      painter.shareFacets(painters);
+      painters.push(painter);
+      return painter;
     },
     loggedLayout: logOf,
   };

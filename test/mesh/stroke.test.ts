@@ -93,3 +93,36 @@ test('what means nothing on a mesh is refused by name', ({ patcher }) => {
   refuses(() => stroke.to({ position: [0, Number.NaN, 0] }), 'invalid-argument', /^position.y/);
   stroke.end();
 });
+
+test('maps that share their facets, and maps that cannot, each get the stroke that they would alone', async ({
+  patcher,
+}) => {
+  const mesh = new UvMesh(HALVES);
+  const turned = mesh.layout({ uvs: HALVES.uvs.map((it) => 1 - it) });
+  const maps = [
+    [{}, { color: [255, 0, 0, 255] }],
+    [{}, { color: [0, 255, 0, 255] }],
+    [{}, { padding: 0 }],
+    [{}, { layout: turned }],
+    [{ height: 2 * SIDE }, {}],
+    [{ format: 'rgba16float' }, {}],
+  ];
+  const targetOf = ([shape, options]) => ({
+    surface: patcher.createSurface({ width: SIDE, height: SIDE, ...shape }),
+    ...options,
+  });
+  const draw = (targets) => {
+    const stroke = new Stroke(targets, { mesh, size: 0.4, hardness: 0.5 });
+    for (const x of [-0.9, -0.2, 0.9]) stroke.to({ position: [x, x / 2, 0] });
+    stroke.end();
+    return targets;
+  };
+  const together = draw(maps.map(targetOf));
+  for (const [i, map] of maps.entries()) {
+    // The first surface measures the path, so it is the same in each stroke.
+    const [, alone] = draw([targetOf([{}, { padding: 1 }]), targetOf(map)]);
+    const data = await alone.surface.read();
+    expect(data.some((it) => it > 0)).toBe(true);
+    expect(await together[i].surface.read()).toEqual(data);
+  }
+});
