@@ -24,10 +24,14 @@ export async function loadStamps(): Promise<void> {
   const lists = await Promise.all([builtInDecals(), storedDecals().catch(() => [])]);
   decals.value = lists.flat();
   chosenDecal.value = decals.value[0];
-  wipes.subscribe((count) => count && keepAllAgain());
 }
 
-async function keepAllAgain(): Promise<void> {
+let wipesMended = 0;
+
+/** Stores the user's stamps again, if the browser has deleted them. */
+export async function keepStamps(): Promise<void> {
+  if (wipesMended === wipes.peek()) return;
+  wipesMended = wipes.peek();
   const own = decals.peek().filter(({ id }) => id !== undefined);
   await attempt('Your stamps will be gone after a reload', async () => {
     for (const { name, picture, id } of own)

@@ -4,10 +4,11 @@ import { isUntouched } from '../document/snapshot.ts';
 import { type Work, work } from '../document/work.ts';
 import { EDIT_FAILED, isLoss, isOutOfMemory, reportOutOfMemory } from '../feedback/faults.ts';
 import { dismiss, notify } from '../feedback/notices.ts';
+import { keepStamps } from '../session/stamps.ts';
 import { record, room } from '../session/state.ts';
 import type { Room } from '../share/room.ts';
 import { pressed } from '../tools/pen.ts';
-import { causeOf, wipes } from './database.ts';
+import { causeOf, wipes, wiping } from './database.ts';
 import type { SaveRecord } from './record.ts';
 
 const FAILURE = 'Your work is not being saved';
@@ -17,7 +18,7 @@ const retries = signal(0);
 const behind = signal<ReadonlySignal<boolean> | undefined>(undefined);
 
 export const saveState = computed(() => {
-  if (behind.value?.value !== false) return 'saving';
+  if (wiping.value || behind.value?.value !== false) return 'saving';
   return failed.value ? 'failed' : 'saved';
 });
 
@@ -42,6 +43,7 @@ function askToPersist(): void {
 }
 
 async function save(): Promise<void> {
+  await keepStamps();
   const [current, own, shared] = [work.value, record.value, room.value];
   if (!current || !own) return;
   try {

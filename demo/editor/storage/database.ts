@@ -1,6 +1,6 @@
 // The autosave format. docs/editor.md describes it, and a test opens a sample of each version.
 
-import { signal } from '@preact/signals';
+import { batch, signal } from '@preact/signals';
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import type { HostImage } from '../common/host-image.ts';
 import type { Basis, Snapshot, Tile } from '../document/snapshot.ts';
@@ -34,6 +34,8 @@ interface Schema extends DBSchema {
 
 /** Goes up when the browser has deleted the database under the open page, as clearing site data does. */
 export const wipes = signal(0);
+/** True while it is doing so. */
+export const wiping = signal(false);
 
 /** The browser closes a database before it deletes it, and meanwhile aborts any that is opened. */
 const WIPE_MS = 1000;
@@ -42,7 +44,12 @@ let opening: Promise<IDBPDatabase<Schema>> | undefined;
 
 function forget(): void {
   opening = undefined;
-  setTimeout(() => wipes.value++, WIPE_MS);
+  wiping.value = true;
+  const done = (): void => {
+    wiping.value = false;
+    wipes.value++;
+  };
+  setTimeout(() => batch(done), WIPE_MS);
 }
 
 export function database(): Promise<IDBPDatabase<Schema>> {
