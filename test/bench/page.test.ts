@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import axe from 'axe-core';
@@ -39,7 +39,8 @@ test('a run shows a chart and figures for every contender, and downloads them', 
   await page.locator('::-p-aria(Download JSON)').click();
   const [day] = (await textOf(page, '#about')).match(/\d{4}-\d\d-\d\d/);
   const file = join(downloadPath, `texpatch-bench-${day}.json`);
-  await expect.poll(() => existsSync(file), { timeout: 60_000 }).toBe(true);
+  // The browser may reserve the name with an empty file first.
+  await expect.poll(() => statSync(file).size, { timeout: 60_000 }).toBeGreaterThan(0);
   const { loads } = readResults(file);
   const worst = loads.map(({ measurements }) =>
     Object.fromEntries(measurements.map((it) => [it.contender, it.error ?? it.check.worst])),

@@ -127,6 +127,6 @@ test('the example of relay.md', async () => {
   list.push([1]);
   const [example] = examplesOf('docs/relay.md');
   await runExample(example, { 'texpatch/sync': sharing }, { provider, show });
-  expect(show).toHaveBeenLastCalledWith('Saved');
+  expect(show).toHaveBeenLastCalledWith('Delivered');
   expect((await visit(relay)).list.toArray()).toEqual([1]);
 });
