@@ -152,7 +152,7 @@ export class MeshPainter extends Painter<DabPass> {
 
   protected place(dabs: DabList): [DabPass[], Rect[]] {
     if (this.#clone && this.pose.numbers) throw cloneInPose();
-    const known = this.#twin && this.#twin.#last;
+    const known = this.#twin ? this.#twin.#last : undefined;
     if (known?.dabs === dabs) return known.cut;
     this.#last = { dabs, cut: this.#cut(dabs) };
     return this.#last.cut;
