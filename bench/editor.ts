@@ -10,6 +10,7 @@ import { parseArgs } from 'node:util';
 import { Document, NodeIO } from '@gltf-transform/core';
 import type { BoundingBox, ElementHandle, Page } from 'puppeteer';
 import { SphereGeometry } from 'three/webgpu';
+import { primitiveOf } from '../demo/editor/art/primitive.ts';
 import { launchBrowser } from '../scripts/browser.ts';
 import { serve } from '../scripts/serve.ts';
 
@@ -52,21 +53,9 @@ const SPARE_THE_CORES = `
 
 function sphere(triangles: number): Promise<Uint8Array> {
   const rows = Math.round(Math.sqrt(triangles / 4));
-  const { attributes, index } = new SphereGeometry(1, 2 * rows, rows);
   const document = new Document();
-  const buffer = document.createBuffer();
-  const accessor = (type: 'SCALAR' | 'VEC2' | 'VEC3', array: unknown) =>
-    document
-      .createAccessor()
-      .setType(type)
-      .setArray(array as Float32Array<ArrayBuffer>)
-      .setBuffer(buffer);
-  const primitive = document
-    .createPrimitive()
-    .setAttribute('POSITION', accessor('VEC3', attributes.position.array))
-    .setAttribute('NORMAL', accessor('VEC3', attributes.normal.array))
-    .setAttribute('TEXCOORD_0', accessor('VEC2', attributes.uv.array))
-    .setIndices(accessor('SCALAR', index?.array));
+  document.createBuffer();
+  const primitive = primitiveOf(document, new SphereGeometry(1, 2 * rows, rows));
   document
     .createScene()
     .addChild(document.createNode().setMesh(document.createMesh().addPrimitive(primitive)));

@@ -2,6 +2,7 @@
 
 import { Document, WebIO } from '@gltf-transform/core';
 import { LatheGeometry, SplineCurve, Vector2 } from 'three/webgpu';
+import { primitiveOf } from './primitive.ts';
 
 const SEGMENTS = 96;
 
@@ -27,7 +28,7 @@ const PARTS = [
 
 export function vase(): Promise<Uint8Array<ArrayBuffer>> {
   const document = new Document();
-  const buffer = document.createBuffer();
+  document.createBuffer();
   const mesh = document.createMesh('Vase');
   for (const { name, outline, colour, roughness, metalness } of PARTS) {
     const corners = outline.flatMap((radius, i) =>
@@ -35,32 +36,20 @@ export function vase(): Promise<Uint8Array<ArrayBuffer>> {
     );
     const points = new SplineCurve(corners).getSpacedPoints(SEGMENTS / 2);
     // The seam lies at the back.
-    const { attributes, index } = new LatheGeometry(points, SEGMENTS, Math.PI);
-    const uvs = attributes.uv.array.map((value, i) => (i % 2 ? 1 - value : value));
-    const accessor = (type: 'SCALAR' | 'VEC2' | 'VEC3', array: unknown) =>
-      document
-        .createAccessor()
-        .setType(type)
-        .setArray(array as Float32Array<ArrayBuffer>)
-        .setBuffer(buffer);
-    const normals = attributes.normal.array.map((value, i, all) => {
+    const geometry = new LatheGeometry(points, SEGMENTS, Math.PI);
+    const { uv, normal } = geometry.attributes;
+    uv.array.set(uv.array.map((value, i) => (i % 2 ? 1 - value : value)));
+    const normals = normal.array.map((value, i, all) => {
       const first = i - (i % 3);
       return value / Math.hypot(all[first], all[first + 1], all[first + 2]);
     });
+    normal.array.set(normals);
     const material = document
       .createMaterial(name)
       .setBaseColorFactor([...colour])
       .setRoughnessFactor(roughness)
       .setMetallicFactor(metalness);
-    mesh.addPrimitive(
-      document
-        .createPrimitive()
-        .setAttribute('POSITION', accessor('VEC3', attributes.position.array))
-        .setAttribute('NORMAL', accessor('VEC3', normals))
-        .setAttribute('TEXCOORD_0', accessor('VEC2', uvs))
-        .setIndices(accessor('SCALAR', index?.array))
-        .setMaterial(material),
-    );
+    mesh.addPrimitive(primitiveOf(document, geometry).setMaterial(material));
   }
   const scene = document.createScene().addChild(document.createNode('Vase').setMesh(mesh));
   document.getRoot().setDefaultScene(scene);
